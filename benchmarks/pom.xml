@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.bloomery</groupId>
     <artifactId>bloomery-all</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../pom-all.xml</relativePath>
   </parent>
   <artifactId>bloomery-benchmarks</artifactId>
@@ -19,6 +19,8 @@
     <jmh.version>1.37</jmh.version>
     <maven.install.skip>true</maven.install.skip>
     <nullaway>-XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup</nullaway>
+    <!-- What ReadMode.MAPPED and lmdbjava need. The run script has the same. -->
+    <argLine>${storeTestFlags} ${shortTestFlags} --add-opens java.base/java.nio=ALL-UNNAMED --add-opens java.base/sun.nio.ch=ALL-UNNAMED -Dslf4j.internal.verbosity=ERROR</argLine>
   </properties>
 
   <dependencies>
@@ -40,12 +42,10 @@
     <dependency>
       <groupId>io.bloomery</groupId>
       <artifactId>bloomery</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-bytes</artifactId>
-      <version>2026.4</version>
       <scope>runtime</scope>
       <exclusions>
         <!-- A usage reporter. -->
@@ -71,6 +71,16 @@
       <version>11.8.1</version>
     </dependency>
     <dependency>
+      <groupId>org.lmdbjava</groupId>
+      <artifactId>lmdbjava</artifactId>
+      <version>0.9.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2-mvstore</artifactId>
+      <version>2.3.232</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>
@@ -78,7 +88,6 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
     </dependency>
   </dependencies>
 
@@ -100,7 +109,6 @@
       <!-- Writes the class path that the run script starts Java with. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
           <execution>
             <phase>process-classes</phase>

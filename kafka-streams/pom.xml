@@ -7,16 +7,20 @@
   <parent>
     <groupId>io.bloomery</groupId>
     <artifactId>bloomery-all</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../pom-all.xml</relativePath>
   </parent>
   <artifactId>bloomery-kafka-streams</artifactId>
 
   <name>Bloomery for Kafka Streams</name>
-  <description>Bloomery as the key-value state store of Kafka Streams.</description>
+  <description>Bloomery as the state store of Kafka Streams.</description>
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
+    <!-- "./run versions" tests the same classes on other versions, by setting these two. -->
+    <kafka.older>3.9.2</kafka.older>
+    <skipOlderKafka>true</skipOlderKafka>
+    <argLine>${shortTestFlags}</argLine>
     <maven.test.redirectTestOutputToFile>true</maven.test.redirectTestOutputToFile>
   </properties>
 
@@ -24,7 +28,6 @@
     <dependency>
       <groupId>io.bloomery</groupId>
       <artifactId>bloomery</artifactId>
-      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -44,11 +47,110 @@
       <version>${kafka.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Kafka's contract tests, and what they need. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <classifier>test</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-streams</artifactId>
+      <version>${kafka.version}</version>
+      <classifier>test-fixtures</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>${kafka.version}</version>
+      <classifier>test-fixtures</classifier>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mockito</groupId>
+      <artifactId>mockito-core</artifactId>
+      <version>5.20.0</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hamcrest</groupId>
+      <artifactId>hamcrest</artifactId>
+      <version>3.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <directory>${project.basedir}/target</directory>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+      </plugin>
+      <!-- The benchmark uses the tests' broker, so it is compiled with them, and is in no jar. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/src/benchmark/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <kafka.version>${kafka.version}</kafka.version>
+            <kafka.tooOld>${project.build.directory}/kafka-streams-3.8.1.jar</kafka.tooOld>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <id>older-kafka</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <skipTests>${skipOlderKafka}</skipTests>
+              <classpathDependencyExcludes>
+                <exclude>org.apache.kafka:*</exclude>
+                <exclude>org.rocksdb:*</exclude>
+              </classpathDependencyExcludes>
+              <additionalClasspathDependencies>
+                <dependency>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-streams-test-utils</artifactId>
+                  <version>${kafka.older}</version>
+                </dependency>
+              </additionalClasspathDependencies>
+              <systemPropertyVariables>
+                <kafka.version>${kafka.older}</kafka.version>
+              </systemPropertyVariables>
+              <!-- The other tests themselves call what only the newest version has. -->
+              <includes>
+                <include>CheckpointFileTest</include>
+                <include>ClusterTest</include>
+                <include>CrossedRangeTest</include>
+                <include>DslTest</include>
+                <include>KafkaVersionTest</include>
+                <include>SameOutputTest</include>
+                <include>SameWindowsTest</include>
+              </includes>
+              <excludedGroups>newest-only</excludedGroups>
+              <reportNameSuffix>${kafka.older}</reportNameSuffix>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
@@ -62,11 +164,27 @@
           </archive>
         </configuration>
       </plugin>
-      <!-- Writes the class path that the run script starts Java with. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.11.0</version>
         <executions>
+          <execution>
+            <id>a-version-that-is-refused</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-streams</artifactId>
+                  <version>3.8.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+          <!-- Writes the class path of the run script and of the tests' broker. -->
           <execution>
             <phase>process-test-classes</phase>
             <goals>

@@ -5,6 +5,7 @@ import static io.bloomery.internal.check.Checks.given;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -32,5 +33,9 @@ final class Arguments {
 
   static Mutation put(byte[] key, byte[] value, Duration ttl) {
     return Mutation.put(given(key, "key"), given(value, "value"), given(ttl, "ttl"));
+  }
+
+  static Mutation put(byte[] key, byte[] value, Instant expiresAt) {
+    return Mutation.put(given(key, "key"), given(value, "value"), given(expiresAt, "expiresAt"));
   }
 }

@@ -1,9 +1,10 @@
 package io.bloomery;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.engine.Scans;
+import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Times;
+import io.bloomery.internal.read.Scan;
+import java.lang.ref.Reference;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +25,22 @@ import org.jspecify.annotations.Nullable;
  * its store is closed.
  */
 public final class Cursor implements AutoCloseable {
-  private final Scans.Scan scan;
+  private final Scan scan;
+
+  /** What the keys start with, which a keyspace does not show. */
+  private byte[] hidden = Bytes.EMPTY;
+
   private @Nullable Entry current;
   private @Nullable Throwable failure;
 
-  Cursor(Scans.Scan scan) {
+  Cursor(Scan scan) {
     this.scan = scan;
+    scan.heldBy(this);
+  }
+
+  Cursor hiding(byte[] prefix) {
+    hidden = Bytes.concat(hidden, prefix);
+    return this;
   }
 
   /**
@@ -39,12 +50,7 @@ public final class Cursor implements AutoCloseable {
    *     never taken for the end.
    */
   public boolean next() {
-    scan.checkOpen();
-    if (failure != null) {
-      throw failure instanceof StoreException same
-          ? same
-          : new StoreException("the scan has failed: " + failure, failure);
-    }
+    checkUsable();
     try {
       current = scan.next();
       return current != null;
@@ -52,6 +58,30 @@ public final class Cursor implements AutoCloseable {
       current = null;
       failure = e;
       throw e;
+    } finally {
+      Reference.reachabilityFence(this); // The store closes a cursor that has become unreachable.
+    }
+  }
+
+  /**
+   * Jumps, ahead or back. The next call of {@link #next} then gives the first row at or past {@code
+   * key}, in this cursor's direction and within its range, as of the moment at which the scan
+   * began. It also works after the end. A block that the cursor holds is not read again.
+   *
+   * @throws IllegalArgumentException for null, or a key over {@link Store#MAX_KEY_BYTES}
+   */
+  public void seek(byte[] key) {
+    checkUsable();
+    scan.seek(Bytes.concat(hidden, Arguments.key(key)));
+    current = null;
+  }
+
+  private void checkUsable() {
+    scan.checkOpen();
+    if (failure != null) {
+      throw failure instanceof StoreException same
+          ? same
+          : new StoreException("the scan has failed: " + failure, failure);
     }
   }
 
@@ -61,7 +91,7 @@ public final class Cursor implements AutoCloseable {
    * @throws IllegalStateException unless the last call of {@link #next} returned true
    */
   public byte[] key() {
-    return current().key();
+    return current().keyFrom(hidden.length);
   }
 
   /**
@@ -79,8 +109,7 @@ public final class Cursor implements AutoCloseable {
    * @throws IllegalStateException unless the last call of {@link #next} returned true
    */
   public @Nullable Instant expiresAt() {
-    Entry entry = current();
-    return entry.expires() ? Times.toInstant(entry.expiresAt()) : null;
+    return current().expiry();
   }
 
   private Entry current() {
@@ -94,6 +123,6 @@ public final class Cursor implements AutoCloseable {
   /** Lets go of the files that the scan needed. A second call does nothing. */
   @Override
   public void close() {
-    scan.close();
+    scan.finish();
   }
 }

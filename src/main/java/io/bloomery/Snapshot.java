@@ -6,6 +6,8 @@ import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Moment;
 import io.bloomery.options.KeyRange;
+import java.lang.ref.Reference;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +26,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
 
   Snapshot(Engine engine) {
     this.engine = engine;
-    this.moment = engine.openSnapshot();
+    this.moment = engine.openSnapshot(this);
   }
 
   @Override
@@ -36,6 +38,12 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   @Override
   public boolean contains(byte[] key) {
     return find(key) != null;
+  }
+
+  @Override
+  public @Nullable Instant expiresAt(byte[] key) {
+    Entry entry = find(key);
+    return entry == null ? null : entry.expiry();
   }
 
   private @Nullable Entry find(byte[] key) {
@@ -66,10 +74,12 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   }
 
   /** Also called after a read: a close that raced it may have let a compaction drop its answer. */
+  @SuppressWarnings("ReachabilityFenceUsage") // A read that has thrown needs the snapshot no more.
   private void checkOpen() {
     if (closed) {
       throw new IllegalStateException("the snapshot is closed");
     }
+    Reference.reachabilityFence(this); // The store closes a snapshot that has become unreachable.
   }
 
   /** Lets compaction reclaim what only this snapshot could see. A second call does nothing. */

@@ -2,17 +2,22 @@ package io.bloomery;
 
 import static io.bloomery.internal.check.Checks.given;
 
+import io.bloomery.error.ConflictException;
 import io.bloomery.error.CorruptionException;
+import io.bloomery.error.NewerFormatException;
 import io.bloomery.error.StoreException;
 import io.bloomery.error.StoreLockedException;
+import io.bloomery.error.StoreNotFoundException;
+import io.bloomery.error.WritesRefusedException;
+import io.bloomery.internal.admin.Repairer;
+import io.bloomery.internal.admin.Verifier;
 import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.engine.Repairer;
-import io.bloomery.internal.engine.Verifier;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.transaction.Tries;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -22,7 +27,9 @@ import io.bloomery.stats.Stats;
 import io.bloomery.stats.Verification;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,10 +56,11 @@ import org.jspecify.annotations.Nullable;
  * <p><b>Errors.</b> A null or oversized argument throws {@link IllegalArgumentException}, and
  * nothing is written. A call after {@link #close}, or a write to a read-only store, throws {@link
  * IllegalStateException}. A failure of the disk throws {@link StoreException}. A write that threw
- * one may or may not be there after a reopen, but never in part; until that reopen the store serves
- * reads and refuses all writes with the first cause.
+ * its subclass {@link WritesRefusedException} was not begun. One that threw any other may or may
+ * not be there after a reopen, but never in part; until that reopen the store serves reads and
+ * refuses all writes with the first cause.
  */
-public final class Store implements StoreReader, AutoCloseable {
+public final class Store implements StoreWriter, AutoCloseable {
   /** The longest key: 64 KiB. */
   public static final int MAX_KEY_BYTES = Limits.MAX_KEY_BYTES;
 
@@ -75,11 +83,17 @@ public final class Store implements StoreReader, AutoCloseable {
 
   /**
    * Opens the store in {@code folder}, and recovers it if it was not closed. A missing or empty
-   * folder gets a new store, unless the options are read-only.
+   * folder gets a new store, unless the options are read-only or have {@code
+   * createIfMissing(false)}.
    *
    * @throws StoreLockedException if the store is open already, unless both opens are read-only
-   * @throws CorruptionException if a file of the store is damaged or missing; nothing is changed
-   * @throws StoreException if the folder holds something else, or the disk fails
+   * @throws CorruptionException if a file of the store is missing, or damaged in a part that the
+   *     open reads; nothing is changed. Other damage is found by the first read that needs it, or
+   *     by {@link #verify}
+   * @throws StoreNotFoundException if the folder holds something else, or nothing and no store may
+   *     be created
+   * @throws NewerFormatException if a later release wrote the store
+   * @throws StoreException if the disk fails
    */
   public static Store open(Path folder, Options options) {
     return open(
@@ -96,7 +110,9 @@ public final class Store implements StoreReader, AutoCloseable {
    *
    * @return the damage found, which is reported and not thrown
    * @throws StoreLockedException if the store is open for writing; verify a {@link #checkpoint}
-   * @throws StoreException if there is no store, or the disk fails
+   * @throws StoreNotFoundException if there is no store
+   * @throws NewerFormatException if a later release wrote the store
+   * @throws StoreException if the disk fails
    */
   public static Verification verify(Path folder) {
     return Verifier.verify(new LocalDisk(), given(folder, "folder"));
@@ -104,12 +120,15 @@ public final class Store implements StoreReader, AutoCloseable {
 
   /**
    * Copies all that is readable of the store in {@code damaged} into a new store, and leaves the
-   * original as it is. Read the result's losses before trusting the copy.
+   * original as it is. Read the result's losses before trusting the copy. An existing empty folder,
+   * or a link to one, is filled in place.
    *
    * @throws IllegalArgumentException if {@code target} is a file, is not empty, or is inside the
    *     damaged store's folder
    * @throws StoreLockedException if the damaged store is open for writing
-   * @throws StoreException if there is no store, or the new one cannot be written
+   * @throws StoreNotFoundException if there is no store
+   * @throws NewerFormatException if a later release wrote the store
+   * @throws StoreException if the new store cannot be written
    */
   public static Repair repair(Path damaged, Path target) {
     return Repairer.repair(new LocalDisk(), given(damaged, "damaged"), given(target, "target"));
@@ -136,49 +155,81 @@ public final class Store implements StoreReader, AutoCloseable {
     return new Cursor(engine.scans().open(given(range, "range"), null));
   }
 
-  /** Sets the value of {@code key}, and removes any expiry that it had. */
+  @Override
+  public @Nullable Instant expiresAt(byte[] key) {
+    Entry entry = engine.reads().get(Arguments.key(key), null);
+    return entry == null ? null : entry.expiry();
+  }
+
+  @Override
   public void put(byte[] key, byte[] value) {
     engine.writes().write(List.of(Arguments.put(key, value)));
   }
 
-  /**
-   * Sets the value of {@code key} until {@code ttl} has passed on the store's clock. From that
-   * instant the key is absent, and no older value returns.
-   *
-   * @throws IllegalArgumentException if {@code ttl} is not positive, or ends after the year 2262
-   */
+  @Override
   public void put(byte[] key, byte[] value, Duration ttl) {
     engine.writes().write(List.of(Arguments.put(key, value, ttl)));
   }
 
-  /**
-   * Sets the value of {@code key} if it is absent, atomically against every other write.
-   *
-   * @return true if this call stored the value
-   */
+  @Override
+  public void put(byte[] key, byte[] value, Instant expiresAt) {
+    engine.writes().write(List.of(Arguments.put(key, value, expiresAt)));
+  }
+
+  @Override
   public boolean putIfAbsent(byte[] key, byte[] value) {
-    return engine.writes().writeIfAbsent(Arguments.put(key, value), engine.reads());
+    return engine.transactions().putIfAbsent(Arguments.put(key, value));
   }
 
-  /**
-   * As {@link #putIfAbsent(byte[], byte[])}, with an expiry as in {@link #put(byte[], byte[],
-   * Duration)}. A key that is present keeps its own expiry.
-   */
+  @Override
   public boolean putIfAbsent(byte[] key, byte[] value, Duration ttl) {
-    return engine.writes().writeIfAbsent(Arguments.put(key, value, ttl), engine.reads());
+    return engine.transactions().putIfAbsent(Arguments.put(key, value, ttl));
   }
 
-  /** Removes {@code key}, if it is present. */
+  @Override
   public void delete(byte[] key) {
     engine.writes().write(List.of(Mutation.delete(given(key, "key"))));
   }
 
-  /**
-   * Applies a batch in its order. No reader and no recovery ever sees a part of it. The batch is
-   * left as it is, and may be written again.
-   */
+  @Override
+  public void deleteRange(KeyRange range) {
+    write(new WriteBatch().deleteRange(range));
+  }
+
+  @Override
   public void write(WriteBatch batch) {
     engine.writes().write(given(batch, "batch").mutations());
+  }
+
+  /** Starts a transaction, which the caller must close. {@link #transact} is usually simpler. */
+  public Transaction begin() {
+    return new Transaction(engine.transactions());
+  }
+
+  /**
+   * Runs {@code work} in a transaction, commits that, and returns the result. After a conflict it
+   * runs {@code work} again, which should therefore change nothing outside the transaction. An
+   * exception from {@code work} discards the writes, and reaches the caller.
+   *
+   * <p>It ends however many threads write the same keys. After three conflicts it has the store to
+   * itself, and other writers wait for it, each for up to a second.
+   *
+   * @throws ConflictException after 32 tries, which takes work that changes what it reads from
+   *     outside the transaction, outlasts a key that it reads, or runs for over a second
+   */
+  public <T extends @Nullable Object> T transact(Function<Transaction, T> work) {
+    given(work, "work");
+    try (Tries tries = engine.transactions().tries()) {
+      while (true) {
+        try (Transaction transaction = begin()) {
+          T result = work.apply(transaction);
+          if (transaction.commitUnlessEnded()) {
+            return result;
+          }
+        }
+        tries.conflicted();
+      }
+    }
   }
 
   /** Returns a snapshot of the store as it is now, which the caller must close. */
@@ -186,35 +237,56 @@ public final class Store implements StoreReader, AutoCloseable {
     return new Snapshot(engine);
   }
 
-  /** Makes every write that has returned survive a power loss. */
+  /**
+   * Makes every write that has returned survive a power loss. Without a log, that takes a flush.
+   */
   public void sync() {
-    engine.writes().sync();
+    engine.sync();
   }
 
   /** Moves every write that has returned from memory into a table, and returns when done. */
   public void flush() {
-    engine.writes().flush();
+    engine.flush();
   }
 
   /**
-   * Flushes, merges all tables into one sorted run, and returns when done. This drops what is
-   * deleted, overwritten or expired, unless a snapshot can see it. It needs free disk space for a
-   * second copy of the live data.
+   * Flushes, merges all tables into one sorted run, and returns when done. Writes go on meanwhile.
+   * This drops what is deleted, overwritten or expired, unless a snapshot can see it. It needs free
+   * disk space for a second copy of the live data.
    */
   public void compact() {
-    engine.compact();
+    engine.compact(KeyRange.all());
+  }
+
+  /**
+   * As {@link #compact}, for the tables that overlap {@code range} and the older ones that overlap
+   * those.
+   */
+  public void compactRange(KeyRange range) {
+    engine.compact(given(range, "range"));
+  }
+
+  /**
+   * Returns about how many bytes of the tables hold keys of {@code range}, to within two blocks for
+   * each sorted run. It reads no block. Deleted rows count until they are reclaimed, and rows in
+   * memory count once they are flushed.
+   */
+  public long estimatedBytes(KeyRange range) {
+    return engine.estimatedBytes(given(range, "range"));
   }
 
   /**
    * Makes {@code folder} a durable, independent store that holds this one's contents at one moment.
    * Writes go on meanwhile. Tables are shared by hard links where the file system allows, and
-   * copied elsewhere. It also works on a store that is read-only or refuses writes.
+   * copied elsewhere. It also works on a store that is read-only or refuses writes. An existing
+   * empty folder, or a link to one, is filled in place. Tables are not checked, but one that is
+   * known to be damaged is named in a warning.
    *
    * @throws IllegalArgumentException if {@code folder} is a file, is not empty, or is inside this
    *     store's folder
    */
   public void checkpoint(Path folder) {
-    engine.checkpointer().checkpoint(given(folder, "folder"));
+    engine.checkpoint(given(folder, "folder"));
   }
 
   /**
@@ -227,9 +299,9 @@ public final class Store implements StoreReader, AutoCloseable {
   }
 
   /**
-   * Gives every table the current filter policy and prefix length, and returns when done. Each
-   * table that needs it is copied to a new file, one at a time; nothing is merged, and reads and
-   * writes go on.
+   * Gives every table the current filter policy and prefix rule, and returns when done. Each table
+   * that needs it is copied to a new file, one at a time; nothing is merged, and reads and writes
+   * go on.
    */
   public void rebuildFilters() {
     engine.rebuildFilters();
@@ -249,8 +321,9 @@ public final class Store implements StoreReader, AutoCloseable {
   }
 
   /**
-   * Syncs the log, abandons a running compaction, closes all cursors and snapshots, and unlocks the
-   * folder. A second call does nothing.
+   * Flushes a memtable of more than 4 MiB or without a log, syncs the log, abandons a running
+   * compaction, closes all cursors, snapshots and transactions, and unlocks the folder. A second
+   * call does nothing.
    *
    * @throws StoreException if the disk fails; the store is closed and unlocked all the same
    */

@@ -2,20 +2,23 @@ package io.bloomery;
 
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
+import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.options.KeyRange;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The reads that a {@link Store} and a {@link Snapshot} have in common. Safe for many threads. Not
- * for users to implement: later versions may add methods.
+ * The reads that a {@link Store}, a {@link Snapshot}, a {@link Transaction} and their keyspaces
+ * have in common. Safe for many threads, except on a transaction. Not for users to implement: later
+ * versions may add methods.
  *
  * <p>Arrays that are passed in are not kept, and those returned belong to the caller. Every method
  * throws:
  *
  * <ul>
  *   <li>{@link IllegalArgumentException} for null, or a key over {@link Store#MAX_KEY_BYTES};
- *   <li>{@link IllegalStateException} after the store or the snapshot is closed;
+ *   <li>{@link IllegalStateException} after the store, the snapshot or the transaction is closed;
  *   <li>{@link StoreException} if a file cannot be read, and its subclass {@link
  *       CorruptionException} if it is damaged. An error is never reported as an absent key.
  * </ul>
@@ -38,4 +41,23 @@ public interface StoreReader {
    * close it.
    */
   Cursor scan(KeyRange range);
+
+  /** Returns when {@code key} expires, or null if it is absent or never does. */
+  default @Nullable Instant expiresAt(byte[] key) {
+    try (Cursor cursor = scan(KeyRange.between(Arguments.key(key), Bytes.successor(key)))) {
+      return cursor.next() ? cursor.expiresAt() : null;
+    }
+  }
+
+  /**
+   * Returns a view of the keys that start with {@code name} in UTF-8 and a zero byte, which shows
+   * them without that start. No other key can be reached through it. A view costs nothing to make,
+   * needs no closing, and may have views of its own. The name counts towards the length of each
+   * key.
+   *
+   * @throws IllegalArgumentException if the name has a zero character or half of a surrogate pair
+   */
+  default StoreReader keyspace(String name) {
+    return new KeyspaceReader(this, Keyspace.named(name));
+  }
 }

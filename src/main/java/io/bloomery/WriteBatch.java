@@ -2,16 +2,16 @@ package io.bloomery;
 
 import static io.bloomery.internal.check.Checks.given;
 
-import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
+import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Puts and deletes that {@link Store#write} applies together. Where two name the same key, the
- * later one wins.
+ * Puts and deletes that {@link StoreWriter#write} applies together. Where two name the same key,
+ * the later one wins.
  *
  * <pre>{@code
  * store.write(new WriteBatch().put(newKey, value).delete(oldKey));
@@ -46,13 +46,21 @@ public final class WriteBatch {
    * passed leaves the key absent, and one after 11 April 2262 is refused.
    */
   public WriteBatch put(byte[] key, byte[] value, Instant expiresAt) {
-    return add(
-        Mutation.put(given(key, "key"), given(value, "value"), given(expiresAt, "expiresAt")));
+    return add(Arguments.put(key, value, expiresAt));
   }
 
   /** Adds a delete, and returns this batch. */
   public WriteBatch delete(byte[] key) {
     return add(Mutation.delete(given(key, "key")));
+  }
+
+  /**
+   * Adds the deletion of a range, as in {@link StoreWriter#deleteRange}, and returns this batch. It
+   * also removes what this batch has put there so far. An empty range adds nothing.
+   */
+  public WriteBatch deleteRange(KeyRange range) {
+    Mutation deletion = Mutation.deleteRange(given(range, "range"));
+    return deletion == null ? this : add(deletion);
   }
 
   /** Returns the number of puts and deletes. */
@@ -72,12 +80,13 @@ public final class WriteBatch {
   }
 
   private WriteBatch add(Mutation mutation) {
-    Mutation.requireAtMost(bytes + mutation.size(), Limits.MAX_BATCH_BYTES, "batch");
-    if (mutations.size() == Limits.MAX_BATCH_WRITES) {
-      throw new IllegalArgumentException(
-          "a batch holds at most " + Limits.MAX_BATCH_WRITES + " puts and deletes");
-    }
-    mutations.add(mutation.copy());
+    return addOwned(mutation.copy());
+  }
+
+  /** Adds a mutation whose arrays nobody will change. */
+  WriteBatch addOwned(Mutation mutation) {
+    Mutation.requireBatchOf(mutations.size() + 1, bytes + mutation.size(), "batch");
+    mutations.add(mutation);
     bytes += mutation.size();
     return this;
   }

@@ -9,6 +9,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,15 +21,23 @@ class LayersTest {
   /** From the bottom up. The empty name is the root package. */
   private static final List<List<String>> FLOORS =
       List.of(
-          List.of(".error", ".internal.check"),
-          List.of(".options", ".stats", ".internal.bytes"),
+          List.of(".error"),
+          List.of(".options", ".stats"),
+          List.of(".internal.bytes", ".internal.check", ".internal.diagnostics"),
           List.of(".internal.disk", ".internal.filter", ".internal.entry"),
           List.of(".internal.sstable", ".internal.memtable", ".internal.log", ".filter"),
           List.of(".internal.tree"),
           List.of(".internal.manifest", ".internal.compaction"),
+          List.of(".internal.metrics"),
+          List.of(".internal.budget"),
+          List.of(".internal.state"),
+          List.of(".internal.read"),
+          List.of(".internal.write"),
+          List.of(".internal.transaction"),
+          List.of(".internal.recovery"),
+          List.of(".internal.admin"),
           List.of(".internal.engine"),
-          List.of(""),
-          List.of(".cli"));
+          List.of(""));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -59,10 +68,10 @@ class LayersTest {
   }
 
   @Test
-  void onlyTheDiskPackageAndTheToolTouchFiles() {
+  void onlyTheDiskPackageTouchesFiles() {
     noClasses()
         .that()
-        .resideOutsideOfPackages(ROOT + ".internal.disk", ROOT + ".cli..")
+        .resideOutsideOfPackage(ROOT + ".internal.disk")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(
@@ -71,19 +80,17 @@ class LayersTest {
   }
 
   @Test
-  void theLibraryUsesNoneOfTheToolsDependencies() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage(ROOT + ".cli..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAnyPackage("picocli..", "com.fasterxml..", "de.siegmar..")
-        .check(CLASSES);
+  void everyPackageSaysWhatItIsFor() {
+    for (JavaClass type : CLASSES) {
+      assertThat(
+              Path.of(
+                  "src/main/java", type.getPackageName().replace('.', '/'), "package-info.java"))
+          .exists();
+    }
   }
 
   private static String layerOf(JavaClass type) {
-    String name = type.getPackageName().substring(ROOT.length());
-    return name.startsWith(".cli") ? ".cli" : name;
+    return type.getPackageName().substring(ROOT.length());
   }
 
   private static int floorOf(String layer) {

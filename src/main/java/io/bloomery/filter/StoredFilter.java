@@ -10,7 +10,10 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.zip.CRC32C;
 
 /** The stored form of all three filters, as docs/filters.md specifies it. */
@@ -22,6 +25,9 @@ final class StoredFilter {
   private static final int VERSION = 1;
   private static final int HEADER_BYTES = 24;
   private static final int CHUNK_WORDS = 8192;
+
+  /** A header's length is believed once one word in this many has arrived. */
+  private static final int TRUST_RATIO = 16;
 
   enum Kind {
     BLOOM(1, "Bloom"),
@@ -116,23 +122,33 @@ final class StoredFilter {
     return cells * width;
   }
 
-  /** The array grows as words arrive, so a header alone cannot cause a large allocation. */
+  /**
+   * The first chunks wait in a list, so a header alone cannot cause a large allocation. Then the
+   * array is made once, at its full size: growing it would hold two copies of most of the filter.
+   */
   private static long[] readWords(InputStream in, int total) throws IOException {
-    long[] words = new long[Math.min(total, CHUNK_WORDS)];
     CRC32C checksum = new CRC32C();
-    for (int done = 0; done < total; done += CHUNK_WORDS) {
-      int count = Math.min(CHUNK_WORDS, total - done);
-      ByteBuffer chunk = read(in, count * Long.BYTES);
-      if (done == words.length) {
-        words = Arrays.copyOf(words, (int) Math.min(total, 2L * done));
-      }
-      chunk.asLongBuffer().get(words, done, count);
-      checksum.update(chunk);
+    List<LongBuffer> first = new ArrayList<>();
+    for (int done = 0; done <= total / TRUST_RATIO; done += CHUNK_WORDS) {
+      first.add(readChunk(in, total - done, checksum));
+    }
+    LongBuffer words = LongBuffer.allocate(total);
+    first.forEach(words::put);
+    first.clear();
+    while (words.hasRemaining()) {
+      words.put(readChunk(in, words.remaining(), checksum));
     }
     require(
         read(in, Integer.BYTES).getInt() == (int) checksum.getValue(),
         "is damaged: its cells fail their checksum");
-    return words;
+    return words.array();
+  }
+
+  private static LongBuffer readChunk(InputStream in, int wordsLeft, CRC32C checksum)
+      throws IOException {
+    ByteBuffer chunk = read(in, Math.min(CHUNK_WORDS, wordsLeft) * Long.BYTES);
+    checksum.update(chunk.array());
+    return chunk.asLongBuffer();
   }
 
   private static ByteBuffer read(InputStream in, int length) throws IOException {

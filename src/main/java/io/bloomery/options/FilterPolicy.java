@@ -1,6 +1,5 @@
 package io.bloomery.options;
 
-import io.bloomery.internal.check.Checks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -95,8 +94,7 @@ public final class FilterPolicy {
    * @throws IllegalArgumentException if {@code bytes} is negative
    */
   public static FilterPolicy ribbonWithin(long bytes) {
-    return new FilterPolicy(
-        Kind.RIBBON_WITHIN, (double) Checks.inRange(bytes, 0, Long.MAX_VALUE, "bytes"));
+    return new FilterPolicy(Kind.RIBBON_WITHIN, (double) Require.notNegative(bytes, "bytes"));
   }
 
   /** Returns which factory method made this policy. */

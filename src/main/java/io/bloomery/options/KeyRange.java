@@ -1,8 +1,8 @@
 package io.bloomery.options;
 
-import io.bloomery.internal.check.Checks;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ public final class KeyRange {
 
   /** Returns the range of {@code from} and all keys after it. */
   public static KeyRange from(byte[] from) {
-    return new KeyRange(Checks.given(from, "from").clone(), null, false, false);
+    return new KeyRange(Require.given(from, "from").clone(), null, false, false);
   }
 
   /**
@@ -42,8 +42,8 @@ public final class KeyRange {
    * @throws IllegalArgumentException if {@code from} is after {@code toExclusive}
    */
   public static KeyRange between(byte[] from, byte[] toExclusive) {
-    byte[] lower = Checks.given(from, "from").clone();
-    byte[] upper = Checks.given(toExclusive, "toExclusive").clone();
+    byte[] lower = Require.given(from, "from").clone();
+    byte[] upper = Require.given(toExclusive, "toExclusive").clone();
     if (Arrays.compareUnsigned(lower, upper) > 0) {
       throw new IllegalArgumentException(
           "from is after toExclusive; to scan backwards, give the lower bound first and call"
@@ -53,11 +53,11 @@ public final class KeyRange {
   }
 
   /**
-   * Returns the range of keys that start with {@code prefix}. This is the one kind of range that
-   * asks prefix filters: see {@link Options.Builder#prefixLength}.
+   * Returns the range of keys that start with {@code prefix}. A scan of it, as of any range whose
+   * keys share their start, asks prefix filters: see {@link Options.Builder#prefixDelimiter}.
    */
   public static KeyRange prefix(byte[] prefix) {
-    byte[] lower = Checks.given(prefix, "prefix").clone();
+    byte[] lower = Require.given(prefix, "prefix").clone();
     return new KeyRange(lower, firstKeyAfter(lower), true, false);
   }
 
@@ -78,6 +78,44 @@ public final class KeyRange {
     return new KeyRange(lower, upper, isPrefix, !isReversed);
   }
 
+  /**
+   * Returns the keys of this range from {@code key} on, in its direction. That never adds a key,
+   * and may leave none.
+   */
+  public KeyRange startingAt(byte[] key) {
+    byte[] own = Require.given(key, "key").clone();
+    return narrowedTo(isReversed ? successor(own) : own);
+  }
+
+  /**
+   * As {@link #startingAt}, without {@code key} itself. Given the last key of one page, it returns
+   * the range of the next.
+   */
+  public KeyRange after(byte[] key) {
+    byte[] own = Require.given(key, "key").clone();
+    return narrowedTo(isReversed ? own : successor(own));
+  }
+
+  private static byte[] successor(byte[] key) {
+    return Arrays.copyOf(key, key.length + 1);
+  }
+
+  /**
+   * Moves the end at which a scan starts to {@code bound}, or as near to it as the range reaches.
+   */
+  private KeyRange narrowedTo(byte[] bound) {
+    byte[] held =
+        Arrays.compareUnsigned(bound, lower) < 0
+            ? lower
+            : upper != null && Arrays.compareUnsigned(bound, upper) > 0 ? upper : bound;
+    if (Arrays.equals(held, isReversed ? upper : lower)) {
+      return this;
+    }
+    return isReversed
+        ? new KeyRange(lower, held, false, true)
+        : new KeyRange(held, upper, false, false);
+  }
+
   /** Returns the included lower bound. The empty key, which is the smallest, bounds nothing. */
   public byte[] lowerBound() {
     return lower.clone();
@@ -88,7 +126,10 @@ public final class KeyRange {
     return upper == null ? null : upper.clone();
   }
 
-  /** Returns whether {@link #prefix} made this range. If so, the lower bound is the prefix. */
+  /**
+   * Returns whether {@link #prefix} made this range, and nothing has narrowed it. If so, the lower
+   * bound is the prefix.
+   */
   public boolean isPrefix() {
     return isPrefix;
   }
@@ -96,6 +137,24 @@ public final class KeyRange {
   /** Returns whether a scan runs from the largest key to the smallest. */
   public boolean isReversed() {
     return isReversed;
+  }
+
+  /**
+   * Two ranges are equal if they have the same bounds and direction, and both or neither is a
+   * prefix.
+   */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof KeyRange that
+        && Arrays.equals(lower, that.lower)
+        && Arrays.equals(upper, that.upper)
+        && isPrefix == that.isPrefix
+        && isReversed == that.isReversed;
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(Arrays.hashCode(lower), Arrays.hashCode(upper), isPrefix, isReversed);
   }
 
   @Override

@@ -7,7 +7,8 @@ public enum ReadMode {
 
   /**
    * As {@link #POSITIONAL}, with the operating system's cache bypassed, so that a block read is a
-   * device read. The file system must support direct I/O.
+   * device read. The file system must support direct I/O, in blocks of at most 128 KiB. An open on
+   * Windows refuses this mode.
    */
   DIRECT,
 

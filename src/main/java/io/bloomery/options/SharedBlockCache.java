@@ -1,7 +1,5 @@
 package io.bloomery.options;
 
-import io.bloomery.internal.check.Checks;
-
 /**
  * One block cache for many stores: those opened with the same instance together keep at most its
  * capacity. A store's blocks leave the cache when it closes, so there is nothing to close here.
@@ -21,11 +19,16 @@ public final class SharedBlockCache {
    * @throws IllegalArgumentException if {@code capacityBytes} is negative
    */
   public static SharedBlockCache ofBytes(long capacityBytes) {
-    return new SharedBlockCache(Checks.inRange(capacityBytes, 0, Long.MAX_VALUE, "capacityBytes"));
+    return new SharedBlockCache(Require.notNegative(capacityBytes, "capacityBytes"));
   }
 
   /** Returns the capacity. */
   public long capacityBytes() {
     return capacityBytes;
+  }
+
+  @Override
+  public String toString() {
+    return "SharedBlockCache.ofBytes(" + capacityBytes + ")";
   }
 }

@@ -31,7 +31,7 @@ public interface Explanation {
     FALSE_POSITIVE,
     /** The key's value is here. */
     FOUND,
-    /** The key's newest entry is a deletion, which hides all older ones. */
+    /** A deletion of the key, or of a range around it, hides all older entries. */
     DELETED,
     /** The key's newest entry has expired, and hides all older ones. */
     EXPIRED

@@ -28,7 +28,10 @@ public interface Repair {
     /** Returns the last key that may be affected, or null if that is unknown. */
     byte @Nullable [] largestKey();
 
-    /** Returns what could not be read: the file, the place and the reason. */
+    /**
+     * Returns why: which file could not be read, where and for what reason, or which did not fit
+     * the manifest.
+     */
     String cause();
   }
 }

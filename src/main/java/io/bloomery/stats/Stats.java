@@ -1,6 +1,8 @@
 package io.bloomery.stats;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -68,11 +70,16 @@ public interface Stats {
   /** Counts the bytes of the tables that compactions wrote. */
   long compactionBytesWritten();
 
-  /** Counts the times that a write or a {@code flush()} had to wait for background work. */
+  /**
+   * Counts the times that a write or a {@code flush()} was slowed or stopped for background work.
+   */
   long stalls();
 
   /** Counts the nanoseconds spent in {@link #stalls}. */
   long stallNanos();
+
+  /** Counts the flushes and compactions that failed in the background. Each is tried again. */
+  long backgroundFailures();
 
   /** Returns the bytes of table filters in memory now. */
   long filterBytes();
@@ -116,8 +123,47 @@ public interface Stats {
    */
   long estimatedKeys();
 
-  /** Returns whether a flush or a compaction is running or due now. */
+  /**
+   * Returns whether a flush or a compaction is running or due now. One that waits for room, or to
+   * be tried again after a failure, does not count.
+   */
   boolean backgroundWorkPending();
+
+  /**
+   * Returns why writes are refused now, if they are. After a failure of the log or the manifest,
+   * that lasts until a reopen. For a full disk or a flush that fails, it lasts from the first
+   * refused write until the cause has passed.
+   */
+  Optional<Throwable> writeFailure();
+
+  /**
+   * Returns the file names of the tables in which a read or a merge has found damage since the
+   * open.
+   */
+  List<String> damagedTables();
+
+  /**
+   * Returns the number of cursors that are open now. Each keeps the tables that it began with on
+   * disk.
+   */
+  long openCursors();
+
+  /** Returns the number of snapshots that are open now. Each keeps the rows that it sees. */
+  long openSnapshots();
+
+  /**
+   * Returns the bytes of the store's files now: tables, logs, the manifest, and replaced tables
+   * that open cursors keep. Tables that are still being written are left out.
+   */
+  long diskBytes();
+
+  /**
+   * Returns every figure that is a number or a yes or no, by the name of its method and in a fixed
+   * order, for a metrics library. Yes is 1, {@code writeFailure} is 1 while there is one, {@code
+   * damagedTables} is a count, and {@code filterBudgetBytes} is 0 where there is no budget. The
+   * keys are the same at every call.
+   */
+  Map<String, Long> asMap();
 
   /** Returns the figures of each table, newest run first, and in key order within a run. */
   List<TableStats> tableStats();

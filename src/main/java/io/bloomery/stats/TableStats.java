@@ -1,5 +1,7 @@
 package io.bloomery.stats;
 
+import java.util.Optional;
+
 /**
  * One table's figures at one moment. Observed figures run from when the table was opened.
  *
@@ -16,10 +18,10 @@ public interface TableStats {
   /** Returns the position of the table's sorted run in the order of a lookup, from 0. */
   int run();
 
-  /** Returns the table's first key. */
+  /** Returns the first key that the table has, or deletes as part of a range. */
   byte[] smallestKey();
 
-  /** Returns the table's last key. */
+  /** Returns the last key that the table has, or the end of its last range deletion. */
   byte[] largestKey();
 
   /** Returns the size of the file. */
@@ -40,8 +42,17 @@ public interface TableStats {
   /** Returns the kind of the filter. */
   FilterKind filterKind();
 
-  /** Returns the length of the prefixes in the filter, or 0 if it has none. */
+  /** Returns the length of the prefixes in the filter, or 0 if it has none of a fixed length. */
   int prefixLength();
+
+  /** Returns the byte that ends the prefixes in the filter, or empty if they are not cut by one. */
+  Optional<Byte> prefixDelimiter();
+
+  /** Returns how many delimiters of a key end a prefix in the filter, or 0. */
+  int prefixDepth();
+
+  /** Returns the number of range deletions, with each piece of a cut one counted. */
+  long rangeDeletions();
 
   /** Returns the bytes of the filter in memory. */
   long filterBytes();

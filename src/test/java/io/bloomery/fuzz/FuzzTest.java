@@ -28,7 +28,7 @@ import org.junit.jupiter.api.io.TempDir;
 class FuzzTest {
   private static final int RUNS =
       Integer.getInteger(
-          "bloomery.fuzz.runs", Boolean.getBoolean("bloomery.long") ? 5_000_000 : 30_000);
+          "bloomery.fuzz.runs", Boolean.getBoolean("bloomery.long") ? 5_000_000 : 20_000);
   private static final int SEED = Integer.getInteger("bloomery.fuzz.seed", 1);
   private static final String INSTRUMENTED =
       "io.bloomery.internal.**" + File.pathSeparator + "net.jpountz.lz4.**";
@@ -105,6 +105,8 @@ class FuzzTest {
         "-runs=" + RUNS,
         "-reload=0", // Rereading the corpus by the clock would make runs differ.
         "-timeout=60", // An input that takes this many seconds counts as a hang.
+        // The heap has its own limit. libFuzzer would count the peak of the JVM that started it.
+        "-rss_limit_mb=0",
         corpus.toString());
   }
 

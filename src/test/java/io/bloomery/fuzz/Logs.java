@@ -14,13 +14,19 @@ import java.util.List;
  * with the right one, so a record is intact until a mutation hits that very field and tears it.
  */
 final class Logs implements Format {
-  private static final int NUMBER = 3;
+  /** That of the first release's log, whose seals depend on it. */
+  private static final int NUMBER = 5;
+
   private static final int CHECKSUM_AT = 12;
   private static final int SEAL_AT = 16;
 
   @Override
   public List<byte[]> samples() {
-    return List.of(write(1, false), write(3, false), write(3, true));
+    return List.of(
+        write(1, false),
+        write(3, false),
+        write(3, true),
+        Samples.ofFormat1("v1/bloom/000005.log").get(0));
   }
 
   private static byte[] write(int batches, boolean synced) {
@@ -33,6 +39,7 @@ final class Logs implements Format {
         for (Entry entry : Samples.entries(size, 1, 4)) {
           record.write(entry.array(), entry.start(), entry.end());
         }
+        Samples.deletions(size - 1).spans().forEach(span -> Entry.encode(record, span));
         log.append(record);
         log.syncTo(synced ? log.length() : 0);
       }
@@ -77,8 +84,14 @@ final class Logs implements Format {
       try (LogReader log = new LogReader(disk, disk.folder().log(NUMBER), NUMBER)) {
         List<Entry> entries = new ArrayList<>();
         trial.step(() -> log.replay(durableBytes, record -> entries.addAll(record.entries())));
-        entries.forEach(entry -> trial.step(() -> List.of(entry.key(), entry.value())));
+        entries.forEach(entry -> trial.step(() -> contentsOf(entry)));
       }
     }
+  }
+
+  private static Object contentsOf(Entry entry) {
+    return entry.isRangeDeletion()
+        ? entry.span().largestKey()
+        : List.of(entry.key(), entry.value());
   }
 }

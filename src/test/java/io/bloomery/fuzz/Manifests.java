@@ -19,7 +19,9 @@ final class Manifests implements Format {
     List<LogFile> logs = List.of(new LogFile(8, 300), new LogFile(9, 0));
     List<Run> runs =
         List.of(new Run(0, List.of(table(5))), new Run(2, List.of(table(1), table(3))));
-    List<byte[]> files = new ArrayList<>();
+    List<byte[]> files =
+        new ArrayList<>(
+            Samples.ofFormat1("v1/bloom/MANIFEST", "v1/ribbon/MANIFEST", "v1/unfiltered/MANIFEST"));
     files.add(write(Manifest.empty(TableSettings.DEFAULTS)));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {
@@ -30,7 +32,8 @@ final class Manifests implements Format {
   }
 
   private static Listing table(int number) {
-    return new Listing(number, 1000, Samples.key(number), Samples.key(number + 1));
+    return new Listing(
+        number, -number, 1000, Samples.key(number), Samples.key(number + 1), number - 1);
   }
 
   private static byte[] write(Manifest manifest) {

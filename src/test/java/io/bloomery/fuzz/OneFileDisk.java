@@ -1,10 +1,10 @@
 package io.bloomery.fuzz;
 
-import io.bloomery.UnsyncedDisk;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.rig.UnsyncedDisk;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 

@@ -4,11 +4,19 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.sstable.TableSettings;
 import io.bloomery.options.Compression;
 import io.bloomery.options.FilterPolicy;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** What the files that the fuzzer starts from are made of. */
 final class Samples {
@@ -28,12 +36,35 @@ final class Samples {
 
   static List<TableSettings> settings(FilterPolicy policy) {
     return List.of(
-        new TableSettings(policy, 0, Compression.NONE),
-        new TableSettings(policy, 2, Compression.LZ4));
+        new TableSettings(policy, PrefixRule.NONE, Compression.NONE),
+        new TableSettings(policy, PrefixRule.ofLength(2), Compression.LZ4),
+        new TableSettings(policy, new PrefixRule(0, (byte) '0', 2), Compression.NONE));
   }
 
   static byte[] key(int number) {
     return ("k" + (10_000 + number)).getBytes(UTF_8);
+  }
+
+  /** Returns files that the first release wrote, since no writer of format 1 is left. */
+  static List<byte[]> ofFormat1(String... names) {
+    List<byte[]> files = new ArrayList<>();
+    for (String name : names) {
+      try {
+        files.add(Files.readAllBytes(Path.of("testdata", name)));
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return files;
+  }
+
+  /** Returns {@code count} spans in two layers, each of which overlaps the next in the other. */
+  static RangeDeletions deletions(int count) {
+    List<Span> spans =
+        IntStream.range(0, count)
+            .mapToObj(i -> new Span(key(i), key(i + 2), 100 * (i % 2) + i + 1))
+            .toList();
+    return RangeDeletions.of(spans, span -> (int) span.sequence() / 100);
   }
 
   /** Returns entries of every kind in order, with {@code versions} for each key. */

@@ -1,44 +1,62 @@
 package io.bloomery.fuzz;
 
 import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.filter.KeyHash;
-import io.bloomery.internal.filter.RibbonFilter;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.sstable.BlockCache;
 import io.bloomery.internal.sstable.BlockObserver;
 import io.bloomery.internal.sstable.Table;
 import io.bloomery.internal.sstable.TableSettings;
 import io.bloomery.internal.sstable.TableWriter;
+import io.bloomery.options.Compression;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Tables and their filters: opened, probed, searched, and scanned both ways. */
+/**
+ * Tables of both formats, with their filters and range deletions: opened, probed, searched, and
+ * scanned both ways.
+ */
 final class Tables implements Format {
   private static final long NUMBER = 7;
 
   @Override
   public List<byte[]> samples() {
-    List<byte[]> files = new ArrayList<>();
+    List<byte[]> files =
+        new ArrayList<>(
+            Samples.ofFormat1(
+                "golden.sst",
+                "v1/bloom/000006.sst",
+                "v1/ribbon/000006.sst",
+                "v1/unfiltered/000006.sst"));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {
-        files.add(write(settings, Samples.entries(filter.keys(), 1, 8)));
+        files.add(write(settings, Samples.entries(filter.keys(), 1, 8), 0));
       }
     }
     for (TableSettings settings : Samples.settings(FilterPolicy.none())) {
       // Several blocks, with the versions of a key on both sides of a border.
-      files.add(write(settings, Samples.entries(2, 3, 2100)));
+      files.add(write(settings, Samples.entries(2, 3, 2100), 0));
     }
+    // Range deletions among entries, and alone with enough bounds for a second whole one.
+    files.add(write(TableSettings.DEFAULTS, Samples.entries(4, 2, 8), 2));
+    files.add(write(TableSettings.DEFAULTS, List.of(), 10));
+    // Large entries, which the index outlines. Compression keeps the sample small.
+    TableSettings compressed =
+        new TableSettings(FilterPolicy.none(), PrefixRule.NONE, Compression.LZ4);
+    files.add(write(compressed, Samples.entries(2, 2, 17_000), 1));
     return files;
   }
 
-  static byte[] write(TableSettings settings, List<Entry> entries) {
+  static byte[] write(TableSettings settings, List<Entry> entries, int spans) {
     OneFileDisk disk = new OneFileDisk(Bytes.EMPTY);
-    try (TableWriter writer =
-        new TableWriter(disk.create(disk.folder().table(NUMBER)), NUMBER, settings)) {
+    try (WritableFile file = disk.create(disk.folder().table(NUMBER))) {
+      TableWriter writer = new TableWriter(file, NUMBER, 1, settings, Samples.deletions(spans));
       entries.forEach(writer::add);
       writer.finish();
     }
@@ -58,7 +76,7 @@ final class Tables implements Format {
   static Table open(byte[] file) {
     Table table = Table.open(new OneFileDisk(file).folder(), NUMBER, new BlockCache(0));
     if (table.ribbon() != null) {
-      table.loadColumns(RibbonFilter.STORED_COLUMNS);
+      table.use(table.ribbonWith(table.ribbon().storedWords()));
     }
     return table;
   }
@@ -75,8 +93,12 @@ final class Tables implements Format {
         List.of(Bytes.EMPTY, Samples.key(1), table.smallestKey(), table.largestKey())) {
       long hash = KeyHash.of(key);
       trial.step(() -> askFilter(table, key, hash));
-      trial.step(() -> copy(table.find(key, hash, Entry.NEWEST, BlockObserver.NONE)));
-      trial.step(() -> copy(table.find(key, hash, 1, BlockObserver.NONE)));
+      trial.step(() -> copy(table.find(key, hash, Entry.NEWEST, BlockObserver.NONE, null)));
+      trial.step(() -> copy(table.find(key, hash, 1, BlockObserver.NONE, null)));
+      trial.step(() -> table.deletions().covering(key, 1));
+      trial.step(() -> table.deletions().coversAll(key, table.largestKey(), Entry.NEWEST));
+      trial.step(() -> table.deletions().within(key, null));
+      trial.step(() -> table.shareOf(key, Samples.key(2)));
     }
     table.release();
   }
@@ -86,7 +108,7 @@ final class Tables implements Format {
     if (filter == null) {
       return true;
     }
-    filter.prefetch(hash);
+    filter.prefetch(filter.placeOf(hash));
     boolean passesAsPrefix = table.filtersPrefix(key) && table.mayContainPrefix(key);
     return filter.mayContain(hash) || passesAsPrefix;
   }

@@ -2,7 +2,7 @@ package io.bloomery.fuzz;
 
 import com.sun.management.ThreadMXBean;
 import io.bloomery.error.CorruptionException;
-import io.bloomery.error.StoreException;
+import io.bloomery.error.NewerFormatException;
 import java.lang.management.ManagementFactory;
 import java.util.function.Supplier;
 
@@ -24,10 +24,7 @@ final class Trial {
     long before = THREADS.getCurrentThreadAllocatedBytes();
     try {
       return step.get();
-    } catch (StoreException e) {
-      if (!(e instanceof CorruptionException) && !e.getMessage().contains("format version")) {
-        throw e;
-      }
+    } catch (CorruptionException | NewerFormatException refused) {
       refusals++;
       return null;
     } finally {

@@ -2,41 +2,28 @@ package io.bloomery.promises;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomery.Cursor;
 import io.bloomery.Store;
-import io.bloomery.WriteBatch;
-import io.bloomery.options.Compression;
-import io.bloomery.options.FilterPolicy;
-import io.bloomery.options.Options;
+import io.bloomery.options.KeyRange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.function.IntFunction;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * The history behind the stores in testdata/v1. Those files are never written again: a new format
- * version gets a new folder, from {@link #main}.
+ * What the stores in testdata/v1 hold. The first release wrote them, and they are never written
+ * again. Each has a merged table with every key, a flushed table of changes, and further changes in
+ * its log. The store "bloom" is as a killed process leaves it, and the others were closed.
  */
 final class GoldenStores {
   static final Instant WRITTEN = Instant.parse("2026-01-01T00:00:00Z");
   static final Instant EXPIRY = Instant.parse("2030-01-01T00:00:00Z");
   static final int KEYS = 3000;
-
-  static final Map<String, Options.Builder> SETTINGS =
-      Map.of(
-          "bloom", Options.builder().filter(FilterPolicy.bloom(16)).prefixLength(6),
-          "ribbon",
-              Options.builder()
-                  .filter(FilterPolicy.ribbon(9))
-                  .prefixLength(6)
-                  .compression(Compression.LZ4),
-          "unfiltered", Options.builder().filter(FilterPolicy.none()).compression(Compression.LZ4));
 
   private GoldenStores() {}
 
@@ -63,42 +50,32 @@ final class GoldenStores {
     };
   }
 
-  /** Writes the stores into the folder that the argument names. */
-  public static void main(String[] args) throws IOException {
-    for (String name : SETTINGS.keySet()) {
-      Path work = Files.createTempDirectory("golden");
-      Path target = Path.of(args[0], name);
-      Options options =
-          SETTINGS.get(name).autoCompaction(false).clock(InstantSource.fixed(WRITTEN)).build();
-      try (Store store = Store.open(work, options)) {
-        write(store, number -> true, GoldenStores::firstValue);
-        store.compact();
-        write(store, number -> number % 100 == 1 || number % 100 == 4, GoldenStores::lastValue);
-        store.flush();
-        write(store, number -> number % 100 == 2 || number % 100 == 5, GoldenStores::lastValue);
-        if (name.equals("bloom")) {
-          copy(work, target); // As a killed process leaves it.
-          continue;
-        }
+  /** Returns the final rows, as {@link #rowsOf} gives them. */
+  static NavigableMap<String, String> rows(boolean hasExpired) {
+    NavigableMap<String, String> rows = new TreeMap<>();
+    for (int number = 0; number < KEYS; number++) {
+      if (lastValue(number) != null && !(hasExpired && expires(number))) {
+        rows.put(key(number), row(lastValue(number), expires(number) ? EXPIRY : null));
       }
-      copy(work, target);
     }
+    return rows;
   }
 
-  private static void write(Store store, IntPredicate chosen, IntFunction<String> values) {
-    WriteBatch batch = new WriteBatch();
-    for (int number : IntStream.range(0, KEYS).filter(chosen).toArray()) {
-      byte[] key = key(number).getBytes(UTF_8);
-      String value = values.apply(number);
-      if (value == null) {
-        batch.delete(key);
-      } else if (expires(number)) {
-        batch.put(key, value.getBytes(UTF_8), EXPIRY);
-      } else {
-        batch.put(key, value.getBytes(UTF_8));
+  static String row(String value, Instant expiry) {
+    return expiry == null ? value : value + " until " + expiry;
+  }
+
+  /** Returns each key of a scan with its value and any expiry. */
+  static Map<String, String> rowsOf(Store store, KeyRange range) {
+    Map<String, String> rows = new TreeMap<>();
+    try (Cursor cursor = store.scan(range)) {
+      while (cursor.next()) {
+        rows.put(
+            new String(cursor.key(), UTF_8),
+            row(new String(cursor.value(), UTF_8), cursor.expiresAt()));
       }
     }
-    store.write(batch);
+    return rows;
   }
 
   static List<Path> filesOf(Path folder) throws IOException {

@@ -1,210 +1,232 @@
 package io.bloomery.promises;
 
+import static io.bloomery.promises.PageBytes.bytes;
+import static io.bloomery.promises.PageBytes.varint;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Arrays.compareUnsigned;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.SplittableRandom;
-import java.util.function.LongPredicate;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.zip.CRC32C;
-import net.jpountz.lz4.LZ4Factory;
 
-/** Reads a table as sstable-format.md says to, with none of the engine's code. */
+/**
+ * Reads a table as sstable-format.md and docs/format-1.md say to, with none of the engine's code.
+ */
 final class PageReader {
+  /** A version of a key. The value is null for a deletion, of the key or of a range. */
   record Found(long sequence, Long expiry, String value) {}
 
-  @SuppressWarnings("ArrayRecordComponent")
-  private record IndexLine(int offset, int size, byte[] separator) {}
+  private record Part(int offset, int size) {}
 
-  private final byte[] file;
+  private record Outline(long tag, long expiry, long bodyLength) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record IndexLine(Part block, byte[] separator, Outline outline) {}
+
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Span(byte[] start, byte[] end, long sequence) {}
+
+  private final PageBytes file;
+  private final Map<String, Part> parts = new HashMap<>();
   private final List<IndexLine> index = new ArrayList<>();
-  private final LongPredicate filter;
-  private final byte[] smallest;
-  private final byte[] largest;
-  final int filterKind;
-  final int prefixLength;
+  private final List<Span> spans = new ArrayList<>();
+  private byte[] smallest;
+  private byte[] largest;
+  final int version;
+  final PageFilter filter;
+  long identity;
+  int layers;
   int blocksRead;
   int blocksInflated;
+  int outlinesChecked;
 
   PageReader(Path path) throws IOException {
-    file = Files.readAllBytes(path);
-    int footerAt = file.length - 48;
-    ByteBuffer footer = slice(file, footerAt, 48);
-    int indexAt = (int) footer.getLong();
-    int filterAt = (int) footer.getLong();
-    int columnsAt = (int) footer.getLong();
-    int propertiesAt = (int) footer.getLong();
-    assertThat(footer.getInt()).isOne();
-    assertThat(footer.getInt()).isEqualTo(crc(footerAt, 36));
-    assertThat(UTF_8.decode(footer).toString()).isEqualTo("BLOOMSST");
+    file = new PageBytes(Files.readAllBytes(path));
+    int footerAt = file.size() - 48;
+    ByteBuffer footer = file.slice(footerAt, 48);
+    version = footer.getInt(32);
+    assertThat(version).isBetween(1, 2);
+    assertThat(footer.getInt(36)).isEqualTo(file.crc(footerAt, 36));
+    assertThat(UTF_8.decode(footer.slice(40, 8)).toString()).isEqualTo("BLOOMSST");
 
-    ByteBuffer lines = block(indexAt, filterAt - indexAt, 2);
-    for (int offset = 0; lines.hasRemaining(); ) {
+    if (version == 1) {
+      readOffsets(footer, footerAt);
+    } else {
+      readDirectory(footer, footerAt);
+    }
+    readRangeDeletions();
+    readIndex();
+    int columnsAt = parts.getOrDefault("filter-columns", new Part(0, 0)).offset;
+    filter = new PageFilter(part("filter", 3), version, file, columnsAt);
+    readProperties();
+  }
+
+  private void readOffsets(ByteBuffer footer, int footerAt) {
+    List<String> names = List.of("index", "filter", "filter-columns", "properties");
+    for (int i = 0; i < 4; i++) {
+      int offset = (int) footer.getLong(8 * i);
+      int end = i == 3 ? footerAt : (int) footer.getLong(8 * i + 8);
+      parts.put(names.get(i), new Part(offset, end - offset));
+    }
+  }
+
+  private void readDirectory(ByteBuffer footer, int footerAt) {
+    int offset = (int) footer.getLong();
+    int directoryAt = (int) footer.getLong();
+    identity = footer.getLong();
+    assertThat(footer.getLong()).as("features").isZero();
+    ByteBuffer lines = file.block(directoryAt, footerAt - directoryAt, 6);
+    while (lines.hasRemaining()) {
+      String name = new String(bytes(lines), UTF_8);
       int size = (int) varint(lines);
-      index.add(new IndexLine(offset, size, bytes(lines)));
+      parts.put(name, new Part(offset, size));
       offset += size;
     }
-
-    ByteBuffer head = block(filterAt, columnsAt - filterAt, 3);
-    filterKind = head.get();
-    prefixLength = (int) varint(head);
-    varint(head);
-    filter =
-        filterKind == 0 ? hash -> true : filterKind == 1 ? bloom(head) : ribbon(head, columnsAt);
-    assertThat(head.remaining()).isZero();
-
-    ByteBuffer properties = block(propertiesAt, footerAt - propertiesAt, 4);
-    IntStream.range(0, 6).forEach(field -> varint(properties));
-    properties.position(properties.position() + 16);
-    smallest = bytes(properties);
-    largest = bytes(properties);
+    assertThat(offset).isEqualTo(directoryAt);
   }
 
-  boolean mayHoldPrefix(String prefix) {
-    return filter.test(Hashing.xxh3_64(1).hashBytesToLong(prefix.getBytes(UTF_8), 0, prefixLength));
+  private ByteBuffer part(String name, int type) {
+    return file.block(parts.get(name).offset, parts.get(name).size, type);
   }
 
-  /** Returns the newest entry of a key, or null. */
+  private void readRangeDeletions() {
+    if (!parts.containsKey("range-deletions")) {
+      return;
+    }
+    ByteBuffer in = part("range-deletions", 5);
+    Supplier<byte[]> bounds = PageBytes.chain(in);
+    for (; in.hasRemaining(); layers++) {
+      for (long left = varint(in); left > 0; left--) {
+        spans.add(new Span(bounds.get(), bounds.get(), varint(in)));
+      }
+    }
+  }
+
+  private void readIndex() {
+    ByteBuffer in = part("index", 2);
+    Supplier<byte[]> separators = version == 1 ? () -> bytes(in) : PageBytes.chain(in);
+    for (int offset = 0; in.hasRemaining(); ) {
+      int first = (int) varint(in);
+      int size = version == 1 ? first : first / 2;
+      byte[] separator = separators.get();
+      boolean isLarge = version == 2 && first % 2 == 1;
+      Outline outline = isLarge ? new Outline(varint(in), in.getLong(), varint(in)) : null;
+      index.add(new IndexLine(new Part(offset, size), separator, outline));
+      offset += size;
+    }
+  }
+
+  private void readProperties() {
+    ByteBuffer in = part("properties", 4);
+    if (version == 1) {
+      IntStream.range(0, 6).forEach(field -> varint(in));
+      in.position(in.position() + 16);
+      smallest = bytes(in);
+      largest = bytes(in);
+    } else {
+      Map<Long, ByteBuffer> fields = PageBytes.fields(in);
+      smallest = bytes(fields.get(9L));
+      largest = bytes(fields.get(10L));
+      assertThat(varint(fields.get(12L))).isEqualTo(spans.size());
+    }
+    assertThat(in.remaining()).isZero();
+  }
+
+  /** Returns the newest word on a key, or null. */
   Found find(String text) {
+    return find(text, Long.MAX_VALUE);
+  }
+
+  /** As above, for a reader who sees the writes up to {@code sequence}. */
+  Found find(String text, long sequence) {
     byte[] key = text.getBytes(UTF_8);
-    long hash = Hashing.xxh3_64(0).hashBytesToLong(key);
-    if (Arrays.compareUnsigned(key, smallest) < 0
-        || Arrays.compareUnsigned(key, largest) > 0
-        || !filter.test(hash)) {
+    if (compareUnsigned(key, smallest) < 0 || compareUnsigned(key, largest) > 0) {
       return null;
     }
-    ByteBuffer block =
-        dataBlock(
-            index.stream()
-                .filter(line -> Arrays.compareUnsigned(line.separator, key) >= 0)
-                .findFirst()
-                .orElseThrow());
-    int count = block.getChar(0);
-    for (int i = 0; i < count; i++) {
-      if (block.get(2 + i) == (byte) hash
-          && Arrays.equals(key, bytes(block.position(block.getChar(2 + count + 2 * i))))) {
-        long tag = varint(block);
-        Long expiry = tag % 4 == 2 ? block.getLong() : null;
-        return new Found(tag / 4, expiry, tag % 4 == 0 ? null : new String(bytes(block), UTF_8));
+    Found covered =
+        spans.stream()
+            .filter(
+                span -> compareUnsigned(span.start, key) <= 0 && compareUnsigned(key, span.end) < 0)
+            .filter(span -> span.sequence <= sequence)
+            .findFirst()
+            .map(span -> new Found(span.sequence, null, null))
+            .orElse(null);
+    long hash = Hashing.xxh3_64(0).hashBytesToLong(key);
+    Found entry = filter.mayHold(hash) ? findEntry(key, hash, sequence) : null;
+    return entry == null || (covered != null && covered.sequence > entry.sequence)
+        ? covered
+        : entry;
+  }
+
+  private Found findEntry(byte[] key, long hash, long sequence) {
+    for (IndexLine line : index) {
+      if (compareUnsigned(line.separator, key) < 0) {
+        continue;
+      }
+      if (line.outline != null && !Arrays.equals(line.separator, key)) {
+        return null;
+      }
+      ByteBuffer block = dataBlock(line.block);
+      int count = block.getChar(0);
+      for (int i = 0; i < count; i++) {
+        if (block.get(2 + i) == (byte) hash && Arrays.equals(key, keyAt(block, i))) {
+          Found found = body(block, line.outline);
+          if (found.sequence <= sequence) {
+            return found;
+          }
+        }
+      }
+      if (!Arrays.equals(key, keyAt(block, count - 1))) {
+        return null;
       }
     }
     return null;
   }
 
-  private ByteBuffer dataBlock(IndexLine line) {
+  /** Leaves {@code block} at the entry's body. */
+  private static byte[] keyAt(ByteBuffer block, int entry) {
+    int offset = offsetOf(block, entry);
+    if (offset < 32_768) {
+      return bytes(block.position(offset));
+    }
+    int distance = Byte.toUnsignedInt(block.get(offset - 32_768));
+    byte[] base = bytes(block.position(offsetOf(block, entry - distance)));
+    return PageBytes.keyAfter(base, block.position(offset - 32_768 + 1));
+  }
+
+  private static int offsetOf(ByteBuffer block, int entry) {
+    return block.getChar(2 + block.getChar(0) + 2 * entry);
+  }
+
+  private Found body(ByteBuffer in, Outline outline) {
+    int start = in.position();
+    long tag = varint(in);
+    Long expiry = tag % 4 == 2 ? in.getLong() : null;
+    String value = tag % 4 == 0 ? null : new String(bytes(in), UTF_8);
+    if (outline != null) {
+      outlinesChecked++;
+      assertThat(new Outline(tag, expiry == null ? Long.MAX_VALUE : expiry, in.position() - start))
+          .isEqualTo(outline);
+    }
+    return new Found(tag / 4, expiry, value);
+  }
+
+  private ByteBuffer dataBlock(Part block) {
     blocksRead++;
-    if (file[line.offset + line.size - 5] == 0) {
-      return block(line.offset, line.size, 0);
+    if (file.typeOf(block.offset, block.size) == 0) {
+      return file.block(block.offset, block.size, 0);
     }
     blocksInflated++;
-    byte[] contents = new byte[block(line.offset, line.size, 1).getInt()];
-    int length =
-        LZ4Factory.safeInstance()
-            .safeDecompressor()
-            .decompress(file, line.offset + 4, line.size - 9, contents, 0);
-    assertThat(length).isEqualTo(contents.length);
-    return slice(contents, 0, length);
-  }
-
-  private static LongPredicate bloom(ByteBuffer head) {
-    long seed = head.getLong();
-    int probes = (int) varint(head);
-    long lines = varint(head);
-    BitSet bits = BitSet.valueOf(head);
-    head.position(head.position() + (int) lines * 64);
-    return hash -> {
-      long state = hash ^ seed;
-      int line = scale(draw(state, 0), lines);
-      return IntStream.range(0, probes)
-          .allMatch(
-              j -> bits.get(512 * line + (int) ((draw(state, 1 + j / 7) >>> (9 * (j % 7))) & 511)));
-    };
-  }
-
-  private LongPredicate ribbon(ByteBuffer head, int columnsAt) {
-    long seed = head.getLong();
-    int[] words = new int[(int) varint(head)];
-    byte[][] codes = new byte[words.length][];
-    for (int i = 0; i < words.length; i++) {
-      words[i] = (int) varint(head);
-      codes[i] = bytes(head);
-    }
-    int size = 8 * IntStream.of(words).sum() + 5;
-    List<BitSet> columns =
-        IntStream.range(0, 20)
-            .mapToObj(c -> BitSet.valueOf(block(columnsAt + c * size, size, 3)))
-            .toList();
-    return hash -> {
-      int first = 0;
-      for (int i = 0; ; i++) {
-        long d = draw(hash ^ seed, 2 * i);
-        int start = scale(d, 64L * (words[i] - 1) + 1);
-        int bucket = start / 128;
-        if (start % 128
-            >= new int[] {0, 18, 42, 128}[(codes[i][bucket / 4] >> (2 * (bucket % 4))) & 3]) {
-          long coefficients = draw(hash ^ seed, 2 * i + 1) | 1;
-          int slot = first + start;
-          return IntStream.range(0, 20)
-              .allMatch(
-                  c ->
-                      IntStream.range(0, 64)
-                                  .filter(
-                                      j ->
-                                          ((coefficients >>> j) & 1) == 1
-                                              && columns.get(c).get(slot + j))
-                                  .count()
-                              % 2
-                          == ((d >>> c) & 1));
-        }
-        first += 64 * words[i];
-      }
-    };
-  }
-
-  private static long draw(long state, int i) {
-    // The JDK's generator is SplitMix64 too, and adds the constant once more.
-    return new SplittableRandom(state + i * 0x9E3779B97F4A7C15L).nextLong();
-  }
-
-  private static int scale(long x, long n) {
-    return (int) (((x >>> 32) * n) >>> 32);
-  }
-
-  private ByteBuffer block(int offset, int size, int type) {
-    ByteBuffer trailer = slice(file, offset + size - 5, 5);
-    assertThat(trailer.get()).isEqualTo((byte) type);
-    assertThat(trailer.getInt()).isEqualTo(crc(offset, size - 4) ^ offset);
-    return slice(file, offset, size - 5);
-  }
-
-  private int crc(int offset, int length) {
-    CRC32C crc = new CRC32C();
-    crc.update(file, offset, length);
-    return (int) crc.getValue();
-  }
-
-  private static ByteBuffer slice(byte[] data, int offset, int length) {
-    return ByteBuffer.wrap(data).slice(offset, length).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  private static long varint(ByteBuffer in) {
-    byte first = in.get();
-    return first >= 0 ? first : (first & 127) + 128 * varint(in);
-  }
-
-  private static byte[] bytes(ByteBuffer in) {
-    byte[] bytes = new byte[(int) varint(in)];
-    in.get(bytes);
-    return bytes;
+    return file.inflated(block.offset, block.size);
   }
 }

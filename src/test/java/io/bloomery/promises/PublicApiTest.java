@@ -30,7 +30,7 @@ class PublicApiTest {
     for (Class<?> type : exportedTypes()) {
       String name = type.getCanonicalName();
       api.add(name + (type.isInterface() ? " is an interface" : " is a class"));
-      Stream.concat(Stream.ofNullable(type.getSuperclass()), Stream.of(type.getInterfaces()))
+      parentsOf(type)
           .filter(parent -> parent != Object.class && Modifier.isPublic(parent.getModifiers()))
           .forEach(parent -> api.add(name + " is a " + parent.getName()));
       Stream.of(type.getConstructors())
@@ -72,6 +72,13 @@ class PublicApiTest {
                     Stream.<Class<?>>iterate(type, Objects::nonNull, Class::getEnclosingClass)
                         .allMatch(outer -> Modifier.isPublic(outer.getModifiers())))
             .toList();
+  }
+
+  private static Stream<Class<?>> parentsOf(Class<?> type) {
+    return Stream.concat(
+        Stream.ofNullable(type.getSuperclass()),
+        Stream.of(type.getInterfaces())
+            .flatMap(parent -> Stream.concat(Stream.of(parent), parentsOf(parent))));
   }
 
   private static boolean overridesObject(Method method) {

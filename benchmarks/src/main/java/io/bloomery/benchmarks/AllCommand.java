@@ -43,7 +43,7 @@ final class AllCommand implements Callable<Integer> {
 
   @Option(
       names = "--rows",
-      description = "The yardstick's rows: 5,000,000, or 100,000 with --quick.")
+      description = "The layered yardstick's rows: 5,000,000, or 100,000 with --quick.")
   @Nullable Integer rows;
 
   @Option(
@@ -75,7 +75,7 @@ final class AllCommand implements Callable<Integer> {
     for (Section section : sections) {
       progress.start(section.label());
       try {
-        results.save(section.label(), section.run(plan));
+        results.save(section.label(), section.run(plan), Section.labels());
         progress.step("saved in " + results.render(Section.labels()));
       } catch (RuntimeException e) {
         progress.fail(e);

@@ -12,9 +12,11 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       AllCommand.class,
       RenderCommand.class,
+      EverydayCommand.class,
       TimeCommand.class,
       BlocksCommand.class,
-      LoadCommand.class
+      LoadCommand.class,
+      LivedCommand.class
     },
     showDefaultValues = true,
     scope = ScopeType.INHERIT)

@@ -1,10 +1,10 @@
 /**
- * Bloomery as the key-value state store of Kafka Streams. Use {@link
+ * Bloomery as the state store of Kafka Streams, from version 3.9 on. Use {@link
  * io.bloomery.kafka.BloomeryDslStoreSuppliers} with the DSL, and {@link
  * io.bloomery.kafka.BloomeryStores} with the Processor API.
  *
- * <p>Rows and changelog offsets share one store and so one log, in which no write outlives an
- * earlier one. An offset is therefore never durable ahead of its rows.
+ * <p>The packages below {@code internal} are no API. From the top they are {@code supplier}, {@code
+ * store}, {@code state}, {@code settings}, {@code keys} and {@code compat}.
  */
 @NullMarked
 package io.bloomery.kafka;

@@ -1,36 +1,35 @@
 package io.bloomery.kafka;
 
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.OutputStream;
-import java.io.PrintStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kafka.server.KafkaConfig;
-import kafka.server.KafkaRaftServer;
-import kafka.tools.StorageTool;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.utils.Time;
-import org.apache.kafka.common.utils.Utils;
 
-/** A real single-node KRaft broker in this JVM, bound to loopback. */
+/**
+ * A real single-node KRaft broker, bound to loopback. It has a JVM of its own, so that it is of the
+ * newest version whichever one the clients have.
+ */
 final class Broker implements AutoCloseable {
   final String address = "127.0.0.1:" + freePort();
-  private final KafkaRaftServer server;
+  private final Process server;
 
-  Broker(Path folder) throws IOException {
+  /** A short-lived broker starts sooner without the optimising compiler. */
+  Broker(Path folder, boolean isShortLived) throws IOException {
     String controller = "127.0.0.1:" + freePort();
     Path file =
         Files.writeString(
@@ -51,13 +50,33 @@ final class Broker implements AutoCloseable {
             group.initial.rebalance.delay.ms=0
             group.min.session.timeout.ms=1000
             log.cleaner.dedupe.buffer.size=4000000
+            log.retention.ms=-1
             """
                 .formatted(address, controller, folder.resolve("logs")));
-    String[] format = {"format", "--config", file.toString(), "--cluster-id=" + Uuid.randomUuid()};
-    StorageTool.execute(format, new PrintStream(OutputStream.nullOutputStream()));
-    server =
-        new KafkaRaftServer(KafkaConfig.fromProps(Utils.loadProps(file.toString())), Time.SYSTEM);
-    server.startup();
+    Path target = Path.of(System.getProperty("kafka.target", "target"));
+    List<String> classPath =
+        List.of(
+            target.resolve("test-classes").toString(),
+            Files.readString(target.resolve("classpath")));
+    ProcessBuilder command =
+        ClassPaths.java(classPath, "io.bloomery.kafka.BrokerMain", List.of(file.toString()));
+    if (!isShortLived) {
+      command.command().remove(ClassPaths.QUICK_START);
+    }
+    server = command.start();
+    BufferedReader output = server.inputReader();
+    List<String> lines = new ArrayList<>();
+    for (String line = output.readLine();
+        !BrokerMain.READY.equals(line);
+        line = output.readLine()) {
+      if (line == null) {
+        throw new IOException("the broker did not start: " + String.join("\n", lines));
+      }
+      lines.add(line);
+    }
+    Thread drain = new Thread(() -> output.lines().forEach(System.err::println));
+    drain.setDaemon(true);
+    drain.start();
   }
 
   private static int freePort() throws IOException {
@@ -77,12 +96,20 @@ final class Broker implements AutoCloseable {
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Callers wait for every key at the other end.
-  void send(String topic, Stream<String> keys) {
+  void sendRecords(Stream<ProducerRecord<String, String>> records) {
     try (KafkaProducer<String, String> producer =
         new KafkaProducer<>(
-            Map.of("bootstrap.servers", address), new StringSerializer(), new StringSerializer())) {
-      keys.forEach(key -> producer.send(new ProducerRecord<>(topic, key, "event")));
+            // A new topic may refuse the first batch. If it then took the second, the first would
+            // be retried for minutes.
+            Map.of("bootstrap.servers", address, "max.in.flight.requests.per.connection", 1),
+            new StringSerializer(),
+            new StringSerializer())) {
+      records.forEach(producer::send);
     }
+  }
+
+  void send(String topic, Stream<String> keys) {
+    sendRecords(keys.map(key -> new ProducerRecord<>(topic, key, "event")));
   }
 
   /** Returns a reader of a topic's committed records, from its start. */
@@ -107,7 +134,6 @@ final class Broker implements AutoCloseable {
 
   @Override
   public void close() {
-    server.shutdown();
-    server.awaitShutdown();
+    server.destroyForcibly().onExit().join();
   }
 }

@@ -3,14 +3,18 @@ package io.bloomery.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.kafka.example.Deduplicator;
+import io.bloomery.kafka.internal.compat.KafkaVersion;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +27,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.processor.StateRestoreListener;
@@ -31,23 +37,26 @@ import org.apache.kafka.streams.query.KeyQuery;
 import org.apache.kafka.streams.query.StateQueryRequest;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.apache.kafka.streams.state.ReadOnlySessionStore;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The example application against a real broker, under exactly-once. */
+/** Applications against a real broker, under exactly-once. */
 @Timeout(180)
 class ClusterTest {
   private static final int PARTITIONS = 4;
+  private static final long START = 1_700_000_040_000L;
 
   @TempDir static Path folder;
   private static Broker broker;
 
   @BeforeAll
   static void startBroker() throws IOException {
-    broker = new Broker(folder);
+    broker = new Broker(folder, true);
   }
 
   @AfterAll
@@ -79,21 +88,14 @@ class ClusterTest {
   }
 
   private static Process startInstance(String name) throws IOException {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+UseSerialGC",
-                "-cp",
-                System.getProperty("java.class.path"),
-                Deduplicator.class.getName(),
-                broker.address,
-                "events",
-                "firsts"));
-    command.addAll(settings("failover", name));
-    return new ProcessBuilder(command)
-        .redirectErrorStream(true)
+    List<String> arguments = new ArrayList<>(List.of(broker.address, "events", "firsts"));
+    arguments.addAll(settings("failover", name));
+    return start(Deduplicator.class, arguments, name);
+  }
+
+  private static Process start(Class<?> main, List<String> arguments, String name)
+      throws IOException {
+    return ClassPaths.java(ClassPaths.withoutRocksDb(), main.getName(), arguments)
         .redirectOutput(folder.resolve(name + ".txt").toFile())
         .start();
   }
@@ -111,6 +113,7 @@ class ClusterTest {
         .count();
   }
 
+  @Tag("newest-only")
   @Test
   void afterAKillTheOtherInstanceTakesOverWithNoLostOrRepeatedId() throws Exception {
     broker.createTopics(PARTITIONS, "events", "firsts");
@@ -118,11 +121,16 @@ class ClusterTest {
     Process survivor = startInstance("survivor");
     AtomicBoolean isSending = new AtomicBoolean(true);
     AtomicInteger sent = new AtomicInteger();
+    List<String> read = Collections.synchronizedList(new ArrayList<>());
     Random random = new Random(1);
     Stream<String> stream =
         Stream.generate(
             () -> {
-              LockSupport.parkNanos(100_000);
+              // On a busy machine, a sender that did not wait would leave the instances ever
+              // further behind.
+              do {
+                LockSupport.parkNanos(100_000);
+              } while (isSending.get() && sent.get() > read.size() + 3000);
               return "id"
                   + (random.nextInt(10) == 0 && sent.get() > 0
                       ? random.nextInt(sent.get())
@@ -131,15 +139,9 @@ class ClusterTest {
     CompletableFuture<Void> sender =
         CompletableFuture.runAsync(
             () -> broker.send("events", stream.takeWhile(id -> isSending.get())));
-    List<String> read = new ArrayList<>();
     try (KafkaConsumer<String, String> output = broker.read("firsts", PARTITIONS)) {
       readUntil(
-          output,
-          read,
-          () ->
-              busyPartitions("doomed") >= 2
-                  && busyPartitions("survivor") >= 2
-                  && read.size() > sent.get() - 2000);
+          output, read, () -> busyPartitions("doomed") >= 2 && busyPartitions("survivor") >= 2);
       assertThat(doomed.isAlive() && survivor.isAlive()).isTrue();
       doomed.destroyForcibly().waitFor();
       int atKill = sent.get();
@@ -175,32 +177,114 @@ class ClusterTest {
     assertThat(read).isEqualTo(ids(0, 3200).toList());
   }
 
+  private static AtomicLong countRestored(KafkaStreams streams) {
+    AtomicLong restored = new AtomicLong();
+    streams.setGlobalStateRestoreListener(
+        new StateRestoreListener() {
+          @Override
+          public void onRestoreStart(TopicPartition partition, String store, long from, long to) {}
+
+          @Override
+          public void onBatchRestored(
+              TopicPartition partition, String store, long offset, long rows) {
+            restored.addAndGet(rows);
+          }
+
+          @Override
+          public void onRestoreEnd(TopicPartition partition, String store, long rows) {}
+        });
+    return restored;
+  }
+
+  /** A thousand users click in turn, ten times a second in all. */
+  private static ProducerRecord<String, String> click(int number) {
+    return new ProducerRecord<>(
+        "clicks", 0, START + 100L * number, "user" + number % 1000, "click");
+  }
+
+  /** Reads counts until they are exactly those of so many clicks. */
+  private static void awaitCounts(
+      KafkaConsumer<String, String> output, Map<String, Long> counts, int clicks) {
+    Map<String, Long> expected = new HashMap<>();
+    for (int number = 0; number < clicks; number++) {
+      ProducerRecord<String, String> click = click(number);
+      expected.merge(
+          "minute " + click.key() + " " + click.timestamp() / 60_000 * 60_000, 1L, Long::sum);
+      expected.merge(
+          "visit " + click.key() + " " + click(number % 1000).timestamp(), 1L, Long::sum);
+    }
+    while (!counts.equals(expected)) {
+      output
+          .poll(Duration.ofMillis(50))
+          .forEach(count -> counts.put(count.key(), Long.valueOf(count.value())));
+      counts.forEach(
+          (window, count) ->
+              assertThat(count).as(window).isLessThanOrEqualTo(expected.getOrDefault(window, 0L)));
+    }
+  }
+
+  @Test
+  void aWindowedApplicationTakesOverFromRocksDbAndSurvivesAKill() throws Exception {
+    broker.createTopics(1, "clicks", "counts");
+    List<String> settings = new ArrayList<>(settings("windows", "windows"));
+    settings.addAll(
+        List.of(
+            "bootstrap.servers=" + broker.address,
+            "group.instance.id=only",
+            "enable.transactional.statestores=true"));
+    Properties config = new Properties();
+    config.load(new StringReader(String.join("\n", settings)));
+    Map<String, Long> counts = new HashMap<>();
+    try (KafkaConsumer<String, String> output = broker.read("counts", 1)) {
+      broker.sendRecords(IntStream.range(0, 2000).mapToObj(ClusterTest::click));
+      try (KafkaStreams onRocksDb = WindowedCounts.on(config)) {
+        onRocksDb.start();
+        awaitCounts(output, counts, 2000);
+      }
+
+      config.put("dsl.store.suppliers.class", BloomeryDslStoreSuppliers.class.getName());
+      settings.add("dsl.store.suppliers.class=" + BloomeryDslStoreSuppliers.class.getName());
+      Process doomed = start(WindowedCounts.class, settings, "windows");
+      try {
+        broker.sendRecords(IntStream.range(2000, 12_000).mapToObj(ClusterTest::click));
+        awaitCounts(output, counts, 12_000);
+        broker.sendRecords(IntStream.range(12_000, 16_000).mapToObj(ClusterTest::click));
+        assertThat(doomed.isAlive()).isTrue();
+      } finally {
+        doomed.destroyForcibly().waitFor();
+      }
+
+      broker.sendRecords(IntStream.range(16_000, 17_000).mapToObj(ClusterTest::click));
+      try (KafkaStreams restarted = WindowedCounts.on(config)) {
+        AtomicLong restored = countRestored(restarted);
+        restarted.start();
+        awaitCounts(output, counts, 17_000);
+
+        // Before 4.4 Kafka has no transactional stores, and restores all: two records a click at
+        // least.
+        assertThat(restored.get() < 12_000)
+            .isEqualTo(KafkaVersion.hasTransactionalStores(Utils.propsToMap(config)));
+        ReadOnlySessionStore<String, Long> visits =
+            restarted.store(
+                StoreQueryParameters.fromNameAndType("visits", QueryableStoreTypes.sessionStore()));
+        assertThat(Answers.show(visits.fetch("user0"))).endsWith("=17");
+      }
+    }
+  }
+
   /** Sends so many ids, old ones too, through a new instance, and returns the rows it restored. */
   private static long runUntil(int ids, KafkaConsumer<String, String> output, List<String> read)
       throws Exception {
     Properties config =
         Task.config("bootstrap.servers", broker.address, "group.instance.id", "only");
     config.load(new StringReader(String.join("\n", settings("restart", "only"))));
-    AtomicLong restored = new AtomicLong();
+
     broker.send("in", ids(0, ids));
+    AtomicLong restored;
     try (KafkaStreams streams =
         new KafkaStreams(
             Deduplicator.topology("in", "out", BloomeryStores.keyValueStore("seen")), config)) {
-      streams.setGlobalStateRestoreListener(
-          new StateRestoreListener() {
-            @Override
-            public void onRestoreStart(
-                TopicPartition partition, String store, long from, long to) {}
-
-            @Override
-            public void onBatchRestored(
-                TopicPartition partition, String store, long offset, long rows) {
-              restored.addAndGet(rows);
-            }
-
-            @Override
-            public void onRestoreEnd(TopicPartition partition, String store, long rows) {}
-          });
+      restored = countRestored(streams);
       streams.start();
       readUntil(output, read, () -> read.contains("id" + (ids - 1)));
 

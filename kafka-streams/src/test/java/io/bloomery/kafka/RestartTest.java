@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Store;
+import io.bloomery.kafka.internal.keys.Keys;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ class RestartTest {
     assertReopensEmpty(task, BloomeryStores.keyValueStore("rows"));
   }
 
-  private static List<Path> files(Path root, String suffix) throws IOException {
+  static List<Path> files(Path root, String suffix) throws IOException {
     try (Stream<Path> files = Files.walk(root)) {
       return files
           .filter(
@@ -71,7 +72,7 @@ class RestartTest {
     }
   }
 
-  private static void copy(Path from, Path to) throws IOException {
+  static void copy(Path from, Path to) throws IOException {
     for (Path file : files(from, "")) {
       Path target = to.resolve(from.relativize(file));
       Files.createDirectories(target.getParent());
@@ -165,15 +166,6 @@ class RestartTest {
     task.restore(List.of(KeyValue.pair(key("b"), bytes("restored"))));
     store.close();
     assertReopensEmpty(task);
-  }
-
-  @Test
-  void theOffsetsOfTheStoreThatItReplacesAreNotAdopted() throws IOException {
-    Files.createFile(folder.resolve(".checkpoint"));
-    KeyValueStore<Bytes, byte[]> store = task("at_least_once").open();
-    store.commit(Map.of(CHANGELOG, 1000L));
-    assertThat(store.committedOffset(CHANGELOG)).isNull();
-    store.close();
   }
 
   @Test

@@ -1,26 +1,21 @@
 package io.bloomery.kafka;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static io.bloomery.kafka.Answers.ask;
+import static io.bloomery.kafka.Answers.key;
+import static io.bloomery.kafka.Answers.show;
+import static io.bloomery.kafka.Answers.value;
 
+import io.bloomery.kafka.internal.store.KeyValues;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.kafka.common.serialization.BytesSerializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
-import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.query.KeyQuery;
-import org.apache.kafka.streams.query.Position;
-import org.apache.kafka.streams.query.PositionBound;
-import org.apache.kafka.streams.query.Query;
-import org.apache.kafka.streams.query.QueryConfig;
-import org.apache.kafka.streams.query.QueryResult;
 import org.apache.kafka.streams.query.RangeQuery;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueIterator;
@@ -32,8 +27,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded operations on Bloomery and on Kafka's own persistent store. */
 class SameAnswersTest {
-  private static final byte[] ALPHABET = {0, 1, 0x7F, (byte) 0x80, (byte) 0xFF};
-  private static final HexFormat HEX = HexFormat.of();
 
   @TempDir Path folder;
 
@@ -53,9 +46,7 @@ class SameAnswersTest {
             4000);
     List<String> answers = history(seed, ours, BloomeryStores.keyValueStore("rows"));
     List<String> kafkas = history(seed, new Task(folder), Stores.persistentKeyValueStore("rows"));
-    for (int step = 0; step < kafkas.size(); step++) {
-      assertThat(answers.get(step)).isEqualTo(kafkas.get(step));
-    }
+    Answers.assertSame(answers, kafkas);
   }
 
   private static List<String> history(long seed, Task task, KeyValueBytesStoreSupplier supplier) {
@@ -121,49 +112,10 @@ class SameAnswersTest {
       rows.forEachRemaining(row -> found.add(show(row.key.get()) + "=" + show(row.value)));
     }
     String start = show(prefix.get());
-    if (!(store instanceof BytesStore) && start.endsWith("ff")) {
+    if (!(store instanceof KeyValues) && start.endsWith("ff")) {
       found.removeIf(row -> !row.startsWith(start));
     }
     return found;
-  }
-
-  private static String ask(StateStore store, Query<?> query, long offset) {
-    QueryResult<?> result =
-        store.query(
-            query,
-            PositionBound.at(Position.emptyPosition().withComponent("input", 0, offset)),
-            new QueryConfig(false));
-    return (result.isSuccess() ? show(result.getResult()) : result.getFailureReason())
-        + " "
-        + result.getPosition();
-  }
-
-  private static String show(Object answer) {
-    if (answer instanceof KeyValueIterator<?, ?> rows) {
-      StringBuilder shown = new StringBuilder();
-      try (rows) {
-        while (rows.hasNext()) {
-          shown.append(rows.peekNextKey()).append('=').append(show(rows.next().value)).append(' ');
-        }
-        assertThatThrownBy(rows::next).isInstanceOf(NoSuchElementException.class);
-      }
-      return shown.toString();
-    }
-    return answer instanceof byte[] value ? HEX.formatHex(value) : String.valueOf(answer);
-  }
-
-  private static Bytes key(Random random) {
-    byte[] key = new byte[random.nextInt(4)];
-    for (int i = 0; i < key.length; i++) {
-      key[i] = ALPHABET[random.nextInt(ALPHABET.length)];
-    }
-    return Bytes.wrap(key);
-  }
-
-  private static byte[] value(Random random) {
-    byte[] value = new byte[random.nextInt(6)];
-    random.nextBytes(value);
-    return random.nextInt(5) == 0 ? null : value;
   }
 
   private static List<KeyValue<Bytes, byte[]>> rows(Random random) {

@@ -5,19 +5,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.processor.StateRestoreCallback;
+import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.TaskId;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.processor.internals.StateRestoreCallbackAdapter;
-import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreSupplier;
 
 /** What a task gives its store, without a broker. It can open either engine. */
 final class Task {
@@ -28,7 +32,12 @@ final class Task {
   private StateRestoreCallback restorer;
 
   Task(Path folder, Object... settings) {
-    context = new MockProcessorContext<>(config(settings), new TaskId(0, 0), folder.toFile());
+    this(new TaskId(0, 0), folder, settings);
+  }
+
+  Task(TaskId id, Path folder, Object... settings) {
+    folder.toFile().mkdirs();
+    context = new MockProcessorContext<>(config(settings), id, folder.toFile());
   }
 
   /** Takes names and values in turn. */
@@ -52,8 +61,8 @@ final class Task {
     return open(BloomeryStores.keyValueStore("rows"));
   }
 
-  KeyValueStore<Bytes, byte[]> open(KeyValueBytesStoreSupplier supplier) {
-    KeyValueStore<Bytes, byte[]> store = supplier.get();
+  <S extends StateStore> S open(StoreSupplier<S> supplier) {
+    S store = supplier.get();
     StateStoreContext plain = context.getStateStoreContext();
     Object internal =
         Proxy.newProxyInstance(
@@ -67,6 +76,7 @@ final class Task {
                     yield null;
                   }
                   case "recordMetadata" -> context.recordMetadata();
+                  case "currentSystemTimeMs" -> System.currentTimeMillis();
                   default ->
                       StateStoreContext.class
                           .getMethod(method.getName(), method.getParameterTypes())
@@ -77,10 +87,27 @@ final class Task {
   }
 
   void restore(List<KeyValue<Bytes, byte[]>> rows) {
+    restore(rows, 0);
+  }
+
+  void restore(List<KeyValue<Bytes, byte[]>> rows, long time) {
     StateRestoreCallbackAdapter.adapt(restorer)
         .restoreBatch(
             rows.stream()
-                .map(row -> new ConsumerRecord<>(CHANGELOG.topic(), 0, 0, row.key.get(), row.value))
+                .map(
+                    row ->
+                        new ConsumerRecord<>(
+                            CHANGELOG.topic(),
+                            0,
+                            0,
+                            time,
+                            TimestampType.CREATE_TIME,
+                            0,
+                            0,
+                            row.key.get(),
+                            row.value,
+                            new RecordHeaders(),
+                            Optional.empty()))
                 .toList());
   }
 

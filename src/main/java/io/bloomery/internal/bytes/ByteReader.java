@@ -95,6 +95,12 @@ public final class ByteReader {
     return Arrays.copyOfRange(data, start, position);
   }
 
+  /** Reads a length, and returns a reader of that many bytes. */
+  public ByteReader readPart() {
+    int start = skip(readVarint());
+    return new ByteReader(data, start, position);
+  }
+
   public void requireEnd() {
     require(position == limit, "bytes follow the last field");
   }

@@ -25,10 +25,6 @@ public final class ByteWriter {
     return size;
   }
 
-  public byte[] toArray() {
-    return Arrays.copyOf(data, size);
-  }
-
   /** Empties the writer, and gives back the memory that one unusually large use took. */
   public void clear() {
     size = 0;
@@ -79,6 +75,11 @@ public final class ByteWriter {
     for (long value : values) {
       writeLong(value);
     }
+  }
+
+  /** Returns how many bytes {@link #writeVarint} takes for {@code value}. */
+  public static int varintBytes(long value) {
+    return (Long.SIZE - Long.numberOfLeadingZeros(value | 1) + 6) / 7;
   }
 
   /** Appends seven bits a byte, lowest first, with the top bit set on all bytes but the last. */

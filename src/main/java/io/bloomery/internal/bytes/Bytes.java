@@ -83,6 +83,31 @@ public final class Bytes {
     return Arrays.compareUnsigned(a, aFrom, aTo, b, bFrom, bTo);
   }
 
+  /** Returns how many bytes two keys have in common at their start. */
+  public static int sharedLength(byte[] a, byte[] b) {
+    int mismatch = Arrays.mismatch(a, b);
+    return mismatch < 0 ? a.length : mismatch;
+  }
+
+  /** Returns the first key after {@code key}, which is that key with a zero byte added. */
+  public static byte[] successor(byte[] key) {
+    return Arrays.copyOf(key, key.length + 1);
+  }
+
+  public static byte[] concat(byte[] first, byte[] second) {
+    byte[] both = Arrays.copyOf(first, first.length + second.length);
+    System.arraycopy(second, 0, both, first.length, second.length);
+    return both;
+  }
+
+  public static byte[] min(byte[] a, byte[] b) {
+    return compare(a, b) <= 0 ? a : b;
+  }
+
+  public static byte[] max(byte[] a, byte[] b) {
+    return compare(a, b) >= 0 ? a : b;
+  }
+
   /** Returns the CRC-32C of {@code data[from, to)}. */
   public static int checksum(byte[] data, int from, int to) {
     CRC32C crc = new CRC32C();

@@ -14,16 +14,8 @@ public final class LongList {
     values[size++] = value;
   }
 
-  public long get(int index) {
-    return values[index];
-  }
-
   public int size() {
     return size;
-  }
-
-  public void clear() {
-    size = 0;
   }
 
   public long[] toArray() {

@@ -14,12 +14,18 @@ import java.util.List;
  * <p>Each step of a binary search waits for the one before, and in a large array the last steps
  * wait for memory. So the binary search only picks a group of heads, from an array small enough to
  * stay in the processor's cache. Two steps, of three reads that wait together, finish it.
+ *
+ * <p>The first key of a group is kept whole, and the others without what they share with it.
  */
 public final class SortedKeys {
   private static final int GROUP = 16;
 
   private final byte[] bytes;
   private final int[] starts;
+
+  /** For each key, how many bytes of its group's first key come before its own. */
+  private final char[] borrowed;
+
   private final int sharedLength;
   private final int size;
 
@@ -36,30 +42,61 @@ public final class SortedKeys {
   /** The last head of each group. */
   private final long[] groupEnds;
 
-  /** Copies {@code keys}, which must be in order and not empty. A key may repeat. */
+  /** The answer for each slice of the heads' range in which no head lies, and 0 for the others. */
+  private final int[] shortcuts;
+
+  private final int sliceBits;
+
+  /** Copies {@code keys}, which must be in order. A key may repeat. */
   public SortedKeys(List<byte[]> keys) {
+    this(keys, 1);
+  }
+
+  /**
+   * As above, and cuts the range into up to so many slices. With many more slices than keys, most
+   * searches are one read.
+   */
+  public SortedKeys(List<byte[]> keys, int slices) {
     int count = keys.size();
-    byte[] first = keys.get(0);
-    int mismatch = Arrays.mismatch(first, keys.get(count - 1));
-    sharedLength = mismatch < 0 ? first.length : mismatch;
+    byte[] first = count == 0 ? Bytes.EMPTY : keys.get(0);
+    sharedLength = count == 0 ? 0 : Bytes.sharedLength(first, keys.get(count - 1));
+    borrowed = new char[count];
     starts = new int[count + 1];
     size = count;
-    groupEnds = new long[(count + GROUP - 1) / GROUP];
+    groupEnds = new long[Math.max(1, (count + GROUP - 1) / GROUP)];
     heads = new long[groupEnds.length * GROUP];
     Arrays.fill(heads, Long.MAX_VALUE);
     for (int i = 0; i < count; i++) {
-      starts[i + 1] = Math.addExact(starts[i], keys.get(i).length);
+      if (i != firstOfGroup(i)) {
+        borrowed[i] =
+            (char)
+                Math.min(
+                    Character.MAX_VALUE,
+                    Bytes.sharedLength(keys.get(firstOfGroup(i)), keys.get(i)));
+      }
+      starts[i + 1] = Math.addExact(starts[i], keys.get(i).length - borrowed[i]);
       heads[i] = headOf(keys.get(i));
     }
     Arrays.setAll(groupEnds, group -> heads[group * GROUP + GROUP - 1]);
     sharedHead = Bytes.head(first, 0, sharedLength);
     sharedMask = sharedLength >= Long.BYTES ? -1 : ~(-1L >>> (Byte.SIZE * sharedLength));
     firstHead = heads[0];
-    lastHead = heads[count - 1];
+    lastHead = heads[Math.max(0, count - 1)];
+    sliceBits = Long.SIZE - Long.numberOfLeadingZeros((lastHead - firstHead) / slices);
+    shortcuts = new int[(int) sliceOf(lastHead) + 1];
+    for (int i = 1; i < count; i++) {
+      for (int slice = (int) sliceOf(heads[i - 1]) + 1; slice < sliceOf(heads[i]); slice++) {
+        shortcuts[slice] = i;
+      }
+    }
     bytes = new byte[starts[count]];
     for (int i = 0; i < count; i++) {
-      System.arraycopy(keys.get(i), 0, bytes, starts[i], keys.get(i).length);
+      System.arraycopy(keys.get(i), borrowed[i], bytes, starts[i], starts[i + 1] - starts[i]);
     }
+  }
+
+  private static int firstOfGroup(int index) {
+    return index - index % GROUP;
   }
 
   public int size() {
@@ -67,18 +104,28 @@ public final class SortedKeys {
   }
 
   public byte[] get(int index) {
-    return Arrays.copyOfRange(bytes, starts[index], starts[index + 1]);
+    int own = starts[index + 1] - starts[index];
+    byte[] key = new byte[borrowed[index] + own];
+    System.arraycopy(bytes, starts[firstOfGroup(index)], key, 0, borrowed[index]);
+    System.arraycopy(bytes, starts[index], key, borrowed[index], own);
+    return key;
   }
 
   public long memoryBytes() {
     return bytes.length
-        + (long) Integer.BYTES * starts.length
+        + (long) (Integer.BYTES + Character.BYTES) * starts.length
+        + (long) Integer.BYTES * shortcuts.length
         + (long) Long.BYTES * (heads.length + groupEnds.length);
   }
 
   /** Orders the key at {@code index} against {@code key}. */
   public int compare(int index, byte[] key) {
-    return Bytes.compare(bytes, starts[index], starts[index + 1], key, 0, key.length);
+    int lead = borrowed[index];
+    int first = starts[firstOfGroup(index)];
+    int order = Bytes.compare(bytes, first, first + lead, key, 0, Math.min(lead, key.length));
+    return order != 0
+        ? order
+        : Bytes.compare(bytes, starts[index], starts[index + 1], key, lead, key.length);
   }
 
   /** Returns the index of the first key that is not before {@code key}, or the size if none is. */
@@ -87,6 +134,10 @@ public final class SortedKeys {
       return compareWithShared(key) < 0 ? 0 : size;
     }
     long head = headOf(key);
+    long slice = sliceOf(head);
+    if (slice >= 0 && slice < shortcuts.length && shortcuts[(int) slice] > 0) {
+      return shortcuts[(int) slice];
+    }
     int index = firstHeadAtOrAfter(head);
     return index < size && heads[index] == head ? breakTie(index, head, key) : index;
   }
@@ -99,7 +150,11 @@ public final class SortedKeys {
         return true;
       }
     }
-    return compare(0, key) <= 0 && compare(size - 1, key) >= 0;
+    return size > 0 && compare(0, key) <= 0 && compare(size - 1, key) >= 0;
+  }
+
+  private long sliceOf(long head) {
+    return (head - firstHead) >> sliceBits;
   }
 
   private boolean hasShared(byte[] key) {

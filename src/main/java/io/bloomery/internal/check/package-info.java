@@ -1,4 +1,4 @@
-/** The checks at the doors of the public API, which every floor above may use. */
+/** Checks of the arguments that users pass to a store or a stand-alone filter. */
 @NullMarked
 package io.bloomery.internal.check;
 

@@ -1,5 +1,6 @@
 package io.bloomery.internal.compaction;
 
+import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Moment;
 import java.util.Arrays;
 import java.util.Collection;
@@ -23,8 +24,22 @@ public final class Retention {
     return found >= 0 ? found : -found - 1;
   }
 
+  /**
+   * Returns the oldest reader that sees a write: a snapshot's sequence number, or {@link
+   * Entry#NEWEST}.
+   */
+  long firstReaderOf(long sequence) {
+    int first = snapshotsBefore(sequence);
+    return first < sequences.length ? sequences[first] : Entry.NEWEST;
+  }
+
+  /** Returns whether every reader sees a write, so that none needs what it replaced. */
+  public boolean isSeenByAll(long sequence) {
+    return snapshotsBefore(sequence) == 0;
+  }
+
   /** Returns the earliest time of any reader: what has expired by then has expired for all. */
-  long expiryHorizon() {
+  public long expiryHorizon() {
     return expiryHorizon;
   }
 }

@@ -5,7 +5,7 @@
  * what to merge, and {@link io.bloomery.internal.compaction.PruningCursor} what to drop. Neither
  * ever changes what a reader or a snapshot sees.
  *
- * <p>Read next: {@code io.bloomery.internal.engine}.
+ * <p>Read next: {@code io.bloomery.internal.metrics}.
  */
 @NullMarked
 package io.bloomery.internal.compaction;

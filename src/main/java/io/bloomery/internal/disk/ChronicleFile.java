@@ -4,26 +4,28 @@ import io.bloomery.error.CorruptionException;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.channels.ClosedChannelException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import net.openhft.chronicle.bytes.MappedBytesStore;
-import net.openhft.chronicle.bytes.MappedFile;
+import java.util.ArrayList;
+import java.util.List;
+import net.openhft.chronicle.bytes.BytesStore;
 import net.openhft.chronicle.core.OS;
 import net.openhft.chronicle.core.io.BackgroundResourceReleaser;
-import net.openhft.chronicle.core.io.ReferenceOwner;
 
 /**
- * A file mapped into memory by Chronicle Bytes, which can unmap at once where Java 17 must wait for
- * the collector. A read that raced the unmapping would kill the JVM, and the contract of {@link
- * ReadableFile} rules that out: a table is retained for every read.
+ * A file mapped into memory, and held by Chronicle Bytes, which can unmap at once where Java 17
+ * must wait for the collector. A read that raced the unmapping would kill the JVM, and the contract
+ * of {@link ReadableFile} rules that out: a table is retained for every read.
  */
 final class ChronicleFile implements ReadableFile {
+  /** One mapping holds under 2 GiB, so a file is mapped in parts of this size. */
+  private static final int PART_BYTES = 1 << 30;
+
   private final Path path;
   private final long size;
-  private final ReferenceOwner owner = ReferenceOwner.temporary("bloomery");
-  private final MappedFile file;
-  private final MappedBytesStore mapping;
-  private final long address;
+  private final List<BytesStore<?, ?>> parts = new ArrayList<>();
+  private final long[] addresses;
 
   static ReadableFile open(Path path) {
     // Opening it plainly first gives the usual errors, and an empty file cannot be mapped.
@@ -50,17 +52,23 @@ final class ChronicleFile implements ReadableFile {
     }
   }
 
+  /** Chronicle's own mappings are rounded up past the file's end, which Windows refuses. */
   private ChronicleFile(Path path, long size) throws IOException {
     this.path = path;
     this.size = size;
-    // One chunk that covers the file. Chronicle's single-mapping forms do not unmap on release.
-    file = MappedFile.of(path.toFile(), OS.mapAlign(size), 0, true);
-    try {
-      mapping = file.acquireByteStore(owner, 0);
-      address = mapping.addressForRead(0);
-      file.raf().close(); // A mapping needs no descriptor.
-    } catch (IOException | RuntimeException e) {
-      file.releaseLast();
+    this.addresses = new long[(int) ((size - 1) / PART_BYTES + 1)];
+    // A mapping needs no descriptor once it is made.
+    try (FileChannel channel = FileChannel.open(path)) {
+      for (int part = 0; part < addresses.length; part++) {
+        long start = (long) part * PART_BYTES;
+        parts.add(
+            BytesStore.wrap(
+                channel.map(
+                    FileChannel.MapMode.READ_ONLY, start, Math.min(PART_BYTES, size - start))));
+        addresses[part] = parts.get(part).addressForRead(0);
+      }
+    } catch (IOException | RuntimeException | Error e) {
+      close();
       throw e;
     }
   }
@@ -70,22 +78,36 @@ final class ChronicleFile implements ReadableFile {
     return size;
   }
 
-  /** Copies the bytes out, so that they cannot change between their checksum and their use. */
   @Override
   public byte[] read(long offset, int length) {
+    byte[] data = new byte[length];
+    readInto(data, offset, length);
+    return data;
+  }
+
+  /** Copies the bytes out, so that they cannot change between their checksum and their use. */
+  @Override
+  public void readInto(byte[] data, long offset, int length) {
     if (offset < 0 || length > size - offset) {
       throw new CorruptionException(path, offset, "the file ends too early");
     }
-    byte[] data = new byte[length];
+    if (length > 0) {
+      data[length - 1] = 0;
+    }
     try {
-      OS.memory().readBytes(address + offset, data, 0, length);
+      for (int done = 0; done < length; ) {
+        int within = (int) ((offset + done) % PART_BYTES);
+        int count = Math.min(length - done, PART_BYTES - within);
+        OS.memory()
+            .readBytes(addresses[(int) ((offset + done) / PART_BYTES)] + within, data, done, count);
+        done += count;
+      }
       if (length > 0 && data[length - 1] == 0) {
         collectFault(length); // The copy may have been cut short.
       }
     } catch (InternalError e) {
       throw new CorruptionException(path, offset, "the file was shortened, or the device failed");
     }
-    return data;
   }
 
   /**
@@ -100,8 +122,7 @@ final class ChronicleFile implements ReadableFile {
 
   @Override
   public void close() {
-    mapping.release(owner);
-    file.releaseLast();
+    parts.forEach(BytesStore::releaseLast);
     // Chronicle leaves the unmapping to a thread of its own, unless someone waits for it.
     BackgroundResourceReleaser.releasePendingResources();
   }

@@ -15,7 +15,7 @@ import java.util.concurrent.ArrayBlockingQueue;
  * aligned native memory, so each read is widened to pages and then copied out.
  */
 final class DirectFile implements ReadableFile {
-  /** A multiple of the page size of every file system that this supports. */
+  /** It must be a multiple of the file system's page size. */
   private static final int BUFFER_BYTES = 128 << 10;
 
   private static final Queue<ByteBuffer> SPARE_BUFFERS = new ArrayBlockingQueue<>(32);
@@ -26,7 +26,7 @@ final class DirectFile implements ReadableFile {
   DirectFile(Path path) {
     try {
       file = new PositionalFile(path, StandardOpenOption.READ, ExtendedOpenOption.DIRECT);
-    } catch (StoreException | UnsupportedOperationException e) {
+    } catch (StoreException e) {
       new PositionalFile(path, StandardOpenOption.READ).close(); // Throws any other cause.
       throw new StoreException(
           "the file system of "
@@ -35,11 +35,23 @@ final class DirectFile implements ReadableFile {
           e);
     }
     try {
-      pageBytes = (int) Files.getFileStore(path).getBlockSize();
+      pageBytes = checkedPageBytes(path, Files.getFileStore(path).getBlockSize());
     } catch (IOException e) {
       file.close();
       throw DiskErrors.cannot("find the block size for", path, e);
+    } catch (RuntimeException e) {
+      file.close();
+      throw e;
     }
+  }
+
+  static int checkedPageBytes(Path path, long pageBytes) {
+    if (pageBytes <= 0 || BUFFER_BYTES % pageBytes != 0) {
+      throw new StoreException(
+          "ReadMode.DIRECT needs a file system with blocks of at most 128 KiB, and that of %s has %d bytes; use ReadMode.POSITIONAL"
+              .formatted(path, pageBytes));
+    }
+    return (int) pageBytes;
   }
 
   @Override

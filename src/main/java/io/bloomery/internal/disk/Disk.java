@@ -1,13 +1,15 @@
 package io.bloomery.internal.disk;
 
 import io.bloomery.error.CorruptionException;
+import io.bloomery.error.StoreException;
 import io.bloomery.error.StoreLockedException;
 import java.nio.file.Path;
 import java.util.List;
 
 /**
  * A file system, reduced to what a store needs. Safe for many threads. Every failure is a {@link
- * StoreException} that names the file and the cause.
+ * StoreException} that names the file and the cause. A rename, a delete or an open for writing may
+ * throw {@link FileBusyException}.
  */
 public interface Disk {
   /**
@@ -35,8 +37,17 @@ public interface Disk {
   /** Creates a directory whose parent exists, unless it exists itself. */
   void createDirectory(Path directory);
 
-  /** Makes the creates, renames and deletes in a directory durable. */
-  void syncDirectory(Path directory);
+  /**
+   * Makes the creates, renames and deletes in a directory durable. Returns false if it cannot be
+   * synced.
+   */
+  boolean syncDirectory(Path directory);
+
+  /**
+   * Returns how many bytes may still be written in a directory, or {@link Long#MAX_VALUE} if
+   * unknown.
+   */
+  long freeBytes(Path directory);
 
   boolean exists(Path path);
 
@@ -55,6 +66,15 @@ public interface Disk {
 
   /** A held lock. */
   interface Lock {
+    /**
+     * Makes sure that the folder and the lock file are still the ones that were locked. A disk on
+     * which neither can be taken away has nothing to check.
+     *
+     * @throws FolderLostException if they are not, and from then on
+     * @throws IllegalStateException after the release, as for a checkpoint that races a close
+     */
+    default void check() {}
+
     /** Gives the lock up. To be called once. */
     void release();
   }

@@ -2,6 +2,7 @@ package io.bloomery.internal.disk;
 
 import io.bloomery.error.StoreException;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -14,9 +15,22 @@ final class DiskErrors {
     return new StoreException("cannot " + action + " " + path + ": " + reason(cause), cause);
   }
 
+  /**
+   * As {@link #cannot}, for a call that Windows refuses while another program has the file open.
+   * The JDK reports that as a denied access, or as an error of no particular type.
+   */
+  static StoreException cannotOrBusy(String action, Path path, IOException cause) {
+    StoreException failure = cannot(action, path, cause);
+    boolean mayBeHeld =
+        cause instanceof AccessDeniedException || cause.getClass() == FileSystemException.class;
+    return FileSystemNeeds.IS_WINDOWS && mayBeHeld
+        ? new FileBusyException(failure.getMessage() + "; another program may have it open", cause)
+        : failure;
+  }
+
   /** Some of the JDK's exceptions carry the reason only in their type. */
   private static String reason(IOException cause) {
-    if (cause instanceof java.nio.file.AccessDeniedException) {
+    if (cause instanceof AccessDeniedException) {
       return "permission denied";
     } else if (cause instanceof NoSuchFileException) {
       return "no such file or folder";

@@ -1,13 +1,14 @@
 package io.bloomery.internal.disk;
 
-import com.sun.management.UnixOperatingSystemMXBean;
+import io.bloomery.internal.diagnostics.Diagnostics;
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.channels.FileChannel;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,18 +19,18 @@ final class OpenFiles {
   /** Up to this many, the limit is not looked up, which would add to the start-up time. */
   private static final int ALWAYS_ALLOWED = 16;
 
+  /** The limit that the JVM asks for on macOS. It stands in wherever the system does not say. */
+  private static final long ASSUMED_LIMIT = 10_240;
+
   private static final Set<FileChannel> OPEN = new LinkedHashSet<>();
 
-  private static final class Allowance {
-    static final long CHANNELS =
-        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-            ? unix.getMaxFileDescriptorCount() / 4
-            : 4096;
-  }
+  /** Zero until it is known. Guarded by {@link #OPEN}. */
+  private static long limit;
 
   private OpenFiles() {}
 
   static FileChannel open(Path path, OpenOption... options) throws IOException {
+    FirstChannel.make();
     FileChannel channel = FileChannel.open(path, options);
     FileChannel surplus = register(channel);
     if (surplus != null) {
@@ -41,13 +42,28 @@ final class OpenFiles {
   private static @Nullable FileChannel register(FileChannel channel) {
     synchronized (OPEN) {
       OPEN.add(channel);
-      if (OPEN.size() <= ALWAYS_ALLOWED || OPEN.size() <= Allowance.CHANNELS) {
+      if (OPEN.size() <= ALWAYS_ALLOWED || OPEN.size() <= allowance()) {
         return null;
       }
       FileChannel oldest = OPEN.iterator().next();
       OPEN.remove(oldest);
       return oldest;
     }
+  }
+
+  /** The look-up itself needs a descriptor. If it fails, the next open tries again. */
+  private static long allowance() {
+    if (limit == 0) {
+      try {
+        Matcher line =
+            Pattern.compile("Max open files +([0-9]{1,18}) ")
+                .matcher(ProcFiles.read("self/limits").orElse(""));
+        limit = line.find() ? Long.parseLong(line.group(1)) : ASSUMED_LIMIT;
+      } catch (IOException e) {
+        return ALWAYS_ALLOWED;
+      }
+    }
+    return limit / 4;
   }
 
   static void close(FileChannel channel) {

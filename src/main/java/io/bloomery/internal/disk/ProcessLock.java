@@ -3,16 +3,15 @@ package io.bloomery.internal.disk;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.error.StoreLockedException;
+import io.bloomery.internal.diagnostics.Diagnostics;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,109 +19,189 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>On POSIX systems a lock belongs to the process, and closing <em>any</em> descriptor of the
  * file drops it. So a second open in this JVM is answered from a table, and never opens the file.
+ * Other code in the process may still open it, as when it zips the folder. So a writer also names
+ * itself in the file, and whoever gets the system's lock must respect that {@link Owner}.
  *
  * <p>A copy of this class in another class loader has a table of its own. The copies meet in the
  * system properties, where a holder keeps a claim for as long as it has the file open.
  */
-final class ProcessLock implements Disk.Lock {
-  /** By the identity of the directory, which is the same under all its names. */
-  private static final Map<Object, ProcessLock> HELD = new HashMap<>();
+final class ProcessLock {
+  /** By the identity of the folder, which is the same under all its names. */
+  private static final Map<FileId, ProcessLock> HELD = new HashMap<>();
 
-  private static final String CLAIM_PREFIX = "bloomery.lock.";
+  /** Lock files that this JVM had locked with no claim, as when two folders link to one. */
+  private static final Map<Object, LockFile> UNSAFE_TO_CLOSE = new HashMap<>();
 
-  /** Channels to files that this JVM had locked with no claim, as when two folders link to one. */
-  private static final Map<Object, FileChannel> UNSAFE_TO_CLOSE = new HashMap<>();
+  /** With less free space, the owner's line could take the last block that the manifest needs. */
+  private static final long ROOM_FOR_A_LINE = 1 << 20;
 
-  private final Object identity;
+  /** A locked file, with the identity and the text that it keeps while the lock is ours. */
+  private record Taken(LockFile file, FileId id, String text) {}
+
+  private final FileId folder;
   private final boolean shared;
-  private final @Nullable FileChannel channel;
+  private final @Nullable Taken taken;
   private int holders = 1;
 
-  private ProcessLock(Object identity, boolean shared, @Nullable FileChannel channel) {
-    this.identity = identity;
+  private ProcessLock(FileId folder, boolean shared, @Nullable Taken taken) {
+    this.folder = folder;
     this.shared = shared;
-    this.channel = channel;
+    this.taken = taken;
   }
 
-  static ProcessLock acquire(Path file, boolean shared) throws IOException {
-    Object identity = identityOf(requireNonNull(file.getParent()));
+  static Disk.Lock acquire(Path path, boolean shared) throws IOException {
+    FileId folder = FileId.of(folderOf(path));
     synchronized (HELD) {
-      ProcessLock lock = HELD.get(identity);
+      ProcessLock lock = HELD.get(folder);
       if (lock == null) {
-        lock = claimAndLock(file, shared, identity);
-        HELD.put(identity, lock);
+        lock = claimAndLock(path, shared, folder);
+        HELD.put(folder, lock);
       } else if (shared && lock.shared) {
         lock.holders++;
       } else {
-        throw locked(file, "this process");
+        throw locked(path, "this process");
       }
-      return lock;
+      return lock.new Hold(path);
     }
   }
 
-  private static Object identityOf(Path directory) throws IOException {
-    Object inode = Files.readAttributes(directory, BasicFileAttributes.class).fileKey();
-    return inode != null ? inode : directory.toRealPath();
+  private static Path folderOf(Path lockFile) {
+    return requireNonNull(lockFile.getParent());
   }
 
-  private static ProcessLock claimAndLock(Path file, boolean shared, Object identity)
+  private static String claimOn(FileId folder) {
+    return "bloomery.lock." + System.identityHashCode(folder.fileSystem()) + "." + folder.key();
+  }
+
+  private static ProcessLock claimAndLock(Path path, boolean shared, FileId folder)
       throws IOException {
-    if (System.getProperties().putIfAbsent(CLAIM_PREFIX + identity, file.toString()) != null) {
-      throw locked(file, "this process, through another class loader");
+    String claim = claimOn(folder);
+    if (System.getProperties().putIfAbsent(claim, path.toString()) != null) {
+      throw locked(path, "this process, through another class loader");
     }
     try {
       // A reader may not create the file, and no writer can be holding one that is not there.
-      FileChannel channel = shared && !Files.exists(file) ? null : lock(file, shared, identity);
-      return new ProcessLock(identity, shared, channel);
+      Taken taken = shared && !Files.exists(path) ? null : take(path, shared, folder);
+      return new ProcessLock(folder, shared, taken);
     } catch (IOException | RuntimeException | Error e) {
-      System.clearProperty(CLAIM_PREFIX + identity);
+      System.clearProperty(claim);
       throw e;
     }
   }
 
-  private static FileChannel lock(Path file, boolean shared, Object identity) throws IOException {
-    Object parkedAs = List.of(identity, shared);
-    FileChannel channel = UNSAFE_TO_CLOSE.remove(parkedAs);
-    if (channel == null) {
-      channel =
-          shared
-              ? FileChannel.open(file, StandardOpenOption.READ)
-              : FileChannel.open(file, StandardOpenOption.WRITE, StandardOpenOption.CREATE);
+  private static Taken take(Path path, boolean shared, FileId folder) throws IOException {
+    Object parkedAs = List.of(folder, shared);
+    LockFile file = UNSAFE_TO_CLOSE.remove(parkedAs);
+    if (file == null) {
+      file = LockFile.open(path, shared);
     }
     try {
-      if (channel.tryLock(0, Long.MAX_VALUE, shared) == null) {
-        throw locked(file, "another process");
+      FileId id = FileId.of(path);
+      if (!file.tryLock(shared)) {
+        throw locked(path, "another process");
       }
-      return channel;
+      Optional<Long> owner = Owner.stillHolding(file.text(), folder, path);
+      if (owner.isPresent()) {
+        throw locked(path, "another process, number " + owner.get());
+      }
+      if (!shared) {
+        sign(file, path, Owner.line(folder));
+      }
+      return new Taken(file, id, file.text());
     } catch (OverlappingFileLockException e) {
-      UNSAFE_TO_CLOSE.put(parkedAs, channel);
-      throw locked(file, "this process");
-    } catch (IOException | StoreLockedException e) {
-      channel.close();
+      UNSAFE_TO_CLOSE.put(parkedAs, file);
+      throw locked(path, "this process");
+    } catch (IOException | RuntimeException | Error e) {
+      file.close();
       throw e;
     }
   }
 
-  private static StoreLockedException locked(Path file, String owner) {
-    return new StoreLockedException(
-        "the store in " + file.getParent() + " is locked: it is already open in " + owner);
+  /** A full disk must not stop the open. The system's lock then has to do alone. */
+  private static void sign(LockFile file, Path path, String line) {
+    try {
+      file.setText(FreeSpace.in(folderOf(path)) >= ROOM_FOR_A_LINE ? line : "");
+    } catch (IOException e) {
+      Diagnostics.debug("could not name the owner in a lock file", e);
+    }
   }
 
-  @Override
-  public void release() {
-    synchronized (HELD) {
-      if (--holders > 0) {
-        return;
-      }
-      HELD.remove(identity);
+  private static StoreLockedException locked(Path path, String owner) {
+    return new StoreLockedException(
+        "the store in " + path.getParent() + " is locked: it is already open in " + owner);
+  }
+
+  /** Returns why the lock is not ours under the name {@code path}, or null if it is. */
+  private @Nullable String lossAt(Path path) throws IOException {
+    if (!folder.isAt(folderOf(path))) {
+      return "its folder was moved, deleted or replaced";
+    } else if (taken != null && !taken.id().isAt(path)) {
+      return "its lock file was deleted or replaced";
+    } else if (taken != null && !taken.text().equals(taken.file().text())) {
+      return "its lock was taken over";
+    }
+    return null;
+  }
+
+  private void unlock(Taken taken) {
+    try {
       try {
-        if (channel != null) {
-          channel.close();
+        if (!shared && taken.text().equals(taken.file().text())) {
+          taken.file().setText("");
         }
-      } catch (IOException e) {
-        Diagnostics.debug("could not close a lock file", e);
+      } finally {
+        taken.file().close();
       }
-      System.clearProperty(CLAIM_PREFIX + identity);
+    } catch (IOException e) {
+      Diagnostics.debug("could not clear and close a lock file", e);
+    }
+  }
+
+  /** One holder's share of the lock, under the name by which that holder knows the folder. */
+  private final class Hold implements Disk.Lock {
+    private final Path path;
+
+    /** Kept, because another writer may have come and gone before the folder is put back. */
+    private @Nullable String loss;
+
+    private boolean isReleased;
+
+    Hold(Path path) {
+      this.path = path;
+    }
+
+    @Override
+    public synchronized void check() {
+      if (isReleased) {
+        throw new IllegalStateException("the store in " + path.getParent() + " is closed");
+      }
+      try {
+        loss = loss != null ? loss : lossAt(path);
+      } catch (IOException e) {
+        throw DiskErrors.cannot("check the lock", path, e);
+      }
+      if (loss != null) {
+        throw new FolderLostException(
+            "the store in " + path.getParent() + " has stopped: " + loss + " while it was open");
+      }
+    }
+
+    @Override
+    public synchronized void release() {
+      isReleased = true;
+      synchronized (HELD) {
+        if (--holders > 0) {
+          return;
+        }
+        HELD.remove(folder);
+        try {
+          if (taken != null) {
+            unlock(taken);
+          }
+        } finally {
+          System.clearProperty(claimOn(folder));
+        }
+      }
     }
   }
 }

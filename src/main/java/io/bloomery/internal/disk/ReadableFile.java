@@ -13,6 +13,11 @@ public interface ReadableFile extends AutoCloseable {
    */
   byte[] read(long offset, int length);
 
+  /** As {@link #read}, into the start of an array that the caller has. */
+  default void readInto(byte[] data, long offset, int length) {
+    System.arraycopy(read(offset, length), 0, data, 0, length);
+  }
+
   @Override
   void close();
 }

@@ -1,6 +1,7 @@
 package io.bloomery.internal.disk;
 
 import io.bloomery.error.StoreException;
+import io.bloomery.internal.diagnostics.Diagnostics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -53,6 +54,19 @@ public record StoreFolder(Disk disk, Path path) {
     return matcher.matches() ? Long.parseLong(matcher.group(1)) : -1;
   }
 
+  /** Returns whether no file has this number, so that a new one overwrites nothing. */
+  public boolean isUnused(long number) {
+    return !disk.exists(table(number)) && !disk.exists(log(number));
+  }
+
+  /**
+   * Returns this folder for the holder of {@code lock}. Once the lock is lost, its disk throws
+   * {@link FolderLostException} rather than use a name in the folder or report a sync as done.
+   */
+  public StoreFolder heldBy(Disk.Lock lock) {
+    return new StoreFolder(new HeldDisk(disk, path, lock), path);
+  }
+
   public List<String> list() {
     return disk.list(path);
   }
@@ -67,12 +81,49 @@ public record StoreFolder(Disk disk, Path path) {
     }
   }
 
-  /** Deletes a file that nothing refers to. If that fails, the next open tries again. */
+  /** Renames a file or a folder, and waits if another program has it open for a moment. */
+  public void rename(Path from, Path to) {
+    Patience.retry(() -> disk.rename(from, to));
+  }
+
+  /** Deletes a file, and waits if another program has it open for a moment. */
+  public void delete(Path file) {
+    Patience.retry(() -> disk.delete(file));
+  }
+
+  /**
+   * Makes a rename in {@code directory} durable, which has put this folder's manifest in place.
+   * Windows cannot sync a folder. But NTFS keeps all changes of names in one journal, in order, and
+   * a sync of the file writes that journal out. PostgreSQL relies on the same.
+   */
+  public void syncRename(Path directory) {
+    if (!disk.syncDirectory(directory)) {
+      try {
+        Patience.retry(this::syncManifest);
+      } catch (FileBusyException e) {
+        // That type says that nothing has changed, and the rename has.
+        throw new StoreException(String.valueOf(e.getMessage()), e);
+      }
+    }
+  }
+
+  private void syncManifest() {
+    try (WritableFile file = disk.append(manifest())) {
+      file.sync();
+    }
+  }
+
+  /**
+   * Deletes a file that nothing refers to. If that fails, or the store has closed meanwhile, the
+   * next open tries again.
+   */
   public void discard(Path file) {
     try {
-      disk.delete(file);
-    } catch (StoreException e) {
+      delete(file);
+    } catch (StoreException | IllegalStateException e) {
       Diagnostics.debug("could not delete a file that is no longer needed", e);
+    } catch (OutOfMemoryError ignored) {
+      // The caller may have further files to close, and that matters more.
     }
   }
 }

@@ -4,7 +4,9 @@ import static io.bloomery.internal.disk.DiskErrors.cannot;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Writes through a stream, because one thread's interrupt would close a channel for all. */
 final class StreamFile implements WritableFile {
@@ -14,12 +16,23 @@ final class StreamFile implements WritableFile {
   private final Path path;
   private final FileOutputStream stream;
 
-  StreamFile(Path path, boolean append) {
+  /**
+   * Only a channel makes macOS flush the drive's own cache, and only this kind outlives an
+   * interrupt. It is open from the start, so that it hears of every write that fails on its way to
+   * the device.
+   */
+  private final AsynchronousFileChannel syncs;
+
+  StreamFile(Path path, boolean append) throws IOException {
+    FirstChannel.make();
     this.path = path;
+    this.syncs =
+        AsynchronousFileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE);
     try {
       this.stream = new FileOutputStream(path.toFile(), append);
-    } catch (IOException e) {
-      throw cannot("write", path, e);
+    } catch (IOException | RuntimeException | Error e) {
+      syncs.close();
+      throw e;
     }
   }
 
@@ -37,7 +50,7 @@ final class StreamFile implements WritableFile {
   @Override
   public void sync() {
     try {
-      stream.getFD().sync();
+      syncs.force(true);
     } catch (IOException e) {
       throw cannot("sync", path, e);
     }
@@ -45,7 +58,7 @@ final class StreamFile implements WritableFile {
 
   @Override
   public void close() {
-    try {
+    try (syncs) {
       stream.close();
     } catch (IOException e) {
       throw cannot("close", path, e);

@@ -1,19 +1,51 @@
 package io.bloomery.internal.engine;
 
-import io.bloomery.internal.disk.Diagnostics;
+import io.bloomery.internal.admin.Checkpointer;
+import io.bloomery.internal.budget.FilterLoader;
+import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.metrics.Counters;
+import io.bloomery.internal.metrics.HealthFigures;
+import io.bloomery.internal.metrics.Sampler;
+import io.bloomery.internal.metrics.StoreFigures;
+import io.bloomery.internal.read.Complaints;
+import io.bloomery.internal.read.ReadPath;
+import io.bloomery.internal.read.Scans;
+import io.bloomery.internal.recovery.FolderGuard;
+import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.sstable.BlockCache;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.state.Catalog;
+import io.bloomery.internal.state.Health;
+import io.bloomery.internal.state.TableFactory;
+import io.bloomery.internal.state.Timeline;
+import io.bloomery.internal.transaction.Transactions;
 import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.tree.View;
+import io.bloomery.internal.write.Admission;
+import io.bloomery.internal.write.Background;
+import io.bloomery.internal.write.Backpressure;
+import io.bloomery.internal.write.Compactor;
+import io.bloomery.internal.write.Flusher;
+import io.bloomery.internal.write.Logs;
+import io.bloomery.internal.write.Merger;
+import io.bloomery.internal.write.Room;
+import io.bloomery.internal.write.WritePath;
 import io.bloomery.options.FilterPolicy;
+import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Stats;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /** Wires the parts of a store together, and closes them in order. */
 public final class Engine {
-  private final Disk.Lock folderLock;
+  private final Path path;
   private final BlockCache cache;
   private final Health health;
   private final Counters counters = new Counters();
@@ -22,29 +54,48 @@ public final class Engine {
   private final Timeline timeline;
   private final Compactor compactor;
   private final Background background;
+  private final Logs logs;
+  private final Backpressure backpressure;
+  private final Admission admission;
   private final ReadPath reads;
   private final WritePath writes;
   private final Scans scans;
+  private final Transactions transactions;
   private final Checkpointer checkpointer;
-  private final Runnable stopTicking;
+  private final boolean isLogged;
+  private final Shutdown shutdown;
+  private volatile Runnable stopTicking = () -> {};
 
   /** Locks and recovers the store in {@code path}, or creates one. */
   public static Engine open(Path path, Options options, Environment environment) {
-    StoreFolder folder = new StoreFolder(environment.disk(), path.toAbsolutePath());
-    Disk.Lock lock =
-        options.readOnly()
-            ? FolderGuard.lockForReading(folder)
-            : FolderGuard.lockForWriting(folder);
+    Engine engine =
+        recover(new StoreFolder(environment.disk(), path.toAbsolutePath()), options, environment);
+    try {
+      engine.start(environment.ticker(), options);
+      return engine;
+    } catch (RuntimeException | Error e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  /** Nothing runs in the background yet, so after a failure it is enough to let go. */
+  private static Engine recover(StoreFolder unlocked, Options options, Environment environment) {
+    Disk.Lock lock = FolderGuard.lock(unlocked, options);
     Recovery.State state = null;
     try {
+      StoreFolder folder = unlocked.heldBy(lock);
       BlockCache cache = BlockCache.of(options);
-      state = Recovery.recover(folder, options, cache);
-      return new Engine(folder, lock, cache, state, options, environment.ticker());
+      state = Recovery.recover(folder, options, cache, environment.identities());
+      return new Engine(folder, lock, cache, state, options, environment);
     } catch (RuntimeException | Error e) {
-      if (state != null) {
-        state.view().release();
+      try {
+        if (state != null) {
+          state.view().release();
+        }
+      } finally {
+        lock.release();
       }
-      lock.release();
       throw e;
     }
   }
@@ -55,33 +106,77 @@ public final class Engine {
       BlockCache cache,
       Recovery.State state,
       Options options,
-      Environment.Ticker ticker) {
-    this.folderLock = folderLock;
+      Environment environment) {
+    this.path = folder.path();
     this.cache = cache;
     health = new Health(folder.path(), options.readOnly());
     catalog = new Catalog(folder, health, filters, state.manifest(), state.view());
     timeline = new Timeline(options.clock(), state.lastSequence());
     TableFactory tables =
-        new TableFactory(folder, cache, catalog::settings, catalog::newFileNumber);
-    Flusher flusher = new Flusher(catalog, tables, timeline, health, counters);
-    compactor = new Compactor(catalog, tables, timeline, health, counters, options);
-    background = new Background(flusher, compactor, filters, health, counters, options);
-    Sampler sampler = new Sampler(counters, background::lookupSampled);
-    reads = new ReadPath(catalog, timeline, counters, sampler, options.useFilters());
-    scans = new Scans(catalog, timeline, sampler, options);
+        new TableFactory(
+            folder, cache, catalog::settings, catalog::newFileNumber, environment.identities());
+    Room room = new Room(folder, catalog);
+    logs = new Logs(folder, catalog, health, counters, options);
+    Flusher flusher = new Flusher(catalog, logs, tables, timeline, health, counters, room, options);
+    Merger merger = new Merger(catalog, tables, health, counters, room, options.tableBytes());
+    compactor = new Compactor(catalog, merger, timeline, health, room, options);
+    Sampler sampler = new Sampler(counters, environment.samples(), this::lookupSampled);
+    Complaints complaints = new Complaints(this::readersComplained);
+    reads = new ReadPath(catalog, timeline, counters, sampler, complaints, options.useFilters());
+    scans = new Scans(catalog, timeline, sampler, complaints, options);
+    background =
+        new Background(
+            folderLock, flusher, compactor, filters, scans, room, health, counters, options);
+    backpressure =
+        new Backpressure(catalog, flusher, compactor, background, health, counters, options);
+    admission = new Admission(catalog, backpressure, compactor, room, health, options);
+    writes = new WritePath(catalog, logs, timeline, admission, health, counters, options);
+    transactions = new Transactions(catalog, timeline, health, reads, scans, writes);
+    isLogged = options.writeAheadLog();
     checkpointer = new Checkpointer(folder, catalog, timeline);
-    writes = new WritePath(folder, catalog, timeline, background, health, counters, options);
+    shutdown =
+        new Shutdown(
+            writes::stop,
+            backpressure::flushBeforeClose,
+            health::close,
+            () -> stopTicking.run(),
+            admission::close,
+            background::close,
+            scans::closeAll,
+            catalog::close,
+            folderLock::release);
+  }
+
+  private void start(Environment.Ticker ticker, Options options) {
+    Diagnostics.debug(() -> "opened the store in " + path + " with " + options);
     stopTicking = ticker.start(this::tick);
+    admission.open();
     tick();
+  }
+
+  private void lookupSampled() {
+    background.lookupSampled();
+  }
+
+  private void readersComplained() {
+    background.readersComplained();
   }
 
   /** Starts the work that no write prompts. It must not throw, or the ticks would end. */
   private void tick() {
     try {
-      background.wake();
-      writes.freezeIfExpired();
+      timeline.closeUnreachable();
+      background.tick();
     } catch (RuntimeException | Error e) {
-      Diagnostics.warn("could not start background work", e);
+      warnOfFailedTick(e);
+    }
+  }
+
+  private static void warnOfFailedTick(Throwable cause) {
+    try {
+      Diagnostics.warn("could not start background work", cause);
+    } catch (RuntimeException | Error ignored) {
+      // The warning needs memory too, and the next tick matters more.
     }
   }
 
@@ -97,13 +192,31 @@ public final class Engine {
     return writes;
   }
 
-  public Checkpointer checkpointer() {
-    return checkpointer;
+  public Transactions transactions() {
+    return transactions;
   }
 
-  public Moment openSnapshot() {
+  /**
+   * Without a log, the store's own flush comes last, so that a full disk cannot prevent the copy.
+   */
+  public void checkpoint(Path target) {
+    checkpointer.checkpoint(target);
+    if (!isLogged && health.isWritable()) {
+      flush();
+    }
+  }
+
+  public void sync() {
+    if (isLogged) {
+      writes.sync();
+    } else {
+      flush();
+    }
+  }
+
+  public Moment openSnapshot(Object handle) {
     health.checkOpen();
-    return timeline.openSnapshot();
+    return timeline.openSnapshot(handle);
   }
 
   /** The next tick reclaims what only this snapshot needed. */
@@ -111,9 +224,19 @@ public final class Engine {
     timeline.closeSnapshot(snapshot);
   }
 
-  public void compact() {
-    writes.flush();
-    compactor.compactEverything();
+  public void flush() {
+    backpressure.flush();
+  }
+
+  public void compact(KeyRange range) {
+    flush();
+    compactor.compact(range);
+    background.wake();
+  }
+
+  public long estimatedBytes(KeyRange range) {
+    Tree tree = catalog.view().tree();
+    return Math.round(tree.estimate(range.lowerBound(), range.upperBound(), Table::fileBytes));
   }
 
   public void setFilterPolicy(FilterPolicy policy) {
@@ -122,34 +245,48 @@ public final class Engine {
 
   public void rebuildFilters() {
     compactor.rebuildFilters();
+    background.wake();
   }
 
-  /** Lets the tool look at the tables. In a read-only store they stay open until the close. */
-  public Tree readOnlyTree() {
-    return catalog.view().tree();
+  /** Lets the tool look at the memtables and tables. They stay until a flush or a merge runs. */
+  public View readOnlyView() {
+    View view = catalog.view();
+    view.tree().tables().forEach(Table::requireIndex);
+    return view;
   }
 
   public Stats stats() {
+    catalog.view().tree().tables().forEach(Table::index); // Read here, where no flush waits for it.
     boolean busy = background.hasWork();
     StoreFigures.State state =
         filters.whileSteady(
             budget -> StoreFigures.State.of(catalog.view(), budget, cache.usedBytes(), busy));
-    return new StoreFigures(counters.read(), state);
+    return new StoreFigures(counters.read(), state, healthFigures());
+  }
+
+  private HealthFigures healthFigures() {
+    List<Table> tables = catalog.view().tree().tables();
+    List<String> damaged =
+        tables.stream()
+            .filter(Table::isDamaged)
+            .map(table -> table.path().getFileName().toString())
+            .toList();
+    List<View> held = scans.views();
+    Set<Table> onDisk = new HashSet<>(tables);
+    held.stream().map(View::tree).distinct().forEach(tree -> onDisk.addAll(tree.tables()));
+    long diskBytes =
+        onDisk.stream().mapToLong(Table::fileBytes).sum()
+            + logs.bytes()
+            + ManifestFile.sizeOf(catalog.manifest());
+    return new HealthFigures(
+        health.writeFailure(), damaged, held.size(), timeline.openSnapshots(), diskBytes);
   }
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */
   public synchronized void close() {
-    if (!health.close()) {
-      return;
-    }
-    stopTicking.run();
-    try {
-      writes.close();
-    } finally {
-      background.close();
-      scans.closeAll();
-      catalog.close();
-      folderLock.release();
+    if (health.isOpen()) {
+      shutdown.run();
+      Diagnostics.debug(() -> "closed the store in " + path);
     }
   }
 }

@@ -4,17 +4,22 @@ import io.bloomery.internal.bytes.ByteReader;
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.bytes.MalformedException;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A window onto one encoded entry. It copies nothing, and the bytes behind it never change; but a
- * cursor moves its window, so whoever keeps an entry across a step takes a {@link #copyFrom copy}.
- * For one thread at a time.
+ * A window onto one encoded entry. The bytes behind it never change; but a cursor moves its window,
+ * so whoever keeps an entry across a step {@link #moveTo moves} a window of their own onto it. For
+ * one thread at a time.
  *
  * <pre>
  * key length | key | tag = sequence * 4 + kind | expiry, if kind 2 | value length and value, unless kind 0
  * </pre>
+ *
+ * <p>What follows the key is the body. In a log, kind 3 is a range deletion, whose key is the
+ * range's start and whose value is its end.
  */
 public final class Entry {
   /** The expiry of an entry that has none. Times are nanoseconds since 1970. */
@@ -23,23 +28,71 @@ public final class Entry {
   /** Above every real sequence number: a read at this number sees every entry. */
   public static final long NEWEST = Long.MAX_VALUE;
 
+  private static final int LARGE_BODY_BYTES = 16 << 10;
+
   private static final int DELETION = 0;
   private static final int VALUE = 1;
   private static final int EXPIRING_VALUE = 2;
+  private static final int RANGE_DELETION = 3;
   private static final int KIND_BITS = 2;
   private static final int KIND_MASK = 3;
 
   /** The largest sequence number that fits in a tag. */
   public static final long MAX_SEQUENCE = Long.MAX_VALUE >>> KIND_BITS;
 
-  private byte[] data = Bytes.EMPTY;
-  private int start;
+  /** What a search returns for a key that a range deletion hides. It is a deletion. */
+  public static final Entry COVERED = new Entry();
+
+  /** The same array as {@link #data}, unless the key had to be put together. */
+  private byte[] keyData = Bytes.EMPTY;
+
   private int keyStart;
   private int keyEnd;
+  private byte[] data = Bytes.EMPTY;
+  private int start;
+  private int bodyStart;
   private int valueStart;
   private int end;
   private long tag;
   private long expiresAt;
+
+  /** Reads the whole entry, if this is only its outline. */
+  private @Nullable Supplier<Entry> loader;
+
+  /** All that an entry says, less its key and its value. */
+  public record Outline(long tag, long expiresAt, int bodyLength) {
+    public void writeTo(ByteWriter out) {
+      out.writeVarint(tag);
+      out.writeLong(expiresAt);
+      out.writeVarint(bodyLength);
+    }
+
+    public static Outline readFrom(ByteReader in) {
+      return new Outline(
+          in.readVarint(),
+          in.readLong(),
+          in.readVarint(Limits.MAX_VALUE_BYTES + Limits.MAX_ENTRY_OVERHEAD));
+    }
+  }
+
+  /** Returns an entry whose value stays on the disk until it is {@link #loaded}. */
+  public static Entry outlined(byte[] key, Outline outline, Supplier<Entry> loader) {
+    Entry entry = new Entry();
+    entry.keyData = key;
+    entry.keyEnd = key.length;
+    entry.tag = outline.tag;
+    entry.expiresAt = outline.expiresAt;
+    entry.end = outline.bodyLength;
+    entry.loader = loader;
+    return entry;
+  }
+
+  /** Appends a range deletion to a log record. */
+  public static void encode(ByteWriter out, Span span) {
+    out.writeSized(span.start());
+    out.writeVarint((span.sequence() << KIND_BITS) | RANGE_DELETION);
+    out.writeSized(span.end());
+  }
 
   /** Appends an entry to {@code out}. A null value is a deletion. */
   public static void encode(
@@ -63,21 +116,66 @@ public final class Entry {
   public Entry decode(byte[] source, int offset, int limit) {
     ByteReader in = new ByteReader(source, offset, limit);
     data = source;
+    keyData = source;
+    loader = null;
     start = offset;
     keyStart = in.skip(in.readVarint(Limits.MAX_KEY_BYTES));
     keyEnd = in.position();
+    bodyStart = keyEnd;
     tag = in.readVarint();
     int kind = (int) tag & KIND_MASK;
-    MalformedException.require(kind <= EXPIRING_VALUE, "an entry is of an unknown kind");
+
     expiresAt = kind == EXPIRING_VALUE ? in.readLong() : NEVER;
     valueStart = in.skip(kind == DELETION ? 0 : in.readVarint(Limits.MAX_VALUE_BYTES));
     end = in.position();
     return this;
   }
 
+  /** Completes a key that was stored without its first {@code length} bytes. */
+  public void prependToKey(byte[] source, int from, int length) {
+    MalformedException.require(length + keyLength() <= Limits.MAX_KEY_BYTES, "a key is too long");
+    byte[] key = new byte[length + keyLength()];
+    System.arraycopy(source, from, key, 0, length);
+    System.arraycopy(keyData, keyStart, key, length, keyLength());
+    keyData = key;
+    keyStart = 0;
+    keyEnd = key.length;
+  }
+
+  /**
+   * Copies the bytes of this entry out of an array that will be used again, and returns this
+   * window.
+   */
+  public Entry detached() {
+    byte[] own = Arrays.copyOfRange(data, start, end);
+    if (keyData == data) {
+      keyData = own;
+      keyStart -= start;
+      keyEnd -= start;
+    }
+    data = own;
+    bodyStart -= start;
+    valueStart -= start;
+    end -= start;
+    start = 0;
+    return this;
+  }
+
+  /** Returns this entry with its value, which may take a read. */
+  public Entry loaded() {
+    return loader == null ? this : loader.get();
+  }
+
+  public Outline outline() {
+    return new Outline(tag, expiresAt, bodyLength());
+  }
+
   /** Moves this window onto the same entry as {@code other}. */
-  public void copyFrom(Entry other) {
+  public void moveTo(Entry other) {
     data = other.data;
+    keyData = other.keyData;
+    bodyStart = other.bodyStart;
+    loader = other.loader;
     start = other.start;
     keyStart = other.keyStart;
     keyEnd = other.keyEnd;
@@ -85,6 +183,19 @@ public final class Entry {
     end = other.end;
     tag = other.tag;
     expiresAt = other.expiresAt;
+  }
+
+  /**
+   * As {@link #moveTo}, for a window that needs only the key, and so should keep no large value
+   * alive.
+   */
+  public void moveToKeyOf(Entry other) {
+    moveTo(other.isLarge() ? other.asDeletion() : other);
+  }
+
+  /** Returns whether this entry is too large to be read, copied or kept without need. */
+  public boolean isLarge() {
+    return bodyLength() > LARGE_BODY_BYTES;
   }
 
   /** Returns a deletion with this entry's key and sequence number. */
@@ -102,12 +213,31 @@ public final class Entry {
     return (tag & KIND_MASK) == DELETION;
   }
 
+  public boolean isRangeDeletion() {
+    return (tag & KIND_MASK) == RANGE_DELETION;
+  }
+
+  /** Returns what a range deletion covers. */
+  public Span span() {
+    MalformedException.require(
+        end - valueStart <= Limits.MAX_BOUND_BYTES, "a range's end is too long");
+    Span span = new Span(key(), value(), sequence());
+    MalformedException.require(
+        Bytes.compare(span.start(), span.end()) < 0, "a deleted range is empty");
+    return span;
+  }
+
   public long expiresAt() {
     return expiresAt;
   }
 
   public boolean expires() {
     return expiresAt != NEVER;
+  }
+
+  /** Returns the expiry as users see it: null if there is none. */
+  public @Nullable Instant expiry() {
+    return expires() ? Times.toInstant(expiresAt) : null;
   }
 
   /** Returns whether this is a value that has not expired at {@code time}. */
@@ -117,20 +247,32 @@ public final class Entry {
 
   /** Returns a copy of the key. */
   public byte[] key() {
-    return Arrays.copyOfRange(data, keyStart, keyEnd);
+    return keyFrom(0);
+  }
+
+  /** Returns a copy of the key without its first bytes. */
+  public byte[] keyFrom(int offset) {
+    return Arrays.copyOfRange(keyData, keyStart + offset, keyEnd);
   }
 
   /** Returns a copy of the value. */
   public byte[] value() {
-    return Arrays.copyOfRange(data, valueStart, end);
+    return loader != null ? loader.get().value() : Arrays.copyOfRange(data, valueStart, end);
   }
 
   public int compareKey(byte[] key) {
-    return Bytes.compare(data, keyStart, keyEnd, key, 0, key.length);
+    return Bytes.compare(keyData, keyStart, keyEnd, key, 0, key.length);
   }
 
   public int compareKey(Entry other) {
-    return Bytes.compare(data, keyStart, keyEnd, other.data, other.keyStart, other.keyEnd);
+    return Bytes.compare(keyData, keyStart, keyEnd, other.keyData, other.keyStart, other.keyEnd);
+  }
+
+  /** Returns how many bytes the two keys have in common at their start. */
+  public int sharedKeyLength(Entry other) {
+    int mismatch =
+        Arrays.mismatch(keyData, keyStart, keyEnd, other.keyData, other.keyStart, other.keyEnd);
+    return mismatch < 0 ? keyLength() : mismatch;
   }
 
   /** The order of entries: by key, and then newest first. */
@@ -139,7 +281,7 @@ public final class Entry {
     return byKey != 0 ? byKey : Long.compare(other.tag, tag);
   }
 
-  /** Returns the array that holds the entry, which the caller must not change. */
+  /** Returns the array that holds the entry as it is stored, which the caller must not change. */
   public byte[] array() {
     return data;
   }
@@ -152,8 +294,22 @@ public final class Entry {
     return end;
   }
 
+  /** Returns the size of the entry with its whole key. */
   public int encodedLength() {
-    return end - start;
+    return ByteWriter.varintBytes(keyLength()) + keyLength() + bodyLength();
+  }
+
+  public int bodyStart() {
+    return bodyStart;
+  }
+
+  public int bodyLength() {
+    return end - bodyStart;
+  }
+
+  /** Returns the array that holds the key, which the caller must not change. */
+  public byte[] keyArray() {
+    return keyData;
   }
 
   public int keyStart() {

@@ -3,6 +3,10 @@ package io.bloomery.internal.entry;
 /** The largest things that a store accepts. Readers reject stored lengths beyond them. */
 public final class Limits {
   public static final int MAX_KEY_BYTES = 64 << 10;
+
+  /** A range may end just past the longest key, and a table may start there. */
+  public static final int MAX_BOUND_BYTES = MAX_KEY_BYTES + 1;
+
   public static final int MAX_VALUE_BYTES = 64 << 20;
 
   /** The keys and values of one batch, added up. */

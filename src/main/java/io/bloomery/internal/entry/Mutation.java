@@ -1,27 +1,48 @@
 package io.bloomery.internal.entry;
 
 import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One put or delete that a caller asked for, before it has a sequence number. The factories refuse
- * what is past the {@link Limits}. Arrays are not copied.
+ * One put, delete or range deletion that a caller asked for, before it has a sequence number. The
+ * factories refuse what is past the {@link Limits}. Arrays are not copied.
  */
 public final class Mutation {
+  /** No range that holds a key ends at the empty one. */
+  private static final byte[] OPEN_END = Bytes.EMPTY;
+
   private final byte[] key;
   private final byte @Nullable [] value;
   private final @Nullable Duration ttl;
   private final long expiresAt;
 
+  /** For a range deletion, where it ends: {@link #OPEN_END} if nowhere. Null for all others. */
+  private final byte @Nullable [] end;
+
   private Mutation(byte[] key, byte @Nullable [] value, @Nullable Duration ttl, long expiresAt) {
+    this(key, value, ttl, expiresAt, null);
+  }
+
+  private Mutation(
+      byte[] key,
+      byte @Nullable [] value,
+      @Nullable Duration ttl,
+      long expiresAt,
+      byte @Nullable [] end) {
     requireAtMost(key.length, Limits.MAX_KEY_BYTES, "key");
     requireAtMost(value == null ? 0 : value.length, Limits.MAX_VALUE_BYTES, "value");
     this.key = key;
     this.value = value;
     this.ttl = ttl;
     this.expiresAt = expiresAt;
+    this.end = end;
   }
 
   public static Mutation put(byte[] key, byte[] value) {
@@ -43,17 +64,84 @@ public final class Mutation {
     return new Mutation(key, null, null, Entry.NEVER);
   }
 
+  /** Returns the deletion of a range, or null if the range holds no key. */
+  public static @Nullable Mutation deleteRange(KeyRange range) {
+    byte[] start = range.lowerBound();
+    byte[] end = range.upperBound();
+    requireAtMost(start.length, Limits.MAX_KEY_BYTES, "range's lower bound");
+    requireAtMost(end == null ? 0 : end.length, Limits.MAX_BOUND_BYTES, "range's upper bound");
+    return Arrays.equals(start, end)
+        ? null
+        : new Mutation(start, null, null, Entry.NEVER, end == null ? OPEN_END : end);
+  }
+
+  public boolean isRangeDeletion() {
+    return end != null;
+  }
+
+  /** Returns what a range deletion covers. */
+  public KeyRange range() {
+    return end == null || hasOpenEnd() ? KeyRange.from(key) : KeyRange.between(key, end);
+  }
+
+  public boolean hasOpenEnd() {
+    return end != null && end.length == 0;
+  }
+
+  /** Returns this range deletion up to {@code largestKey}, which it includes. */
+  public Mutation through(byte[] largestKey) {
+    byte[] last = Bytes.max(key, largestKey);
+    return new Mutation(
+        key,
+        null,
+        null,
+        Entry.NEVER,
+        Bytes.successor(Arrays.copyOf(last, Math.min(last.length, Limits.MAX_KEY_BYTES))));
+  }
+
   /** Refuses a key, a value or a batch that is too long. */
-  public static void requireAtMost(int length, int limit, String what) {
+  public static void requireAtMost(long length, int limit, String what) {
     if (length > limit) {
       throw new IllegalArgumentException(
           "the " + what + " has " + length + " bytes, and the limit is " + limit);
     }
   }
 
+  /** Refuses a batch that would have so many writes, and bytes of keys and values. */
+  public static void requireBatchOf(int writes, int bytes, String what) {
+    requireAtMost(bytes, Limits.MAX_BATCH_BYTES, what);
+    if (writes > Limits.MAX_BATCH_WRITES) {
+      throw new IllegalArgumentException(
+          "a " + what + " holds at most " + Limits.MAX_BATCH_WRITES + " puts and deletes");
+    }
+  }
+
   /** Returns the same mutation with arrays of its own. */
   public Mutation copy() {
-    return new Mutation(key.clone(), value == null ? null : value.clone(), ttl, expiresAt);
+    return new Mutation(key.clone(), value == null ? null : value.clone(), ttl, expiresAt, end);
+  }
+
+  /** Returns the same put or delete, of another key. */
+  public Mutation withKey(byte[] other) {
+    return new Mutation(other, value, ttl, expiresAt);
+  }
+
+  /**
+   * Returns the batch with each ttl turned into an expiry, and throws if one is too late. The clock
+   * is asked at most once.
+   */
+  public static List<Mutation> startingAt(List<Mutation> batch, LongSupplier clock) {
+    for (int i = 0; i < batch.size(); i++) {
+      if (batch.get(i).ttl != null) {
+        long now = clock.getAsLong();
+        return batch.stream().map(each -> each.startingAt(now)).toList();
+      }
+    }
+    return batch;
+  }
+
+  private Mutation startingAt(long now) {
+    return ttl == null ? this : new Mutation(key, value, null, Times.expiry(now, ttl));
   }
 
   public byte[] key() {
@@ -62,16 +150,22 @@ public final class Mutation {
 
   /** Returns the bytes of the key and the value together. */
   public int size() {
-    return key.length + (value == null ? 0 : value.length);
+    return key.length + (value == null ? 0 : value.length) + (end == null ? 0 : end.length);
   }
 
-  /** Returns whether {@link #encode} needs the time. */
-  public boolean hasTtl() {
-    return ttl != null;
+  public boolean isDelete() {
+    return value == null;
   }
 
-  /** Appends this as an entry written at {@code now}. */
-  public void encode(ByteWriter out, long sequence, long now) {
-    Entry.encode(out, key, sequence, value, ttl == null ? expiresAt : Times.expiry(now, ttl));
+  /**
+   * Appends this as an entry. A range must have an end, and a ttl must have been turned into an
+   * expiry.
+   */
+  public void encode(ByteWriter out, long sequence) {
+    if (end != null) {
+      Entry.encode(out, new Span(key, end, sequence));
+    } else {
+      Entry.encode(out, key, sequence, value, expiresAt);
+    }
   }
 }

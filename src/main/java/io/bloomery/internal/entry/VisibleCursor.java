@@ -1,6 +1,7 @@
 package io.bloomery.internal.entry;
 
 import io.bloomery.options.KeyRange;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,12 +15,17 @@ public final class VisibleCursor implements EntryCursor {
   private final Moment moment;
   private final boolean reversed;
   private final byte @Nullable [] endKey;
+  private final Consumer<Entry> onDead;
   private final Entry best = new Entry();
   private @Nullable Entry ahead;
   private boolean started;
 
-  /** {@code entries} must start at the near end of {@code range}, and may run past the far end. */
-  public VisibleCursor(EntryCursor entries, KeyRange range, Moment moment) {
+  /**
+   * {@code entries} must start at the near end of {@code range}, and may run past the far end.
+   * {@code onDead} hears of each old version, deletion and expired value that is passed over.
+   */
+  public VisibleCursor(EntryCursor entries, KeyRange range, Moment moment, Consumer<Entry> onDead) {
+    this.onDead = onDead;
     this.entries = entries;
     this.moment = moment;
     this.reversed = range.isReversed();
@@ -34,8 +40,11 @@ public final class VisibleCursor implements EntryCursor {
     }
     while (ahead != null && !isPastEnd(ahead)) {
       chooseVersion(ahead);
-      if (isVisible(best) && best.isLiveAt(moment.time())) {
-        return best;
+      if (isVisible(best)) {
+        if (best.isLiveAt(moment.time())) {
+          return best;
+        }
+        onDead.accept(best);
       }
     }
     return null;
@@ -43,11 +52,14 @@ public final class VisibleCursor implements EntryCursor {
 
   /** Consumes the versions of one key, and leaves the newest visible one, if any, in best. */
   private void chooseVersion(Entry first) {
-    best.copyFrom(first);
+    best.moveTo(first);
     Entry entry;
     while ((entry = entries.next()) != null && entry.compareKey(best) == 0) {
+      if (isVisible(entry) && isVisible(best)) {
+        onDead.accept(entry);
+      }
       if (isVisible(entry) && (!isVisible(best) || entry.sequence() > best.sequence())) {
-        best.copyFrom(entry);
+        best.moveTo(entry);
       }
     }
     ahead = entry;

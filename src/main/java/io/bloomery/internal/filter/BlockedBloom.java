@@ -100,8 +100,12 @@ public final class BlockedBloom implements TableFilter {
 
   @Override
   public boolean mayContain(long hash) {
+    return mayContain(hash, placeOf(hash));
+  }
+
+  @Override
+  public boolean mayContain(long hash, int line) {
     long state = hash ^ seed;
-    int line = lineStart(state, lines);
     long bits = KeyHash.draw(state, 1);
     // One branch for six probes, which nearly always goes the same way. A branch for each would
     // be a coin toss, and the processor pays dearly for every wrong guess.
@@ -121,10 +125,14 @@ public final class BlockedBloom implements TableFilter {
     return allSet != 0;
   }
 
+  @Override
+  public int placeOf(long hash) {
+    return lineStart(hash ^ seed, lines);
+  }
+
   /** An array is not aligned to cache lines, so a line of the filter usually lies in two. */
   @Override
-  public void prefetch(long hash) {
-    int line = lineStart(hash ^ seed, lines);
+  public void prefetch(int line) {
     Prefetch.keep(words[line] ^ words[line + LINE_WORDS - 1]);
   }
 

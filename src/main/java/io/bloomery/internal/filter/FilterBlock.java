@@ -5,16 +5,17 @@ import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.stats.FilterKind;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A table's one filter block. It describes itself, so a reader needs no option to use it.
  *
- * @param prefixLength the length of the key prefixes that it holds beside the keys, or 0
+ * @param prefixes which starts of the keys it holds beside the keys
  * @param hashCount how many keys and prefixes it was built from
  * @param filter the filter, or null if the table was written without one
  */
-public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter filter) {
+public record FilterBlock(PrefixRule prefixes, int hashCount, @Nullable TableFilter filter) {
   /** With fewer, a Ribbon filter's words of 64 slots would be poorly filled. */
   public static final int MIN_RIBBON_HASHES = 256;
 
@@ -26,7 +27,8 @@ public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter
   private static final int RIBBON = 2;
 
   /** Builds the filter that {@code policy} asks for. */
-  public static FilterBlock build(FilterPolicy policy, int prefixLength, long[] hashes, long seed) {
+  public static FilterBlock build(
+      FilterPolicy policy, PrefixRule prefixes, long[] hashes, long seed) {
     TableFilter filter =
         switch (policy.kind()) {
           case NONE -> null;
@@ -37,12 +39,12 @@ public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter
                   ? BlockedBloom.build(hashes, SMALL_TABLE_BITS_PER_KEY, seed)
                   : RibbonBuilder.build(hashes, seed);
         };
-    return new FilterBlock(filter == null ? 0 : prefixLength, hashes.length, filter);
+    return new FilterBlock(filter == null ? PrefixRule.NONE : prefixes, hashes.length, filter);
   }
 
   /** Returns whether building this block again under these settings would gain nothing. */
-  public boolean follows(FilterPolicy policy, int wantedPrefixLength) {
-    if (filter != null && prefixLength != wantedPrefixLength) {
+  public boolean follows(FilterPolicy policy, PrefixRule wanted) {
+    if (filter != null && !prefixes.equals(wanted)) {
       return false;
     }
     return switch (policy.kind()) {
@@ -73,7 +75,7 @@ public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter
           case BLOOM -> BLOOM;
           case RIBBON -> RIBBON;
         });
-    out.writeVarint(prefixLength);
+    prefixes.writeTo(out);
     out.writeVarint(hashCount);
     if (filter != null) {
       filter.writeTo(out);
@@ -81,8 +83,13 @@ public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter
   }
 
   public static FilterBlock readFrom(ByteReader in) {
+    return readFrom(in, PrefixRule::readFrom);
+  }
+
+  /** As above, for a format that stores its prefix rule in another way. */
+  public static FilterBlock readFrom(ByteReader in, Function<ByteReader, PrefixRule> ruleReader) {
     int kind = in.readByte();
-    int prefixLength = in.readVarint(Integer.MAX_VALUE);
+    PrefixRule prefixes = ruleReader.apply(in);
     int hashCount = in.readVarint(Integer.MAX_VALUE);
     TableFilter filter =
         switch (kind) {
@@ -91,6 +98,6 @@ public record FilterBlock(int prefixLength, int hashCount, @Nullable TableFilter
           case RIBBON -> RibbonFilter.readFrom(in);
           default -> throw new MalformedException("the filter is of unknown kind " + kind);
         };
-    return new FilterBlock(prefixLength, hashCount, filter);
+    return new FilterBlock(prefixes, hashCount, filter);
   }
 }

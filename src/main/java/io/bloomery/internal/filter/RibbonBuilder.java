@@ -73,7 +73,13 @@ public final class RibbonBuilder {
   private static RibbonBuilder buildLayer(int number, int firstWord, long[] states) {
     if (states.length > LAST_LAYER_KEYS && number < RibbonLayout.MAX_LAYERS - 1) {
       int words = (int) (states.length / OVERLOAD / WIDTH);
-      return new RibbonBuilder(number, new Layer(firstWord, Math.max(2, words)), states);
+      RibbonBuilder overloaded =
+          new RibbonBuilder(number, new Layer(firstWord, Math.max(2, words)), states);
+      // A layer of one bucket may bump all its keys, and the next would be as small and fare no
+      // better.
+      if (overloaded.bumped.size() <= states.length / 2) {
+        return overloaded;
+      }
     }
     // Each size gives every key a new start, and more room, so one of the first few succeeds.
     for (int words = states.length / WIDTH + 1; ; words += 1 + words / 8) {

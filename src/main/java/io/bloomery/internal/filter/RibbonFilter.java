@@ -48,7 +48,15 @@ public final class RibbonFilter implements TableFilter {
   /** The columns, interleaved word by word, so that a query reads one stretch of memory. */
   private final long[] words;
 
+  /** The start of the next column, for a budget that has no room for all of it. */
+  private final long[] part;
+
   RibbonFilter(RibbonLayout layout, int columns, long[] words) {
+    this(layout, columns, words, new long[0]);
+  }
+
+  private RibbonFilter(RibbonLayout layout, int columns, long[] words, long[] part) {
+    this.part = part;
     this.layout = layout;
     this.columns = columns;
     this.words = words;
@@ -97,7 +105,17 @@ public final class RibbonFilter implements TableFilter {
     for (; column < columns; column++) {
       wrong |= sum(low + column, lowMask, high + column, highMask) ^ (fingerprint >>> column);
     }
+    if (isInPart(slot)) {
+      int word = slot >>> 6;
+      wrong |=
+          Long.bitCount((part[word] & lowMask) ^ (part[shift == 0 ? word : word + 1] & highMask))
+              ^ (fingerprint >>> columns);
+    }
     return (wrong & 1) == 0;
+  }
+
+  private boolean isInPart(int slot) {
+    return slot + WIDTH <= part.length * WIDTH;
   }
 
   /** XORs the chosen slots of one column, which is to ask whether an odd number of them are set. */
@@ -106,10 +124,13 @@ public final class RibbonFilter implements TableFilter {
   }
 
   @Override
-  public void prefetch(long hash) {
+  public int placeOf(long hash) {
+    return (layout.layers[0].startOf(RibbonLayout.draw(hash ^ layout.seed, 0)) >>> 6) * columns;
+  }
+
+  @Override
+  public void prefetch(int low) {
     if (columns > 0) {
-      int start = layout.layers[0].startOf(RibbonLayout.draw(hash ^ layout.seed, 0));
-      int low = (start >>> 6) * columns;
       int last = Math.min(words.length - 1, low + columns + FIRST_COLUMNS);
       Prefetch.keep(words[low] ^ words[(low + last) >>> 1] ^ words[last]);
     }
@@ -127,10 +148,13 @@ public final class RibbonFilter implements TableFilter {
     int slot = layout.layers[number].firstWord * WIDTH + layout.layers[number].startOf(draw);
     long coefficients = RibbonLayout.coefficients(state, number);
     List<FilterProbe.Word> seen = new ArrayList<>();
-    for (int column = 0; column < columns; column++) {
+    for (int column = 0; column < columns + (isInPart(slot) ? 1 : 0); column++) {
       long slots = 0;
       for (int i = 0; i < WIDTH; i++) {
-        slots |= ((words[(slot + i) / WIDTH * columns + column] >>> (slot + i)) & 1) << i;
+        int word = (slot + i) / WIDTH;
+        slots |=
+            (((column < columns ? words[word * columns + column] : part[word]) >>> (slot + i)) & 1)
+                << i;
       }
       boolean matches = Long.bitCount(slots & coefficients) % 2 == ((draw >>> column) & 1);
       seen.add(new FilterProbe.Word(slots, coefficients, matches));
@@ -166,6 +190,36 @@ public final class RibbonFilter implements TableFilter {
    * Returns this filter with {@code count} columns. Those that it lacks come from {@code stored}.
    */
   public RibbonFilter withColumns(int count, IntFunction<long[]> stored) {
+    return withWords((long) count * columnWords(), stored);
+  }
+
+  /**
+   * As {@link #withColumns}, for so many words. They may end within a column, which then serves the
+   * keys that start there.
+   */
+  public RibbonFilter withWords(long count, IntFunction<long[]> stored) {
+    int whole = (int) (count / columnWords());
+    int rest = (int) (count % columnWords());
+    long[] last =
+        rest == 0 || (whole == columns && rest <= part.length)
+            ? part
+            : whole < columns ? column(whole) : stored.apply(whole);
+    return new RibbonFilter(
+        layout,
+        whole,
+        whole == columns ? words : interleave(whole, stored),
+        Arrays.copyOf(last, rest));
+  }
+
+  public long loadedWords() {
+    return (long) words.length + part.length;
+  }
+
+  public long storedWords() {
+    return (long) STORED_COLUMNS * columnWords();
+  }
+
+  private long[] interleave(int count, IntFunction<long[]> stored) {
     long[] next = new long[columnWords() * count];
     for (int column = 0; column < count; column++) {
       long[] bits = column < columns ? column(column) : stored.apply(column);
@@ -173,7 +227,7 @@ public final class RibbonFilter implements TableFilter {
         next[word * count + column] = bits[word];
       }
     }
-    return new RibbonFilter(layout, count, next);
+    return next;
   }
 
   /** Returns the bytes of the bump codes, which are needed as soon as any column is. */
@@ -188,12 +242,20 @@ public final class RibbonFilter implements TableFilter {
 
   @Override
   public long memoryBytes() {
-    return codeBytes() + (long) words.length * Long.BYTES;
+    return codeBytes() + loadedWords() * Long.BYTES;
   }
 
   @Override
   public double falsePositiveRate() {
-    return Math.scalb(1.0, -columns);
+    return rateWith(loadedWords(), columnWords());
+  }
+
+  /**
+   * Returns the false positive rate with so many words. A part of a column halves it for that share
+   * of the keys.
+   */
+  public static double rateWith(long words, long columnWords) {
+    return Math.scalb(1 - (words % columnWords) / 2.0 / columnWords, (int) -(words / columnWords));
   }
 
   @Override

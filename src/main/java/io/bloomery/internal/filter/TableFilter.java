@@ -9,8 +9,18 @@ public interface TableFilter {
   /** Returns false only if the filter was not built from {@code hash}. */
   boolean mayContain(long hash);
 
-  /** Starts the memory that {@code hash} needs on its way to the processor's cache. */
-  void prefetch(long hash);
+  /** As above, for a caller that already has the hash's {@link #placeOf place}. */
+  default boolean mayContain(long hash, int place) {
+    return mayContain(hash);
+  }
+
+  /**
+   * Returns where in this filter's memory {@code hash} will be looked up, without reading there.
+   */
+  int placeOf(long hash);
+
+  /** Starts the memory at such a place on its way to the processor's cache. */
+  void prefetch(int place);
 
   /** Returns the bits that {@link #mayContain} looks at. This is for people, and is slow. */
   FilterProbe probe(long hash);

@@ -8,6 +8,7 @@ import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Span;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +25,7 @@ public final class LogReader implements AutoCloseable {
   private byte[] window = Bytes.EMPTY;
   private long windowStart;
 
-  /** One whole batch, and the place that it takes in the log. */
+  /** Whole batches, and the place that they take in the log. */
   public record LogRecord(long offset, RecordHeader header, List<Entry> entries) {
     public long end() {
       return offset + RecordHeader.BYTES + header.length();
@@ -79,6 +80,9 @@ public final class LogReader implements AutoCloseable {
     try {
       while (from < to) {
         Entry entry = new Entry().decode(window, from, to);
+        if (entry.isRangeDeletion()) {
+          Span unused = entry.span(); // Throws for a range that no writer makes.
+        }
         entries.add(entry);
         from = entry.end();
       }
@@ -96,6 +100,16 @@ public final class LogReader implements AutoCloseable {
       }
     }
     return size();
+  }
+
+  /** Returns whether the file starts with a header that was sealed for this log. */
+  public boolean startsWithHeader() {
+    return headerAt(0) != null;
+  }
+
+  /** Returns whether any record says that this log has been synced. */
+  public boolean wasSynced() {
+    return laterRecordCallsSynced(0);
   }
 
   /** Tells damage from a torn tail: a power loss cannot tear what had been synced. */

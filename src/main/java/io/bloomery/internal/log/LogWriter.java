@@ -4,8 +4,6 @@ import io.bloomery.error.StoreException;
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.disk.WritableFile;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** Appends records to one log. One thread appends at a time, and any number may sync. */
@@ -16,8 +14,10 @@ public final class LogWriter implements AutoCloseable {
   private volatile long length;
   private volatile long synced;
 
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Condition syncEnded = lock.newCondition();
+  /** The log before this one, until it is known to be durable. */
+  private volatile @Nullable LogWriter earlier;
+
+  // Guarded by this object's monitor, which unlike a lock needs no memory to be entered.
   private boolean syncing;
   private @Nullable Throwable syncFailure;
 
@@ -30,6 +30,17 @@ public final class LogWriter implements AutoCloseable {
     this.onSync = onSync;
   }
 
+  public long number() {
+    return number;
+  }
+
+  /**
+   * Makes this empty log the sequel of {@code full}, so that a sync of this one syncs that first.
+   */
+  public void follow(LogWriter full) {
+    earlier = full;
+  }
+
   public long length() {
     return length;
   }
@@ -37,7 +48,7 @@ public final class LogWriter implements AutoCloseable {
   /**
    * Appends a record with one write. After a failure, nothing more may be appended.
    *
-   * @param record room for a {@link RecordHeader}, then the entries of one batch
+   * @param record room for a {@link RecordHeader}, then the entries of whole batches
    */
   public void append(ByteWriter record) {
     byte[] data = record.array();
@@ -54,6 +65,11 @@ public final class LogWriter implements AutoCloseable {
    * has been appended by then; those who arrive meanwhile wait, and share the next sync.
    */
   public void syncTo(long offset) {
+    LogWriter before = earlier;
+    if (before != null) {
+      before.syncTo(before.length);
+      earlier = null;
+    }
     if (!takeTurnToSync(offset)) {
       return;
     }
@@ -64,41 +80,56 @@ public final class LogWriter implements AutoCloseable {
       endTurn(synced, e);
       throw e;
     }
-    onSync.run();
     endTurn(covered, null);
+    onSync.run();
   }
 
-  private boolean takeTurnToSync(long offset) {
-    lock.lock();
-    try {
-      while (syncing && synced < offset) {
-        syncEnded.awaitUninterruptibly();
+  private synchronized boolean takeTurnToSync(long offset) {
+    awaitSyncOf(offset);
+    if (synced >= offset) {
+      return false;
+    }
+    if (syncFailure != null) {
+      // The system may have dropped the pages, and would then report a second sync as done.
+      throw new StoreException("the log is not durable: " + syncFailure.getMessage(), syncFailure);
+    }
+    syncing = true;
+    return true;
+  }
+
+  /**
+   * Waits while a sync is running and {@code offset} is not yet durable. An interrupt is kept for
+   * later.
+   */
+  private synchronized void awaitSyncOf(long offset) {
+    boolean interrupted = false;
+    while (syncing && synced < offset) {
+      try {
+        wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
       }
-      if (synced >= offset) {
-        return false;
-      }
-      if (syncFailure != null) {
-        // The system may have dropped the pages, and would then report a second sync as done.
-        throw new StoreException(
-            "the log is not durable: " + syncFailure.getMessage(), syncFailure);
-      }
-      syncing = true;
-      return true;
-    } finally {
-      lock.unlock();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 
-  private void endTurn(long nowSynced, @Nullable Throwable failure) {
-    lock.lock();
-    try {
-      synced = nowSynced;
-      syncFailure = failure;
-      syncing = false;
-      syncEnded.signalAll();
-    } finally {
-      lock.unlock();
+  private synchronized void endTurn(long nowSynced, @Nullable Throwable failure) {
+    synced = nowSynced;
+    syncFailure = failure;
+    syncing = false;
+    notifyAll();
+  }
+
+  /** Closes a log whose entries are durable in a table. It needs no sync, now or later. */
+  public void retire() {
+    synchronized (this) {
+      awaitSyncOf(Long.MAX_VALUE);
+      synced = length;
+      earlier = null;
     }
+    file.close();
   }
 
   /** Syncs what is left, and closes the file even if that fails. */

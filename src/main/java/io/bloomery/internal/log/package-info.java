@@ -1,6 +1,7 @@
 /**
- * The write-ahead log: each batch is appended here as one record before any reader can see it, so
- * that a memtable can be rebuilt after a crash. {@code docs/log-format.md} specifies the bytes.
+ * The write-ahead log: each batch is appended here, within one record, before any reader can see
+ * it, so that a memtable can be rebuilt after a crash. {@code docs/log-format.md} specifies the
+ * bytes.
  *
  * <p>A record is replayed whole or not at all. Damage that an unfinished write could explain ends
  * the log; damage to bytes that were known to be synced is an error.

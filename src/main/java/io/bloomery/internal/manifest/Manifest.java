@@ -35,16 +35,28 @@ public record Manifest(
 
   /** A table, with enough to notice another file in its place and to say what its loss costs. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed whole.
-  public record Listing(long number, long fileBytes, byte[] smallestKey, byte[] largestKey) {
+  public record Listing(
+      long number,
+      long identity,
+      long fileBytes,
+      byte[] smallestKey,
+      byte[] largestKey,
+      long rangeDeletions) {
     static Listing of(Table table) {
       return new Listing(
-          table.properties().number(), table.fileBytes(), table.smallestKey(), table.largestKey());
+          table.properties().number(),
+          table.identity(),
+          table.fileBytes(),
+          table.smallestKey(),
+          table.largestKey(),
+          table.properties().rangeDeletions());
     }
 
     /** Opens the table, and checks that it is the one listed. The caller must release it. */
-    public Table open(StoreFolder folder, BlockCache cache) {
-      Table table = Table.open(folder, number, cache);
+    public Table open(StoreFolder folder, BlockCache cache, long maxGuideBytes) {
+      Table table = Table.open(folder, number, cache, maxGuideBytes);
       if (table.properties().number() != number
+          || table.identity() != identity
           || table.fileBytes() != fileBytes
           || !Arrays.equals(table.smallestKey(), smallestKey)
           || !Arrays.equals(table.largestKey(), largestKey)) {

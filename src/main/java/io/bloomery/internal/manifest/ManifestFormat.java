@@ -5,8 +5,11 @@ import static io.bloomery.internal.bytes.MalformedException.require;
 import io.bloomery.internal.bytes.ByteReader;
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.bytes.Fields;
+import io.bloomery.internal.bytes.KeyChain;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.manifest.Manifest.Listing;
 import io.bloomery.internal.manifest.Manifest.LogFile;
 import io.bloomery.internal.manifest.Manifest.Run;
@@ -36,53 +39,93 @@ final class ManifestFormat {
   /** Beyond any real store, and leaves room to count on within a tag and a file name. */
   private static final long MAX_COUNTER = 1L << 59;
 
+  private static final int FILTER_POLICY = 1;
+  private static final int PREFIX_RULE = 2;
+  private static final int COMPRESSION = 3;
+  private static final int NEXT_FILE_NUMBER = 4;
+  private static final int FLUSHED_SEQUENCE = 5;
+  private static final int LOGS = 6;
+  private static final int RUNS = 7;
+
+  /** The one tagged field of a listed table. */
+  private static final int RANGE_DELETIONS = 1;
+
   private ManifestFormat() {}
 
   static void write(Manifest manifest, ByteWriter out) {
     TableSettings settings = manifest.settings();
-    out.writeVarint(POLICIES.indexOf(settings.filter().kind()));
-    out.writeLong(Double.doubleToLongBits(settings.filter().parameter()));
-    out.writeVarint(settings.prefixLength());
-    out.writeVarint(COMPRESSIONS.indexOf(settings.compression()));
-    out.writeVarint(manifest.nextFileNumber());
-    out.writeVarint(manifest.flushedSequence());
-    out.writeVarint(manifest.logs().size());
-    for (LogFile log : manifest.logs()) {
+    Fields.write(out, FILTER_POLICY, field -> writePolicy(settings.filter(), field));
+    Fields.write(out, PREFIX_RULE, settings.prefixes()::writeTo);
+    Fields.writeVarint(out, COMPRESSION, COMPRESSIONS.indexOf(settings.compression()));
+    Fields.writeVarint(out, NEXT_FILE_NUMBER, manifest.nextFileNumber());
+    Fields.writeVarint(out, FLUSHED_SEQUENCE, manifest.flushedSequence());
+    Fields.write(out, LOGS, field -> writeLogs(manifest.logs(), field));
+    Fields.write(out, RUNS, field -> writeRuns(manifest.runs(), field));
+    Fields.writeEnd(out);
+  }
+
+  private static void writePolicy(FilterPolicy policy, ByteWriter out) {
+    out.writeVarint(POLICIES.indexOf(policy.kind()));
+    out.writeLong(Double.doubleToLongBits(policy.parameter()));
+  }
+
+  private static void writeLogs(List<LogFile> logs, ByteWriter out) {
+    out.writeVarint(logs.size());
+    for (LogFile log : logs) {
       out.writeVarint(log.number());
       out.writeVarint(log.durableBytes());
     }
-    out.writeVarint(manifest.runs().size());
-    for (Run run : manifest.runs()) {
+  }
+
+  private static void writeRuns(List<Run> runs, ByteWriter out) {
+    KeyChain bounds = new KeyChain(Limits.MAX_BOUND_BYTES);
+    out.writeVarint(runs.size());
+    for (Run run : runs) {
       out.writeVarint(run.level());
       out.writeVarint(run.tables().size());
       for (Listing table : run.tables()) {
         out.writeVarint(table.number());
+        out.writeLong(table.identity());
         out.writeVarint(table.fileBytes());
-        out.writeSized(table.smallestKey());
-        out.writeSized(table.largestKey());
+        bounds.write(out, table.smallestKey());
+        bounds.write(out, table.largestKey());
+        Fields.writeVarint(out, RANGE_DELETIONS, table.rangeDeletions());
+        Fields.writeEnd(out);
       }
     }
   }
 
   static Manifest read(ByteReader in) {
+    Fields fields = Fields.readFrom(in);
+    in.requireEnd();
+    KeyChain bounds = new KeyChain(Limits.MAX_BOUND_BYTES);
     TableSettings settings =
         new TableSettings(
-            readPolicy(in),
-            in.readVarint(Limits.MAX_KEY_BYTES),
-            COMPRESSIONS.get(in.readVarint(COMPRESSIONS.size() - 1)));
-    long nextFileNumber = in.readVarint();
-    long flushedSequence = in.readVarint();
-    require(Math.max(nextFileNumber, flushedSequence) <= MAX_COUNTER, "a counter is too large");
-    List<LogFile> logs = readList(in, () -> new LogFile(in.readVarint(), in.readVarint()));
-    List<Run> runs = readList(in, () -> readRun(in));
-    in.requireEnd();
-    Manifest manifest = new Manifest(settings, nextFileNumber, flushedSequence, logs, runs);
-    checkLevels(runs);
+            fields.read(FILTER_POLICY, ManifestFormat::readPolicy),
+            fields.read(PREFIX_RULE, PrefixRule::readFrom),
+            fields.read(COMPRESSION, ManifestFormat::readCompression));
+    List<Run> runs =
+        fields.read(
+            RUNS, field -> readList(field, () -> readRun(field, () -> readListing(field, bounds))));
+    return checked(
+        new Manifest(
+            settings,
+            fields.readVarint(NEXT_FILE_NUMBER),
+            fields.readVarint(FLUSHED_SEQUENCE),
+            fields.read(LOGS, ManifestFormat::readLogs),
+            runs));
+  }
+
+  static Manifest checked(Manifest manifest) {
+    require(
+        Math.max(manifest.nextFileNumber(), manifest.flushedSequence()) <= MAX_COUNTER,
+        "a counter is too large");
+    checkLevels(manifest.runs());
     checkNumbers(manifest);
     return manifest;
   }
 
-  private static FilterPolicy readPolicy(ByteReader in) {
+  static FilterPolicy readPolicy(ByteReader in) {
     FilterPolicy.Kind kind = POLICIES.get(in.readVarint(POLICIES.size() - 1));
     double parameter = Double.longBitsToDouble(in.readLong());
     try {
@@ -98,12 +141,27 @@ final class ManifestFormat {
     }
   }
 
-  private static Run readRun(ByteReader in) {
+  static Compression readCompression(ByteReader in) {
+    return COMPRESSIONS.get(in.readVarint(COMPRESSIONS.size() - 1));
+  }
+
+  static List<LogFile> readLogs(ByteReader in) {
+    return readList(in, () -> new LogFile(in.readVarint(), in.readVarint()));
+  }
+
+  private static Listing readListing(ByteReader in, KeyChain bounds) {
+    return new Listing(
+        in.readVarint(),
+        in.readLong(),
+        in.readVarint(),
+        bounds.read(in),
+        bounds.read(in),
+        Fields.readFrom(in).readVarint(RANGE_DELETIONS));
+  }
+
+  static Run readRun(ByteReader in, Supplier<Listing> listing) {
     int level = in.readVarint(Tree.LAST_LEVEL);
-    List<Listing> tables =
-        readList(
-            in,
-            () -> new Listing(in.readVarint(), in.readVarint(), in.readSized(), in.readSized()));
+    List<Listing> tables = readList(in, listing);
     require(!tables.isEmpty(), "a run has no table");
     for (int i = 1; i < tables.size(); i++) {
       require(
@@ -113,7 +171,7 @@ final class ManifestFormat {
     return new Run(level, tables);
   }
 
-  private static <T> List<T> readList(ByteReader in, Supplier<T> item) {
+  static <T> List<T> readList(ByteReader in, Supplier<T> item) {
     List<T> items = new ArrayList<>();
     for (int count = in.readCount(); count > 0; count--) {
       items.add(item.get());

@@ -21,11 +21,13 @@ final class Arena {
 
   private volatile long[][] pages = new long[8][];
   private int pageCount;
-  private int usedWords = PAGE_WORDS;
 
-  /** Copies an entry's bytes in, and returns their address. */
+  /** The next free address for cold words, and for hot ones. */
+  private final long[] free = {PAGE_WORDS, PAGE_WORDS};
+
+  /** Copies in an entry that has its whole key, and returns their address. */
   long store(Entry entry) {
-    int length = entry.encodedLength();
+    int length = entry.end() - entry.start();
     long address;
     if (length > CHUNK_BYTES / 8) {
       // An array of its own, so that the rest of the open chunk is not wasted.
@@ -48,16 +50,20 @@ final class Arena {
     return window.decode(chunk, position(address), chunk.length);
   }
 
-  /** Returns the address of {@code count} zeroed words. The first address given out is 0. */
-  long allocateWords(int count) {
-    if (count > PAGE_WORDS - usedWords) {
+  /**
+   * Returns the address of {@code count} zeroed words, in a page of hot or of cold ones. The first
+   * address given out is 0.
+   */
+  long allocateWords(int count, boolean isHot) {
+    int kind = isHot ? 1 : 0;
+    if (count > PAGE_WORDS - position(free[kind])) {
       long[][] all = pageCount < pages.length ? pages : Arrays.copyOf(pages, pageCount * 2);
-      all[pageCount++] = new long[PAGE_WORDS];
+      all[pageCount] = new long[PAGE_WORDS];
       pages = all;
-      usedWords = 0;
+      free[kind] = address(pageCount++, 0);
     }
-    usedWords += count;
-    return address(pageCount - 1, usedWords - count);
+    free[kind] += count;
+    return free[kind] - count;
   }
 
   long[] page(long address) {

@@ -21,6 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class SkipList {
   private static final VarHandle WORD = MethodHandles.arrayElementVarHandle(long[].class);
   private static final int MAX_HEIGHT = 12;
+
+  /**
+   * Taller nodes are kept together. Every search passes many of them, and so they stay in the
+   * processor's cache.
+   */
+  private static final int SHORT_HEIGHT = 2;
+
+  private static final int FAIR_SAMPLE = 16;
   private static final int KEY_HEAD = 0;
   private static final int KEY_NECK = 1;
   private static final int ENTRY = 2;
@@ -35,22 +43,40 @@ final class SkipList {
   private long nodes;
 
   SkipList() {
-    arena.allocateWords(LINKS + MAX_HEIGHT);
+    arena.allocateWords(LINKS + MAX_HEIGHT, true);
   }
 
   /** Copies {@code entry} in, and returns the bytes that it takes. */
   int add(Entry entry) {
+    return add(entry, null);
+  }
+
+  /** Returns the last node before {@code key} on each list. Any thread may ask. */
+  long[] pathTo(byte[] key) {
+    long[] path = new long[MAX_HEIGHT];
+    lastBefore(new Target().at(key, Entry.NEWEST), path);
+    return path;
+  }
+
+  /**
+   * As {@link #add(Entry)}, with the search done: nodes never leave, so an earlier {@link #pathTo}
+   * is at most a few steps short.
+   */
+  int add(Entry entry, long @Nullable [] path) {
     Target target = writerTarget.at(entry);
-    lastBefore(target, writerPath);
+    if (path == null) {
+      path = writerPath;
+      lastBefore(target, path);
+    }
     int height = drawHeight();
-    long node = arena.allocateWords(LINKS + height);
+    long node = arena.allocateWords(LINKS + height, height > SHORT_HEIGHT);
     long[] page = arena.page(node);
     int at = Arena.position(node);
     page[at + KEY_HEAD] = target.head;
     page[at + KEY_NECK] = target.neck;
     page[at + ENTRY] = arena.store(entry);
     for (int level = 0; level < height; level++) {
-      long previous = writerPath[level];
+      long previous = lastBefore(target, path[level], level);
       page[at + LINKS + level] = next(previous, level);
       WORD.setRelease(arena.page(previous), Arena.position(previous) + LINKS + level, node);
     }
@@ -73,9 +99,9 @@ final class SkipList {
     return entry.compareKey(key) == 0 ? entry : null;
   }
 
-  /** Returns the entries from {@code key} on. */
-  EntryCursor forwardFrom(byte[] key) {
-    Target target = new Target().at(key, Entry.NEWEST);
+  /** Returns the entries from {@code key} on, less its versions that are after {@code sequence}. */
+  EntryCursor forwardFrom(byte[] key, long sequence) {
+    Target target = new Target().at(key, sequence);
     return new EntryCursor() {
       private long node = firstAtOrAfter(target);
 
@@ -105,6 +131,26 @@ final class SkipList {
     };
   }
 
+  /**
+   * Counts about how many entries lie from one key up to another, on the highest list that has a
+   * fair sample. For the writer.
+   */
+  long estimateCount(byte[] from, byte[] until) {
+    lastBefore(new Target().at(from, Entry.NEWEST), writerPath);
+    Target end = new Target().at(until, Entry.NEWEST);
+    for (int level = MAX_HEIGHT - 1; ; level--) {
+      long count = 0;
+      for (long node = next(writerPath[level], level);
+          node != START && isBefore(node, end);
+          node = next(node, level)) {
+        count++;
+      }
+      if (count >= FAIR_SAMPLE || level == 0) {
+        return count << (2 * level);
+      }
+    }
+  }
+
   private long firstAtOrAfter(Target target) {
     long node = next(lastBefore(target, null), 0);
     // The writer may have added nodes after the one that the search ended on.
@@ -118,13 +164,19 @@ final class SkipList {
   private long lastBefore(Target target, long @Nullable [] path) {
     long node = START;
     for (int level = MAX_HEIGHT - 1; level >= 0; level--) {
-      long next;
-      while ((next = next(node, level)) != START && isBefore(next, target)) {
-        node = next;
-      }
+      node = lastBefore(target, node, level);
       if (path != null) {
         path[level] = node;
       }
+    }
+    return node;
+  }
+
+  /** Runs along one list from {@code node}. */
+  private long lastBefore(Target target, long node, int level) {
+    long next;
+    while ((next = next(node, level)) != START && isBefore(next, target)) {
+      node = next;
     }
     return node;
   }

@@ -18,6 +18,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Eviction is CLOCK: blocks queue in the order of their arrival, and one that has been used
  * since it last reached the front goes round again.
+ *
+ * <p>A full cache takes a block only when it is read for the second time in a short while. Most
+ * blocks of a store that is larger than its cache are not, and keeping one would cost more than its
+ * read: an array, the lock, a copy by the collector, and the eviction of a better block.
  */
 public final class BlockCache {
   /** The array's header, and the block's place in the queue. */
@@ -29,7 +33,12 @@ public final class BlockCache {
 
   private final long capacity;
   private final Deque<Place> queue = new ArrayDeque<>();
-  private long usedBytes;
+  private volatile long usedBytes;
+
+  /**
+   * Counts the reads that found the cache full. Written without a lock, since it need not be exact.
+   */
+  private int reads;
 
   /** Places in the queue whose shelf has been cleared. */
   private int stalePlaces;
@@ -49,7 +58,7 @@ public final class BlockCache {
     }
   }
 
-  public synchronized long usedBytes() {
+  public long usedBytes() {
     return usedBytes;
   }
 
@@ -76,13 +85,14 @@ public final class BlockCache {
         stalePlaces--;
       }
     }
+    // Queued first: if that fails, no block is on a shelf without being counted.
+    queue.addLast(new Place(shelf, block));
     shelf.used[block] = false;
     shelf.blocks.setRelease(block, contents);
-    queue.addLast(new Place(shelf, block));
     usedBytes += chargeFor(contents);
   }
 
-  private boolean drop(Shelf shelf, int block) {
+  private synchronized boolean drop(Shelf shelf, int block) {
     byte[] contents = shelf.blocks.get(block);
     if (contents != null) {
       shelf.blocks.setRelease(block, null);
@@ -108,7 +118,11 @@ public final class BlockCache {
     /** Written without a lock: a lost update costs at most one early eviction. */
     private final boolean[] used;
 
+    /** For each block, the count of {@link #reads} when it was last read, or 0. */
+    private final int[] readAt;
+
     private Shelf(int blockCount) {
+      readAt = new int[blockCount];
       blocks = new AtomicReferenceArray<>(blockCount);
       used = new boolean[blockCount];
     }
@@ -119,6 +133,19 @@ public final class BlockCache {
         used[block] = true;
       }
       return contents;
+    }
+
+    /** Notes that a block is being read, and returns whether it should be {@link #put}. */
+    boolean wants(int block, int storedBytes) {
+      // A compressed block takes about a page here, however small it is in its file.
+      long bytes = Math.max(storedBytes, Math.min(TableOutput.PAGE_BYTES, capacity / 2));
+      if (usedBytes + bytes + OVERHEAD_BYTES <= capacity) {
+        return true;
+      }
+      int before = readAt[block];
+      readAt[block] = ++reads;
+      // A short while is as many reads as would fill the cache, so any loop that fits is taken in.
+      return before != 0 && Integer.toUnsignedLong(reads - before) * bytes <= capacity;
     }
 
     void put(int block, byte[] contents) {

@@ -1,5 +1,7 @@
 package io.bloomery.internal.sstable;
 
+import org.jspecify.annotations.Nullable;
+
 /** Is told where each data block came from, and decides whether it is worth caching. */
 public interface BlockObserver {
   /** For compaction, whose reads are neither a user's nor likely to be repeated. */
@@ -19,5 +21,10 @@ public interface BlockObserver {
   /** Asked once for each block that was read from its file. */
   default boolean wantsCached() {
     return true;
+  }
+
+  /** Returns an array that a block may be read into and stay in, or null if it needs a new one. */
+  default byte @Nullable [] lendBuffer() {
+    return null;
   }
 }

@@ -2,6 +2,7 @@ package io.bloomery.internal.sstable;
 
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
+import java.util.zip.CRC32C;
 
 /** What a block holds, and the five bytes that end it: its type, then its checksum. */
 enum BlockType {
@@ -9,7 +10,9 @@ enum BlockType {
   LZ4_DATA(1),
   INDEX(2),
   FILTER(3),
-  PROPERTIES(4);
+  PROPERTIES(4),
+  RANGE_DELETIONS(5),
+  DIRECTORY(6);
 
   static final int TRAILER_BYTES = 1 + Integer.BYTES;
 
@@ -23,17 +26,25 @@ enum BlockType {
    * Ends the block that begins at {@code start} in {@code out} and at {@code offset} in its file.
    */
   void appendTrailer(ByteWriter out, int start, long offset) {
+    CRC32C checksum = new CRC32C();
+    checksum.update(out.array(), start, out.size() - start);
+    appendTrailer(out, checksum, offset);
+  }
+
+  /** Ends a block at {@code offset} whose contents have gone into {@code checksum}. */
+  void appendTrailer(ByteWriter out, CRC32C checksum, long offset) {
+    checksum.update(code);
     out.writeByte(code);
-    out.writeInt(seal(Bytes.checksum(out.array(), start, out.size()), offset));
+    out.writeInt(seal((int) checksum.getValue(), offset));
   }
 
   /** Returns whether a block, with its trailer, is of this type. */
-  boolean isTypeOf(byte[] block) {
-    return block[block.length - TRAILER_BYTES] == code;
+  boolean isTypeOf(byte[] block, int size) {
+    return block[size - TRAILER_BYTES] == code;
   }
 
-  static boolean isIntact(byte[] block, long offset) {
-    int end = block.length - Integer.BYTES;
+  static boolean isIntact(byte[] block, int size, long offset) {
+    int end = size - Integer.BYTES;
     return Bytes.getInt(block, end) == seal(Bytes.checksum(block, 0, end), offset);
   }
 

@@ -19,7 +19,7 @@ final class Lz4Blocks {
   private static final long MAX_EXPANSION = 255;
 
   private static final int MAX_CONTENTS_BYTES =
-      Limits.MAX_KEY_BYTES + Limits.MAX_VALUE_BYTES + DataBlockBuilder.BLOCK_BYTES;
+      Limits.MAX_KEY_BYTES + Limits.MAX_VALUE_BYTES + TableOutput.PAGE_BYTES;
 
   private Lz4Blocks() {}
 
@@ -39,8 +39,8 @@ final class Lz4Blocks {
   }
 
   /** Returns the block as it was before compression, with blank room for a trailer. */
-  static byte[] decompress(byte[] stored) {
-    ByteReader in = new ByteReader(stored, 0, stored.length - BlockType.TRAILER_BYTES);
+  static byte[] decompress(byte[] stored, int size) {
+    ByteReader in = new ByteReader(stored, 0, size - BlockType.TRAILER_BYTES);
     int length = in.readInt();
     require(
         length > 0 && length <= Math.min(MAX_CONTENTS_BYTES, MAX_EXPANSION * in.remaining()),

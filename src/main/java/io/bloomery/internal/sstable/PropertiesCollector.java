@@ -1,26 +1,24 @@
 package io.bloomery.internal.sstable;
 
 import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.bytes.LongList;
 import io.bloomery.internal.entry.Entry;
-import java.util.Arrays;
+import io.bloomery.internal.entry.Span;
+import java.util.List;
 
 /** Works out a table's properties from its entries, as they pass in order. */
 final class PropertiesCollector {
-  /** A rewrite is worth it once this share of a table's bytes has expired. */
-  private static final double RECLAIM_SHARE = 0.25;
-
-  private final LongList expiries = new LongList();
+  private final Expiries expiries = new Expiries();
   private byte[] smallestKey = Bytes.EMPTY;
   private long entries;
   private long keys;
   private long deletions;
   private long bytes;
   private long supersededBytes;
-  private long expiringBytes;
+
   private long lastSequence;
 
-  void add(Entry entry, boolean isNewKey) {
+  /** An entry is covered if one of the table's own range deletions hides it. */
+  void add(Entry entry, boolean isNewKey, boolean isCovered) {
     if (entries++ == 0) {
       smallestKey = entry.key();
     }
@@ -29,25 +27,27 @@ final class PropertiesCollector {
     if (isNewKey) {
       keys++;
       deletions += entry.isDeletion() ? 1 : 0;
-    } else {
+    }
+    if (!isNewKey || isCovered) {
       supersededBytes += entry.encodedLength();
     }
     if (entry.expires()) {
-      expiries.add(entry.expiresAt());
-      expiringBytes += entry.encodedLength();
+      expiries.add(entry);
     }
   }
 
-  TableProperties finish(long number, byte[] largestKey) {
-    long[] times = expiries.toArray();
-    Arrays.sort(times);
-    long earliestExpiry = Entry.NEVER;
-    long reclaimAt = Entry.NEVER;
-    if (times.length > 0) {
-      earliestExpiry = times[0];
-      // Takes expiring entries to be of one size. If all of them are too few, waits for the last.
-      double entriesNeeded = times.length * RECLAIM_SHARE * bytes / expiringBytes;
-      reclaimAt = times[(int) Math.min(times.length - 1, entriesNeeded)];
+  boolean isEmpty() {
+    return entries == 0;
+  }
+
+  TableProperties finish(long number, byte[] lastKey, List<Span> spans) {
+    byte[] smallest = entries == 0 && !spans.isEmpty() ? spans.get(0).start() : smallestKey;
+    byte[] largest = lastKey;
+    long newest = lastSequence;
+    for (Span span : spans) {
+      smallest = Bytes.min(smallest, span.start());
+      largest = Bytes.max(largest, span.largestKey());
+      newest = Math.max(newest, span.sequence());
     }
     return new TableProperties(
         number,
@@ -55,10 +55,12 @@ final class PropertiesCollector {
         keys,
         deletions,
         supersededBytes,
-        lastSequence,
-        earliestExpiry,
-        reclaimAt,
-        smallestKey,
-        largestKey);
+        newest,
+        expiries.earliest(),
+        expiries.reclaimAt(bytes),
+        smallest,
+        largest,
+        bytes,
+        spans.size());
   }
 }

@@ -5,12 +5,15 @@ import static io.bloomery.internal.bytes.MalformedException.require;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.RibbonFilter;
 import io.bloomery.internal.filter.TableFilter;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +24,11 @@ public final class TableCheck {
   private static final int MAX_PROBLEMS = 10;
 
   private final TableFile file;
-  private final Footer footer;
+  private final TableLayout layout;
+  private final RangeDeletions deletions;
   private final TableIndex index;
   private final @Nullable TableFilter filter;
-  private final int prefixLength;
+  private final PrefixRule prefixes;
   private final PropertiesCollector found = new PropertiesCollector();
   private final Entry previous = new Entry();
   private long entries;
@@ -32,13 +36,14 @@ public final class TableCheck {
   /** Reads all but the data blocks, and throws if any of that is damaged. */
   public TableCheck(TableFile file) {
     this.file = file;
-    this.footer = file.readFooter();
-    this.index = file.readIndex(footer);
-    FilterBlock head = file.readFilter(footer);
-    this.prefixLength = head.prefixLength();
+    this.layout = file.readLayout();
+    this.deletions = file.readDeletions(layout);
+    this.index = file.readIndex(layout);
+    FilterBlock head = file.readFilter(layout);
+    this.prefixes = head.prefixes();
     this.filter =
         head.filter() instanceof RibbonFilter ribbon
-            ? file.readColumns(footer, ribbon, RibbonFilter.STORED_COLUMNS)
+            ? file.readColumns(layout, ribbon, ribbon.storedWords())
             : head.filter();
   }
 
@@ -74,8 +79,9 @@ public final class TableCheck {
             DataBlock.fingerprintAt(block, i) == DataBlock.fingerprint(KeyHash.of(key)),
             "a key has the wrong fingerprint");
         require(filterHolds(key), "the filter rejects a key of its own table");
-        found.add(entry, isNewKey);
-        previous.copyFrom(entry);
+        require(isAsOutlined(entry, block, number), "a large entry is not as the index says");
+        found.add(entry, isNewKey, false);
+        previous.moveTo(entry);
         entries++;
       }
     } catch (MalformedException e) {
@@ -83,25 +89,32 @@ public final class TableCheck {
     }
   }
 
+  private boolean isAsOutlined(Entry entry, byte[] block, int number) {
+    Entry.Outline outline = index.outline(number);
+    return outline == null
+        || (DataBlock.count(block) == 1
+            && outline.equals(entry.outline())
+            && entry.compareKey(index.separator(number)) == 0);
+  }
+
   private boolean filterHolds(byte[] key) {
-    if (filter == null) {
-      return true;
-    }
-    boolean hasPrefix = prefixLength > 0 && key.length >= prefixLength;
-    return filter.mayContain(KeyHash.of(key))
-        && (!hasPrefix || filter.mayContain(KeyHash.ofPrefix(key, 0, prefixLength)));
+    LongStream.Builder hashes = LongStream.builder().add(KeyHash.of(key));
+    prefixes.forEachHash(key, 0, key.length, 0, hashes);
+    return filter == null || hashes.build().allMatch(filter::mayContain);
   }
 
   private void checkProperties() {
-    TableProperties stored = file.readProperties(footer);
-    TableProperties actual = found.finish(stored.number(), previous.key());
+    TableProperties stored = file.readProperties(layout);
+    TableProperties actual = found.finish(stored.number(), previous.key(), deletions.spans());
     if (stored.entries() != actual.entries()
         || stored.keys() != actual.keys()
         || stored.lastSequence() != actual.lastSequence()
         || !Arrays.equals(stored.smallestKey(), actual.smallestKey())
         || !Arrays.equals(stored.largestKey(), actual.largestKey())) {
       throw new CorruptionException(
-          file.path(), footer.propertiesOffset(), "the properties do not describe the entries");
+          file.path(),
+          layout.part(TableLayout.PROPERTIES).offset(),
+          "the properties do not describe the entries");
     }
   }
 }

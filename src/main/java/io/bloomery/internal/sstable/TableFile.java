@@ -8,11 +8,13 @@ import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
+import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.RibbonFilter;
 import java.nio.file.Path;
 import java.util.function.Function;
 import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the parts of a table's file, each verified and each on its own, so that one damaged part
@@ -37,49 +39,80 @@ public final class TableFile implements AutoCloseable {
     return file.size();
   }
 
-  public Footer readFooter() {
+  public TableLayout readLayout() {
     long offset = Math.max(0, size() - Footer.BYTES);
     try {
       require(size() >= Footer.BYTES, "the file is too short to be a table");
-      return Footer.parse(file.read(offset, Footer.BYTES), offset, path);
+      byte[] bytes = file.read(offset, Footer.BYTES);
+      if (Footer.versionOf(bytes, path) == Format1.VERSION) {
+        return Format1.layout(bytes, offset);
+      }
+      Footer footer = Footer.parse(bytes, offset, path);
+      return parse(
+          BlockType.DIRECTORY,
+          new TableLayout.Part(footer.directoryOffset(), offset),
+          in -> TableLayout.readFrom(in, footer));
     } catch (MalformedException e) {
       throw e.at(path, offset);
     }
   }
 
-  public TableIndex readIndex(Footer footer) {
-    long start = footer.indexOffset();
+  public TableIndex readIndex(TableLayout layout) {
+    long end = layout.dataEnd();
     return parse(
-        BlockType.INDEX, start, footer.filterOffset(), in -> TableIndex.readFrom(in, start));
+        BlockType.INDEX,
+        layout.part(TableLayout.INDEX),
+        in ->
+            isFormat1(layout)
+                ? TableIndex.readFrom(in, end, Format1::indexLine)
+                : TableIndex.readFrom(in, end));
+  }
+
+  public RangeDeletions readDeletions(TableLayout layout) {
+    TableLayout.Part part = layout.part(TableLayout.RANGE_DELETIONS);
+    return part.size() == 0 ? RangeDeletions.NONE : readDeletions(part);
+  }
+
+  RangeDeletions readDeletions(TableLayout.Part part) {
+    return parse(BlockType.RANGE_DELETIONS, part, DeletionBlock::read);
+  }
+
+  private static boolean isFormat1(TableLayout layout) {
+    return layout.version() == Format1.VERSION;
   }
 
   /**
    * Reads the head of the filter block: all of a Bloom filter, and no column of a Ribbon filter.
    */
-  public FilterBlock readFilter(Footer footer) {
+  public FilterBlock readFilter(TableLayout layout) {
     FilterBlock block =
         parse(
-            BlockType.FILTER, footer.filterOffset(), footer.columnsOffset(), FilterBlock::readFrom);
+            BlockType.FILTER,
+            layout.part(TableLayout.FILTER),
+            isFormat1(layout) ? Format1::filter : FilterBlock::readFrom);
+    TableLayout.Part columns = layout.part(TableLayout.FILTER_COLUMNS);
     long columnsBytes =
         block.filter() instanceof RibbonFilter ribbon
             ? RibbonFilter.STORED_COLUMNS * columnBytes(ribbon)
             : 0;
-    if (columnsBytes != footer.propertiesOffset() - footer.columnsOffset()) {
+    if (columnsBytes != columns.size()) {
       throw new CorruptionException(
-          path, footer.columnsOffset(), "the filter's columns do not fill their place");
+          path, columns.offset(), "the filter's columns do not fill their place");
     }
     return block;
   }
 
-  /** Returns {@code ribbon} with {@code count} columns, and reads those that it lacks. */
-  RibbonFilter readColumns(Footer footer, RibbonFilter ribbon, int count) {
+  /** Returns {@code ribbon} with so many words of its columns, and reads those that it lacks. */
+  RibbonFilter readColumns(TableLayout layout, RibbonFilter ribbon, long words) {
     long size = columnBytes(ribbon);
-    return ribbon.withColumns(
-        count,
+    return ribbon.withWords(
+        words,
         column -> {
-          long start = footer.columnsOffset() + column * size;
+          long start = layout.part(TableLayout.FILTER_COLUMNS).offset() + column * size;
           return parse(
-              BlockType.FILTER, start, start + size, in -> in.readLongs(ribbon.columnWords()));
+              BlockType.FILTER,
+              new TableLayout.Part(start, start + size),
+              in -> in.readLongs(ribbon.columnWords()));
         });
   }
 
@@ -87,24 +120,32 @@ public final class TableFile implements AutoCloseable {
     return (long) ribbon.columnWords() * Long.BYTES + BlockType.TRAILER_BYTES;
   }
 
-  public TableProperties readProperties(Footer footer) {
+  public TableProperties readProperties(TableLayout layout) {
     return parse(
         BlockType.PROPERTIES,
-        footer.propertiesOffset(),
-        footer.offset(),
-        TableProperties::readFrom);
+        layout.part(TableLayout.PROPERTIES),
+        isFormat1(layout) ? Format1::properties : TableProperties::readFrom);
   }
 
   /** Returns a data block, decompressed if need be, for {@link DataBlock} to search. */
   public byte[] readDataBlock(long offset, int size) {
+    return readDataBlock(offset, size, null);
+  }
+
+  /**
+   * As above. It returns {@code buffer}, with the block at its start, if the block fits and is not
+   * compressed.
+   */
+  byte[] readDataBlock(long offset, int size, byte @Nullable [] buffer) {
     try {
-      byte[] block = readVerified(offset, size);
-      if (BlockType.LZ4_DATA.isTypeOf(block)) {
-        block = Lz4Blocks.decompress(block);
-      } else {
-        require(BlockType.DATA.isTypeOf(block), "a data block is of an unknown type");
+      byte[] block = readVerified(offset, size, buffer);
+      if (BlockType.LZ4_DATA.isTypeOf(block, size)) {
+        byte[] whole = Lz4Blocks.decompress(block, size);
+        DataBlock.checkLayout(whole, whole.length);
+        return whole;
       }
-      DataBlock.checkLayout(block);
+      require(BlockType.DATA.isTypeOf(block, size), "a data block is of an unknown type");
+      DataBlock.checkLayout(block, size);
       return block;
     } catch (MalformedException e) {
       throw e.at(path, offset);
@@ -131,29 +172,36 @@ public final class TableFile implements AutoCloseable {
     throw new CorruptionException(path, offset, "no intact block starts here");
   }
 
-  boolean isIndex(long offset, int size) {
-    return BlockType.INDEX.isTypeOf(file.read(offset, size));
+  boolean hasType(BlockType type, long offset, int size) {
+    return type.isTypeOf(
+        file.read(offset + size - BlockType.TRAILER_BYTES, BlockType.TRAILER_BYTES),
+        BlockType.TRAILER_BYTES);
   }
 
-  private <T> T parse(BlockType type, long start, long end, Function<ByteReader, T> parser) {
+  private <T> T parse(BlockType type, TableLayout.Part part, Function<ByteReader, T> parser) {
     try {
-      byte[] block = readVerified(start, end - start);
-      require(type.isTypeOf(block), "a block is not of the type that the footer says");
+      byte[] block = readVerified(part.offset(), part.size(), null);
+      require(type.isTypeOf(block, block.length), "a block is not of the type that its place says");
       ByteReader in = new ByteReader(block, 0, block.length - BlockType.TRAILER_BYTES);
       T parsed = parser.apply(in);
       in.requireEnd();
       return parsed;
     } catch (MalformedException e) {
-      throw e.at(path, start);
+      throw e.at(path, part.offset());
     }
   }
 
-  private byte[] readVerified(long offset, long size) {
+  private byte[] readVerified(long offset, long size, byte @Nullable [] buffer) {
     require(
         size >= BlockType.TRAILER_BYTES && size <= Math.min(Integer.MAX_VALUE, size() - offset),
         "a block has an impossible size");
-    byte[] block = file.read(offset, (int) size);
-    require(BlockType.isIntact(block, offset), "a block fails its checksum");
+    byte[] block = buffer;
+    if (block != null && size <= block.length) {
+      file.readInto(block, offset, (int) size);
+    } else {
+      block = file.read(offset, (int) size);
+    }
+    require(BlockType.isIntact(block, (int) size, offset), "a block fails its checksum");
     return block;
   }
 

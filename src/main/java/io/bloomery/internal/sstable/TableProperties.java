@@ -3,9 +3,11 @@ package io.bloomery.internal.sstable;
 import io.bloomery.internal.bytes.ByteReader;
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.bytes.Fields;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
+import java.util.function.Function;
 
 /**
  * What a table says about its own entries. The arrays must not be changed.
@@ -13,9 +15,12 @@ import io.bloomery.internal.entry.Limits;
  * @param number the number in the file's name
  * @param keys the distinct keys
  * @param deletions the keys whose newest entry is a deletion
- * @param supersededBytes the bytes of entries that are not their key's newest, kept for snapshots
+ * @param supersededBytes the bytes of entries that a newer one or a range deletion hides, kept for
+ *     snapshots
  * @param earliestExpiry when the first entry expires, or {@link Entry#NEVER}
  * @param reclaimAt when enough has expired to repay a rewrite, or {@link Entry#NEVER}
+ * @param smallestKey with {@code largestKey}, the bounds of the entries and the range deletions
+ * @param entryBytes the size of the entries with whole keys and no compression; 0 in format 1
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or printed whole.
 public record TableProperties(
@@ -28,39 +33,62 @@ public record TableProperties(
     long earliestExpiry,
     long reclaimAt,
     byte[] smallestKey,
-    byte[] largestKey) {
+    byte[] largestKey,
+    long entryBytes,
+    long rangeDeletions) {
+  private static final int NUMBER = 1;
+  private static final int ENTRIES = 2;
+  private static final int KEYS = 3;
+  private static final int DELETIONS = 4;
+  private static final int SUPERSEDED_BYTES = 5;
+  private static final int LAST_SEQUENCE = 6;
+  private static final int EARLIEST_EXPIRY = 7;
+  private static final int RECLAIM_AT = 8;
+  private static final int SMALLEST_KEY = 9;
+  private static final int LARGEST_KEY = 10;
+  private static final int ENTRY_BYTES = 11;
+  private static final int RANGE_DELETIONS = 12;
 
   void writeTo(ByteWriter out) {
-    out.writeVarint(number);
-    out.writeVarint(entries);
-    out.writeVarint(keys);
-    out.writeVarint(deletions);
-    out.writeVarint(supersededBytes);
-    out.writeVarint(lastSequence);
-    out.writeLong(earliestExpiry);
-    out.writeLong(reclaimAt);
-    out.writeSized(smallestKey);
-    out.writeSized(largestKey);
+    Fields.writeVarint(out, NUMBER, number);
+    Fields.writeVarint(out, ENTRIES, entries);
+    Fields.writeVarint(out, KEYS, keys);
+    Fields.writeVarint(out, DELETIONS, deletions);
+    Fields.writeVarint(out, SUPERSEDED_BYTES, supersededBytes);
+    Fields.writeVarint(out, LAST_SEQUENCE, lastSequence);
+    Fields.write(out, EARLIEST_EXPIRY, field -> field.writeLong(earliestExpiry));
+    Fields.write(out, RECLAIM_AT, field -> field.writeLong(reclaimAt));
+    Fields.write(out, SMALLEST_KEY, field -> field.writeSized(smallestKey));
+    Fields.write(out, LARGEST_KEY, field -> field.writeSized(largestKey));
+    Fields.writeVarint(out, ENTRY_BYTES, entryBytes);
+    Fields.writeVarint(out, RANGE_DELETIONS, rangeDeletions);
+    Fields.writeEnd(out);
   }
 
   static TableProperties readFrom(ByteReader in) {
-    TableProperties properties =
-        new TableProperties(
-            in.readVarint(),
-            in.readVarint(),
-            in.readVarint(),
-            in.readVarint(),
-            in.readVarint(),
-            in.readVarint(),
-            in.readLong(),
-            in.readLong(),
-            in.readSized(Limits.MAX_KEY_BYTES),
-            in.readSized(Limits.MAX_KEY_BYTES));
+    Fields fields = Fields.readFrom(in);
+    Function<ByteReader, byte[]> bound = field -> field.readSized(Limits.MAX_BOUND_BYTES);
+    return new TableProperties(
+            fields.readVarint(NUMBER),
+            fields.readVarint(ENTRIES),
+            fields.readVarint(KEYS),
+            fields.readVarint(DELETIONS),
+            fields.readVarint(SUPERSEDED_BYTES),
+            fields.readVarint(LAST_SEQUENCE),
+            fields.read(EARLIEST_EXPIRY, ByteReader::readLong),
+            fields.read(RECLAIM_AT, ByteReader::readLong),
+            fields.read(SMALLEST_KEY, bound),
+            fields.read(LARGEST_KEY, bound),
+            fields.readVarint(ENTRY_BYTES),
+            fields.readVarint(RANGE_DELETIONS))
+        .checked();
+  }
+
+  TableProperties checked() {
     MalformedException.require(
-        Bytes.compare(properties.smallestKey, properties.largestKey) <= 0,
-        "the smallest key is after the largest");
+        Bytes.compare(smallestKey, largestKey) <= 0, "the smallest key is after the largest");
     MalformedException.require(
-        properties.lastSequence <= Entry.MAX_SEQUENCE, "the last sequence number is too large");
-    return properties;
+        lastSequence <= Entry.MAX_SEQUENCE, "the last sequence number is too large");
+    return this;
   }
 }

@@ -1,148 +1,154 @@
 package io.bloomery.internal.sstable;
 
 import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.bytes.KeyChain;
 import io.bloomery.internal.bytes.LongList;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.Span;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.RibbonFilter;
-import io.bloomery.options.Compression;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one table from front to back. For one thread. */
-public final class TableWriter implements AutoCloseable {
-  private static final int WRITE_BYTES = 64 << 10;
-
-  private final WritableFile file;
+public final class TableWriter {
+  private final TableOutput output;
   private final long number;
+  private final long identity;
   private final TableSettings settings;
-
-  private final ByteWriter pending = new ByteWriter(WRITE_BYTES + 2 * DataBlockBuilder.BLOCK_BYTES);
-  private long written;
+  private final RangeDeletions deletions;
 
   private final DataBlockBuilder block = new DataBlockBuilder();
   private final ByteWriter index = new ByteWriter(256);
+  private final KeyChain separators = new KeyChain(Limits.MAX_KEY_BYTES);
+  private final ByteWriter directory = new ByteWriter(128);
   private final PropertiesCollector properties = new PropertiesCollector();
   private final LongList hashes = new LongList();
+  private final LongConsumer addHash = hashes::add;
   private final Entry last = new Entry();
-  private long lastPrefixHash;
-  private boolean hasPrefix;
 
-  /** Takes over {@code file}, which must be empty. */
-  public TableWriter(WritableFile file, long number, TableSettings settings) {
-    this.file = file;
+  /**
+   * Writes to {@code file}, which must be empty and which the caller closes. The {@code deletions}
+   * may reach past this table.
+   */
+  public TableWriter(
+      WritableFile file,
+      long number,
+      long identity,
+      TableSettings settings,
+      RangeDeletions deletions) {
+    this.output = new TableOutput(file, settings.compression());
     this.number = number;
+    this.identity = identity;
     this.settings = settings;
+    this.deletions = deletions;
   }
 
   /** Adds an entry, which must come after all those added before. */
   public void add(Entry entry) {
-    if (!block.hasRoomFor(entry)) {
-      writeDataBlock(TableIndex.separator(last.key(), entry.key()));
+    int shared = entry.sharedKeyLength(last);
+    boolean isNewKey = properties.isEmpty() || shared < entry.keyLength();
+    if (!block.isEmpty() && (entry.isLarge() || !block.hasRoomFor(entry, shared, output.room()))) {
+      addLine(output.writeData(block, false), TableIndex.separator(last.key(), entry.key()), null);
     }
-    long hash = KeyHash.of(entry.array(), entry.keyStart(), entry.keyLength());
-    boolean isNewKey = !continuesLastKey(entry);
+    long hash = KeyHash.of(entry.keyArray(), entry.keyStart(), entry.keyLength());
     if (isNewKey) {
       hashes.add(hash);
-      addPrefix(entry);
+      // Keys that share a prefix are neighbours, so the last key has added those that it shares.
+      settings
+          .prefixes()
+          .forEachHash(entry.keyArray(), entry.keyStart(), entry.keyLength(), shared, addHash);
     }
-    block.add(entry, hash);
-    properties.add(entry, isNewKey);
-    last.copyFrom(entry);
+    if (entry.isLarge()) {
+      block.addKey(entry, shared, hash);
+      addLine(output.writeLarge(block, entry.loaded()), entry.key(), entry.outline());
+    } else {
+      block.add(entry.loaded(), shared, hash);
+    }
+    properties.add(entry, isNewKey, isCovered(entry));
+    last.moveToKeyOf(entry);
+  }
+
+  private boolean isCovered(Entry entry) {
+    Span span = deletions.isEmpty() ? null : deletions.covering(entry.key(), Entry.NEWEST);
+    return span != null && span.sequence() > entry.sequence();
+  }
+
+  private void addLine(int size, byte[] separator, Entry.@Nullable Outline outline) {
+    new TableIndex.Line(size, separator, outline).writeTo(index, separators);
   }
 
   /** Returns whether {@code entry} is an older version of the key that was added last. */
   public boolean continuesLastKey(Entry entry) {
-    return hashes.size() > 0 && entry.compareKey(last) == 0;
-  }
-
-  /** Keys that share a prefix are neighbours, so remembering one hash is enough to add it once. */
-  private void addPrefix(Entry entry) {
-    int length = settings.prefixLength();
-    if (length > 0 && entry.keyLength() >= length) {
-      long hash = KeyHash.ofPrefix(entry.array(), entry.keyStart(), length);
-      if (!hasPrefix || hash != lastPrefixHash) {
-        hashes.add(hash);
-      }
-      lastPrefixHash = hash;
-      hasPrefix = true;
-    }
+    return !properties.isEmpty() && entry.compareKey(last) == 0;
   }
 
   /** Returns the bytes of the data blocks so far. */
   public long dataBytes() {
-    return offset() + block.size();
+    return output.offset() + block.size();
   }
 
-  /** Writes the rest of the table, which must have an entry, and syncs it. */
+  /** Writes the rest of a table that has an entry or a range deletion, and syncs it. */
   public void finish() {
-    byte[] largestKey = last.key();
-    writeDataBlock(largestKey);
-    long indexOffset =
-        writeBlock(BlockType.INDEX, out -> out.write(index.array(), 0, index.size()));
+    finish(deletions);
+  }
 
+  /**
+   * As {@link #finish}, for a table that another will follow. The range deletions are cut just past
+   * the last key, so that the two do not overlap. Returns the part that the next table must take.
+   */
+  public RangeDeletions finishAtLastKey() {
+    byte[] cut = Bytes.successor(last.key());
+    finish(deletions.within(Bytes.EMPTY, cut));
+    return deletions.within(cut, null);
+  }
+
+  private void finish(RangeDeletions own) {
+    if (!block.isEmpty()) {
+      addLine(output.writeData(block, true), last.key(), null);
+    }
+    long dataEnd = output.offset();
+    // They come first, where a repair finds them even if the rest of the file is lost.
+    if (!own.isEmpty()) {
+      writePart(
+          TableLayout.RANGE_DELETIONS,
+          BlockType.RANGE_DELETIONS,
+          out -> DeletionBlock.write(own, out));
+    }
+    writePart(TableLayout.INDEX, BlockType.INDEX, out -> out.write(index.array(), 0, index.size()));
+    writeFilter();
+    writePart(
+        TableLayout.PROPERTIES,
+        BlockType.PROPERTIES,
+        properties.finish(number, last.key(), own.spans())::writeTo);
+    long directoryOffset = output.offset();
+    output.write(BlockType.DIRECTORY, out -> out.write(directory.array(), 0, directory.size()));
+    output.finish(new Footer(dataEnd, directoryOffset, identity, 0));
+  }
+
+  private void writeFilter() {
     // Each table has its own seed, so that a key which fools one filter is new to the next.
     long seed = KeyHash.draw(number, 0);
     FilterBlock filter =
-        FilterBlock.build(settings.filter(), settings.prefixLength(), hashes.toArray(), seed);
-    long filterOffset = writeBlock(BlockType.FILTER, filter::writeTo);
-    long columnsOffset = offset();
+        FilterBlock.build(settings.filter(), settings.prefixes(), hashes.toArray(), seed);
+    writePart(TableLayout.FILTER, BlockType.FILTER, filter::writeTo);
     if (filter.filter() instanceof RibbonFilter ribbon) {
+      long size = 0;
       for (int column = 0; column < ribbon.columns(); column++) {
         long[] bits = ribbon.column(column);
-        writeBlock(BlockType.FILTER, out -> out.writeLongs(bits));
+        size += output.write(BlockType.FILTER, out -> out.writeLongs(bits));
       }
+      TableLayout.writeLine(directory, TableLayout.FILTER_COLUMNS, size);
     }
-
-    long propertiesOffset =
-        writeBlock(BlockType.PROPERTIES, properties.finish(number, largestKey)::writeTo);
-    new Footer(indexOffset, filterOffset, columnsOffset, propertiesOffset, offset())
-        .writeTo(pending);
-    writePending();
-    file.sync();
   }
 
-  private void writeDataBlock(byte[] separator) {
-    int start = pending.size();
-    block.drainTo(pending);
-    boolean compressed =
-        settings.compression() == Compression.LZ4 && Lz4Blocks.compressInPlace(pending, start);
-    int size = endBlock(compressed ? BlockType.LZ4_DATA : BlockType.DATA, start);
-    TableIndex.writeLine(index, size, separator);
-  }
-
-  /** Writes a block with the given contents, and returns its offset. */
-  private long writeBlock(BlockType type, Consumer<ByteWriter> contents) {
-    long offset = offset();
-    int start = pending.size();
-    contents.accept(pending);
-    endBlock(type, start);
-    return offset;
-  }
-
-  /** Ends the block that begins at {@code start} of the pending bytes, and returns its size. */
-  private int endBlock(BlockType type, int start) {
-    type.appendTrailer(pending, start, written + start);
-    int size = pending.size() - start;
-    if (pending.size() >= WRITE_BYTES) {
-      writePending();
-    }
-    return size;
-  }
-
-  private long offset() {
-    return written + pending.size();
-  }
-
-  private void writePending() {
-    file.append(pending.array(), pending.size());
-    written += pending.size();
-    pending.clear();
-  }
-
-  @Override
-  public void close() {
-    file.close();
+  private void writePart(String name, BlockType type, Consumer<ByteWriter> contents) {
+    TableLayout.writeLine(directory, name, output.write(type, contents));
   }
 }

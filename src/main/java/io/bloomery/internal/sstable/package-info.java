@@ -1,10 +1,11 @@
 /**
- * Tables: sorted files that are written once and never changed. A table is data blocks, an index,
- * one filter block, properties and a footer; {@code sstable-format.md} specifies the bytes. This
- * code does not know that a database exists.
+ * Tables: sorted files that are written once and never changed. A table is data blocks, range
+ * deletions, an index, one filter block, properties, a directory of those parts and a footer;
+ * {@code sstable-format.md} specifies the bytes. This code does not know that a database exists.
  *
  * <p>No byte is used before its checksum has been verified. A filter holds every key of its table,
- * deleted and expired ones too, because those must hide older tables' entries.
+ * deleted and expired ones too, because those must hide older tables' entries. It says nothing of
+ * range deletions, so they are asked first.
  *
  * <p>Start with {@link io.bloomery.internal.sstable.TableWriter}, then {@link
  * io.bloomery.internal.sstable.Table}. Read next: {@code io.bloomery.internal.tree}.

@@ -40,7 +40,8 @@ public final class EvenMisses {
     for (Table table : tables) {
       for (; position < keysIn(table); position += step) {
         int block = (int) (position / keysIn(table) * table.index().blockCount());
-        samples.add(table.index().separator(block));
+        samples.add(
+            table.index().blockCount() == 0 ? table.smallestKey() : table.index().separator(block));
       }
       position -= keysIn(table);
     }

@@ -1,5 +1,6 @@
 package io.bloomery.internal.tree;
 
+import io.bloomery.internal.filter.RibbonFilter;
 import io.bloomery.options.FilterPolicy;
 import java.util.Comparator;
 import java.util.List;
@@ -13,7 +14,8 @@ import java.util.PriorityQueue;
  * further column halves that, and costs in proportion to the table's keys. So columns are granted
  * one at a time, each to the table that gains most for each byte. Small runs end up with many,
  * because every miss asks them too and their columns are cheap. With evenly spread misses this is
- * the allocation of Dayan, Athanassoulis and Idreos ("Monkey").
+ * the allocation of Dayan, Athanassoulis and Idreos ("Monkey"). What is too little for a last
+ * column buys a part of one.
  */
 public final class FilterBudget {
   /**
@@ -25,18 +27,18 @@ public final class FilterBudget {
    * What one table asks of the budget.
    *
    * @param missRate the share of missing keys that reach it
-   * @param codeBytes what its first column costs beyond {@code columnBytes}
-   * @param loaded the columns that it has now
-   * @param available the most that it can load
+   * @param codeBytes what its first column costs beyond its words
+   * @param loaded the words that it has now
+   * @param available the most words that it can load
    */
   public record Claim(
-      double missRate, long columnBytes, long codeBytes, int loaded, int available) {
-    long bytesWith(int columns) {
-      return columns == 0 ? 0 : codeBytes + columns * columnBytes;
+      double missRate, long columnWords, long codeBytes, long loaded, long available) {
+    long bytesWith(long words) {
+      return words == 0 ? 0 : codeBytes + words * Long.BYTES;
     }
 
-    double wasteWith(int columns) {
-      return Math.scalb(missRate, -columns);
+    double wasteWith(long words) {
+      return missRate * RibbonFilter.rateWith(words, columnWords);
     }
   }
 
@@ -58,38 +60,42 @@ public final class FilterBudget {
     };
   }
 
-  /** Returns the columns for each claim. Together they take no more than {@code bytes}. */
-  public static int[] grant(List<Claim> claims, long bytes) {
-    int[] columns = new int[claims.size()];
+  /** Returns the words of columns for each claim. Together they take no more than {@code bytes}. */
+  public static long[] grant(List<Claim> claims, long bytes) {
+    long[] words = new long[claims.size()];
     PriorityQueue<Bid> bids =
         new PriorityQueue<>(
             Comparator.comparingDouble(Bid::gainPerByte).reversed().thenComparingInt(Bid::claim));
-    for (int i = 0; i < columns.length; i++) {
+    for (int i = 0; i < words.length; i++) {
       bids.add(bid(i, claims.get(i), 0));
     }
     long left = bytes;
     for (Bid best = bids.poll(); best != null; best = bids.poll()) {
       int i = best.claim();
       Claim claim = claims.get(i);
-      long cost = claim.bytesWith(columns[i] + 1) - claim.bytesWith(columns[i]);
-      if (columns[i] < claim.available() && cost <= left) {
-        left -= cost;
-        bids.add(bid(i, claim, ++columns[i]));
+      long wanted = Math.min(claim.available(), words[i] + claim.columnWords());
+      long affordable = (left + claim.bytesWith(words[i]) - claim.codeBytes()) / Long.BYTES;
+      long granted = Math.min(wanted, affordable);
+      if (granted > words[i] && granted >= claim.columnWords()) {
+        left -= claim.bytesWith(granted) - claim.bytesWith(words[i]);
+        words[i] = granted;
+        bids.add(bid(i, claim, granted));
       }
     }
-    return columns;
+    return words;
   }
 
-  private static Bid bid(int index, Claim claim, int granted) {
-    double gain = claim.wasteWith(granted + 1) * (granted < claim.loaded() ? INCUMBENT_BONUS : 1);
-    return new Bid(index, gain / claim.columnBytes());
+  private static Bid bid(int index, Claim claim, long granted) {
+    long next = granted + claim.columnWords();
+    double gain = claim.wasteWith(next) * (next <= claim.loaded() ? INCUMBENT_BONUS : 1);
+    return new Bid(index, gain / claim.columnWords());
   }
 
   /** Returns the reads that a miss is expected to waste on these tables. */
-  public static double waste(List<Claim> claims, int[] columns) {
+  public static double waste(List<Claim> claims, long[] words) {
     double waste = 0;
-    for (int i = 0; i < columns.length; i++) {
-      waste += claims.get(i).wasteWith(columns[i]);
+    for (int i = 0; i < words.length; i++) {
+      waste += claims.get(i).wasteWith(words[i]);
     }
     return waste;
   }

@@ -6,9 +6,9 @@ import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.RibbonFilter;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.sstable.Table;
-import io.bloomery.options.FilterPolicy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -26,7 +26,7 @@ public record FilterForecast(long bytes, double wastedReads) {
   /** For the filters that are loaded now. */
   public static FilterForecast asLoaded(Tree tree) {
     List<Table> tables = tree.tables();
-    double[] rates = EvenMisses.rates(tree);
+    double[] rates = missRates(tree);
     long bytes = 0;
     double waste = 0;
     for (int i = 0; i < rates.length; i++) {
@@ -37,44 +37,70 @@ public record FilterForecast(long bytes, double wastedReads) {
     return new FilterForecast(bytes, waste);
   }
 
+  /** As below, with the keys and prefixes that each table's filter has now. */
   public static FilterForecast withBloom(Tree tree, double bitsPerKey) {
+    return withBloom(tree, bitsPerKey, FilterForecast::storedHashes);
+  }
+
+  /** {@code hashesOf} counts the keys and prefixes that a table's new filter would hold. */
+  public static FilterForecast withBloom(
+      Tree tree, double bitsPerKey, ToIntFunction<Table> hashesOf) {
     List<Table> tables = tree.tables();
-    double[] rates = EvenMisses.rates(tree);
+    double[] rates = missRates(tree);
     FilterForecast total = new FilterForecast(0, 0);
     for (int i = 0; i < rates.length; i++) {
-      total = total.plusBloom(tables.get(i), rates[i], bitsPerKey);
+      total = total.plusBloom(hashesOf.applyAsInt(tables.get(i)), rates[i], bitsPerKey);
     }
     return total;
   }
 
   public static FilterForecast withRibbon(Tree tree, double averageBitsPerKey) {
+    return withRibbon(tree, averageBitsPerKey, FilterForecast::storedHashes);
+  }
+
+  public static FilterForecast withRibbon(
+      Tree tree, double averageBitsPerKey, ToIntFunction<Table> hashesOf) {
     List<Table> tables = tree.tables();
-    double[] rates = EvenMisses.rates(tree);
+    double[] rates = missRates(tree);
     FilterForecast small = new FilterForecast(0, 0);
     List<FilterBudget.Claim> claims = new ArrayList<>();
     for (int i = 0; i < rates.length; i++) {
-      int hashes = tables.get(i).filterBlock().hashCount();
+      int hashes = hashesOf.applyAsInt(tables.get(i));
       if (hashes < FilterBlock.MIN_RIBBON_HASHES) {
-        small = small.plusBloom(tables.get(i), rates[i], FilterBlock.SMALL_TABLE_BITS_PER_KEY);
+        small = small.plusBloom(hashes, rates[i], FilterBlock.SMALL_TABLE_BITS_PER_KEY);
       } else {
         long words = Math.round(hashes * RIBBON_SLOTS_PER_KEY / Long.SIZE) + 1;
         claims.add(
             new FilterBudget.Claim(
-                rates[i], words * Long.BYTES, words / 8 + 2, 0, RibbonFilter.STORED_COLUMNS));
+                rates[i], words, words / 8 + 2, 0, words * RibbonFilter.STORED_COLUMNS));
       }
     }
-    long budget = FilterBudget.bytes(FilterPolicy.ribbon(averageBitsPerKey), tree).orElseThrow();
-    int[] columns = FilterBudget.grant(claims, budget - small.bytes);
+    long allHashes = tables.stream().mapToLong(hashesOf::applyAsInt).sum();
+    long budget = (long) (averageBitsPerKey * allHashes / Byte.SIZE);
+    long[] granted = FilterBudget.grant(claims, budget - small.bytes);
     long bytes =
-        IntStream.range(0, columns.length)
-            .mapToLong(i -> claims.get(i).bytesWith(columns[i]))
+        IntStream.range(0, granted.length)
+            .mapToLong(i -> claims.get(i).bytesWith(granted[i]))
             .sum();
     return new FilterForecast(
-        small.bytes + bytes, small.wastedReads + FilterBudget.waste(claims, columns));
+        small.bytes + bytes, small.wastedReads + FilterBudget.waste(claims, granted));
   }
 
-  private FilterForecast plusBloom(Table table, double missRate, double bitsPerKey) {
-    int hashes = Math.max(1, table.filterBlock().hashCount());
+  private static int storedHashes(Table table) {
+    return table.filterBlock().hashCount();
+  }
+
+  /** A table of range deletions alone has no block that a miss could read. */
+  private static double[] missRates(Tree tree) {
+    List<Table> tables = tree.tables();
+    double[] even = EvenMisses.rates(tree);
+    return IntStream.range(0, even.length)
+        .mapToDouble(i -> tables.get(i).index().blockCount() == 0 ? 0 : even[i])
+        .toArray();
+  }
+
+  private FilterForecast plusBloom(int hashCount, double missRate, double bitsPerKey) {
+    int hashes = Math.max(1, hashCount);
     long size = BlockedBloom.bytesFor(hashes, bitsPerKey);
     double rate = BloomMath.rate(8.0 * size / hashes, BloomMath.bestProbes(bitsPerKey));
     return new FilterForecast(bytes + size, wastedReads + missRate * rate);

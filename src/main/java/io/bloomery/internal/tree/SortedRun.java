@@ -1,8 +1,9 @@
 package io.bloomery.internal.tree;
 
 import io.bloomery.internal.bytes.SortedKeys;
-import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.Deletions;
+import io.bloomery.internal.entry.SeekableCursor;
+import io.bloomery.internal.entry.Span;
 import io.bloomery.internal.sstable.BlockObserver;
 import io.bloomery.internal.sstable.Table;
 import io.bloomery.options.KeyRange;
@@ -14,9 +15,12 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tables in key order, whose ranges do not overlap. Immutable, and never empty. */
-public final class SortedRun {
+public final class SortedRun implements Deletions {
   /** The position of no table. */
   public static final int NONE = -1;
+
+  private static final int SLICES_PER_TABLE = 128;
+  private static final int MAX_SLICES = 4096;
 
   private final int level;
   private final Table[] tables;
@@ -25,17 +29,22 @@ public final class SortedRun {
   private final SortedKeys bounds;
 
   private final long fileBytes;
+  private final boolean hasRangeDeletions;
+  private final long lastSequence;
 
   public SortedRun(int level, List<Table> tables) {
     this.level = level;
     this.tables = tables.toArray(Table[]::new);
     this.fileBytes = Tree.fileBytes(tables);
+    this.hasRangeDeletions = tables.stream().anyMatch(table -> !table.deletions().isEmpty());
+    this.lastSequence =
+        tables.stream().mapToLong(table -> table.properties().lastSequence()).max().orElse(0);
     List<byte[]> keys = new ArrayList<>();
     for (Table table : tables) {
       keys.add(table.smallestKey());
       keys.add(table.largestKey());
     }
-    this.bounds = new SortedKeys(keys);
+    this.bounds = new SortedKeys(keys, Math.min(MAX_SLICES, SLICES_PER_TABLE * tables.size()));
   }
 
   /** Returns the one table whose key range covers {@code key}, or null. */
@@ -62,43 +71,50 @@ public final class SortedRun {
 
   /** Returns the first table that does not end before {@code key}, or else the last table. */
   public Table tableNear(byte[] key) {
-    return tables[Math.min(tables.length - 1, bounds.firstAtOrAfter(key) >> 1)];
+    return tables[Math.min(tables.length - 1, firstReaching(key))];
   }
 
-  /** Returns the tables that overlap the keys from {@code smallest} to {@code largest}, if any. */
-  public List<Table> overlapping(byte[] smallest, byte @Nullable [] largest) {
-    int from = bounds.firstAtOrAfter(smallest) >> 1;
-    int to = tables.length;
-    if (largest != null) {
-      to = (bounds.firstAtOrAfter(largest) >> 1) + (tableFor(largest) == null ? 0 : 1);
-    }
-    return tables().subList(from, to);
+  /** Returns the position of the first table that does not end before {@code key}, or the count. */
+  int firstReaching(byte[] key) {
+    return bounds.firstAtOrAfter(key) >> 1;
   }
 
   /**
-   * Returns a cursor from the near end of {@code range}, which opens one table after another and
-   * passes over those that {@code worthReading} turns down.
+   * Returns the position of the last table that starts before {@code key}, or of the last for null.
    */
-  public EntryCursor cursor(KeyRange range, BlockObserver observer, Predicate<Table> worthReading) {
-    List<Table> wanted = overlapping(range.lowerBound(), range.upperBound());
-    return new EntryCursor() {
-      private int opened;
-      private EntryCursor current = () -> null;
+  int lastStartingBefore(byte @Nullable [] key) {
+    return key == null ? tables.length - 1 : (bounds.firstAtOrAfter(key) - 1) >> 1;
+  }
 
-      @Override
-      public @Nullable Entry next() {
-        Entry entry = current.next();
-        while (entry == null && opened < wanted.size()) {
-          Table table = wanted.get(range.isReversed() ? wanted.size() - 1 - opened : opened);
-          opened++;
-          if (worthReading.test(table)) {
-            current = table.cursor(range, observer);
-            entry = current.next();
-          }
-        }
-        return entry;
-      }
-    };
+  /**
+   * Returns the tables that overlap the keys from {@code from} up to {@code until}, or to the end
+   * for null.
+   */
+  public List<Table> overlapping(byte[] from, byte @Nullable [] until) {
+    int first = firstReaching(from);
+    return tables().subList(first, Math.max(first, lastStartingBefore(until) + 1));
+  }
+
+  /**
+   * Returns a cursor from the near end of {@code range}, over the tables that are worth reading.
+   */
+  public SeekableCursor cursor(
+      KeyRange range, BlockObserver observer, Predicate<Table> worthReading) {
+    return new RunCursor(this, range, observer, worthReading);
+  }
+
+  @Override
+  public @Nullable Span covering(byte[] key, long sequence) {
+    Table table = hasRangeDeletions ? tableFor(key) : null;
+    return table == null ? null : table.deletions().covering(key, sequence);
+  }
+
+  public boolean hasRangeDeletions() {
+    return hasRangeDeletions;
+  }
+
+  public long lastSequence() {
+    return lastSequence;
   }
 
   public int level() {

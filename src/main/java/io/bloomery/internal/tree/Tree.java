@@ -1,6 +1,8 @@
 package io.bloomery.internal.tree;
 
 import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.entry.Deletions;
+import io.bloomery.internal.entry.Span;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.sstable.Table;
@@ -10,20 +12,34 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The sorted runs of a store, newest first. Level 0 has a run of one table for each flush; each
- * deeper level has at most one run. Immutable.
+ * The sorted runs of a store, newest first. Level 0 has a run for each flush, or for several that
+ * have been merged; each deeper level has at most one run. Immutable.
  */
-public final class Tree {
+public final class Tree implements Deletions {
   public static final int LAST_LEVEL = 6;
   public static final Tree EMPTY = new Tree(List.of());
 
+  /** Of more range deletions than this, a sample is taken to estimate what they hide. */
+  private static final int SAMPLED_SPANS = 128;
+
   private final SortedRun[] runs;
+  private final long lastSequence;
+
+  /** Remembered, because the planner asks again and again. */
+  private final Map<Table, Long> hiddenEntries = new ConcurrentHashMap<>();
 
   public Tree(List<SortedRun> runs) {
     this.runs = runs.toArray(SortedRun[]::new);
+    this.lastSequence = runs.stream().mapToLong(SortedRun::lastSequence).max().orElse(0);
   }
 
   public static long fileBytes(List<Table> tables) {
@@ -32,6 +48,11 @@ public final class Tree {
       bytes += table.fileBytes();
     }
     return bytes;
+  }
+
+  /** Returns the newest write that any table has. */
+  public long lastSequence() {
+    return lastSequence;
   }
 
   public int runCount() {
@@ -46,10 +67,6 @@ public final class Tree {
     return List.of(runs);
   }
 
-  public List<SortedRun> runsAt(int level) {
-    return Arrays.stream(runs).filter(run -> run.level() == level).toList();
-  }
-
   public List<Table> tables() {
     List<Table> tables = new ArrayList<>();
     for (SortedRun run : runs) {
@@ -58,9 +75,53 @@ public final class Tree {
     return tables;
   }
 
-  /** Returns the tree that has only the runs below {@code level}. */
-  public Tree below(int level) {
-    return new Tree(Arrays.stream(runs).filter(run -> run.level() > level).toList());
+  public boolean contains(Table table) {
+    for (SortedRun run : runs) {
+      if (run.tableFor(table.smallestKey()) == table) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the runs before the one that has {@code table}. */
+  public Tree newerThan(Table table) {
+    return new Tree(runs().subList(0, runOf(table)));
+  }
+
+  private int runOf(Table table) {
+    int run = 0;
+    while (runs[run].tableFor(table.smallestKey()) != table) {
+      run++;
+    }
+    return run;
+  }
+
+  /** Returns how many runs level 0 has. */
+  public int level0Runs() {
+    int count = 0;
+    while (count < runs.length && runs[count].level() == 0) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Returns the runs that will lie under a merge into {@code level} with this oldest input. */
+  public Tree olderThan(Table oldestInput, int level) {
+    Stream<SortedRun> older = Arrays.stream(runs, runOf(oldestInput) + 1, runs.length);
+    return new Tree(older.filter(run -> level == 0 || run.level() > level).toList());
+  }
+
+  /** Returns the tree that has only the {@code wanted} tables. */
+  public Tree only(Predicate<Table> wanted) {
+    List<SortedRun> next = new ArrayList<>();
+    for (SortedRun run : runs) {
+      List<Table> kept = run.tables().stream().filter(wanted).toList();
+      if (!kept.isEmpty()) {
+        next.add(kept.size() == run.tables().size() ? run : new SortedRun(run.level(), kept));
+      }
+    }
+    return new Tree(next);
   }
 
   /** Returns false only if no table has an entry for {@code key}. Reads no block. */
@@ -76,6 +137,52 @@ public final class Tree {
       }
     }
     return false;
+  }
+
+  @Override
+  public @Nullable Span covering(byte[] key, long sequence) {
+    Span span = null;
+    for (int run = 0; span == null && run < runs.length; run++) {
+      span = runs[run].covering(key, sequence);
+    }
+    return span;
+  }
+
+  public boolean hasRangeDeletions() {
+    return Arrays.stream(runs).anyMatch(SortedRun::hasRangeDeletions);
+  }
+
+  /** Returns whether any table overlaps {@code span}. */
+  public boolean overlaps(Span span) {
+    return Arrays.stream(runs)
+        .anyMatch(run -> !run.overlapping(span.start(), span.end()).isEmpty());
+  }
+
+  /** Adds up a figure of each table, for the share of it between two keys. Reads no block. */
+  public double estimate(byte[] from, byte @Nullable [] until, ToLongFunction<Table> figure) {
+    return Arrays.stream(runs)
+        .flatMap(run -> run.overlapping(from, until).stream())
+        .mapToDouble(table -> table.shareOf(from, until) * figure.applyAsLong(table))
+        .sum();
+  }
+
+  /** Returns about how many entries of this tree lie under {@code spans}. */
+  public long entriesUnder(List<Span> spans) {
+    int samples = Math.min(SAMPLED_SPANS, spans.size());
+    double entries = 0;
+    for (long sample = 0; sample < samples; sample++) {
+      Span span = spans.get((int) (sample * spans.size() / samples));
+      entries += estimate(span.start(), span.end(), table -> table.properties().entries());
+    }
+    return samples == 0 ? 0 : (long) (entries * spans.size() / samples);
+  }
+
+  /** Returns about how many entries of older runs a table's range deletions hide. */
+  public long entriesHiddenBy(Table table) {
+    return table.deletions().isEmpty()
+        ? 0
+        : hiddenEntries.computeIfAbsent(
+            table, same -> olderThan(table, 0).entriesUnder(table.deletions().spans()));
   }
 
   /** Returns this tree with a flush's tables, if it wrote any, as the newest run. */
@@ -100,24 +207,28 @@ public final class Tree {
     return new Tree(next);
   }
 
-  /** Returns this tree without {@code inputs}, and with {@code outputs} in a level below 0. */
+  /**
+   * Returns this tree with {@code outputs} in the place of {@code inputs}. They join the run of
+   * their level or, in level 0, take the place of the runs that the inputs came from.
+   */
   public Tree withCompacted(List<Table> inputs, int level, List<Table> outputs) {
     Set<Table> removed = new HashSet<>(inputs);
     List<Table> target = new ArrayList<>(outputs);
     List<SortedRun> next = new ArrayList<>();
+    int place = 0;
     for (SortedRun run : runs) {
       List<Table> kept = run.tables().stream().filter(table -> !removed.contains(table)).toList();
-      if (run.level() == level) {
+      boolean isUntouched = kept.size() == run.tables().size();
+      if (run.level() == level && (level > 0 || !isUntouched)) {
         target.addAll(kept);
-      } else if (kept.size() == run.tables().size()) {
-        next.add(run);
+        place = next.size();
       } else if (!kept.isEmpty()) {
-        next.add(new SortedRun(run.level(), kept));
+        next.add(isUntouched ? run : new SortedRun(run.level(), kept));
       }
     }
     if (!target.isEmpty()) {
       target.sort(Comparator.comparing(Table::smallestKey, Bytes::compare));
-      next.add(new SortedRun(level, target));
+      next.add(place, new SortedRun(level, target));
     }
     next.sort(Comparator.comparingInt(SortedRun::level)); // Stable: level 0 keeps its order.
     return new Tree(next);

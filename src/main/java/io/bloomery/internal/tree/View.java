@@ -1,8 +1,11 @@
 package io.bloomery.internal.tree;
 
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.sstable.References;
 import io.bloomery.internal.sstable.Table;
+import io.bloomery.options.KeyRange;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +20,10 @@ public final class View {
   private final Memtable active;
   private final @Nullable Memtable frozen;
   private final Tree tree;
+
+  /** Listed early, so that a release needs no memory. */
+  private final Table[] tables;
+
   private final References references = new References();
 
   /** Retains the tables, which must be open. The caller is the view's first holder. */
@@ -24,7 +31,8 @@ public final class View {
     this.active = active;
     this.frozen = frozen;
     this.tree = tree;
-    for (Table table : tree.tables()) {
+    this.tables = tree.tables().toArray(Table[]::new);
+    for (Table table : tables) {
       if (!table.tryRetain()) {
         throw new AssertionError(table.path() + " is closed");
       }
@@ -44,6 +52,23 @@ public final class View {
     return frozen == null ? List.of(active) : List.of(active, frozen);
   }
 
+  public long memtableBytes() {
+    return active.bytes() + (frozen == null ? 0 : frozen.bytes());
+  }
+
+  /** Returns a key that no entry comes after. */
+  public byte[] largestKey() {
+    byte[] largest = Bytes.EMPTY;
+    for (Memtable memtable : memtables()) {
+      Entry last = memtable.cursor(KeyRange.all().reversed()).next();
+      largest = last == null ? largest : Bytes.max(largest, last.key());
+    }
+    for (SortedRun run : tree.runs()) {
+      largest = Bytes.max(largest, run.table(run.tables().size() - 1).largestKey());
+    }
+    return largest;
+  }
+
   public Tree tree() {
     return tree;
   }
@@ -54,7 +79,9 @@ public final class View {
 
   public void release() {
     if (references.release()) {
-      tree.tables().forEach(Table::release);
+      for (Table table : tables) {
+        table.release();
+      }
     }
   }
 }

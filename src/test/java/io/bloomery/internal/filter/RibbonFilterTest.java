@@ -3,11 +3,14 @@ package io.bloomery.internal.filter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.bloomery.Fixtures;
+import io.bloomery.rig.Fixtures;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class RibbonFilterTest {
@@ -28,6 +31,15 @@ class RibbonFilterTest {
     for (int keys = 0; keys <= 20_000; keys += Fixtures.LONG || keys < 1200 ? 1 : 97) {
       long[] added = hashes(keys, keys);
       assertThat(passing(RibbonBuilder.build(added, keys), added)).isEqualTo(keys);
+    }
+  }
+
+  @Test
+  void aSmallFilterHasOnlyAFewWordsToSpare() {
+    for (int keys = 256; keys < 5000; keys += 29) {
+      assertThat(RibbonBuilder.build(hashes(keys, keys), keys).columnWords())
+          .as("%d keys", keys)
+          .isLessThanOrEqualTo(keys / Long.SIZE + 5);
     }
   }
 
@@ -85,6 +97,25 @@ class RibbonFilterTest {
       for (long hash : hashes(1, 9000)) {
         assertThat(filter.probe(hash).passes()).isEqualTo(filter.mayContain(hash));
       }
+    }
+  }
+
+  @Test
+  void anyNumberOfWordsKeepsEveryKeyWhetherItGrowsOrShrinks() {
+    long[] added = hashes(1000, 1000);
+    RibbonFilter full = RibbonBuilder.build(added, 3);
+    RibbonFilter filter = withColumns(full, 0);
+    for (int words :
+        new Random(1).ints(200, full.columnWords(), 7 * full.columnWords()).toArray()) {
+      IntFunction<long[]> stored =
+          words > filter.loadedWords()
+              ? full::column
+              : column -> {
+                throw new AssertionError("shrinking reads nothing");
+              };
+      filter = filter.withWords(words, stored);
+      assertThat(filter.loadedWords()).isEqualTo(words);
+      assertThat(LongStream.of(added).allMatch(filter::mayContain)).isTrue();
     }
   }
 }

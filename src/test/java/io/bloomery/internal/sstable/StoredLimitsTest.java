@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.internal.bytes.ByteReader;
 import io.bloomery.internal.bytes.ByteWriter;
 import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.bytes.KeyChain;
 import io.bloomery.internal.bytes.MalformedException;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
@@ -23,11 +24,11 @@ class StoredLimitsTest {
   }
 
   @Test
-  void aBoundLongerThanAnyKeyIsRefused() {
+  void aBoundLongerThanAnyKeysSuccessorIsRefused() {
     assertThat(propertiesWith(1, LONGEST_KEY, LONGEST_KEY).largestKey()).isEqualTo(LONGEST_KEY);
-    assertThatThrownBy(() -> propertiesWith(1, Bytes.EMPTY, OVERLONG_KEY))
+    assertThatThrownBy(() -> propertiesWith(1, Bytes.EMPTY, Bytes.successor(OVERLONG_KEY)))
         .isInstanceOf(MalformedException.class);
-    assertThatThrownBy(() -> propertiesWith(1, OVERLONG_KEY, new byte[] {1}))
+    assertThatThrownBy(() -> propertiesWith(1, Bytes.successor(OVERLONG_KEY), new byte[] {1}))
         .isInstanceOf(MalformedException.class);
   }
 
@@ -45,13 +46,13 @@ class StoredLimitsTest {
 
   private static TableIndex indexWith(byte[] separator) {
     ByteWriter out = new ByteWriter(16);
-    TableIndex.writeLine(out, 100, separator);
+    new TableIndex.Line(100, separator, null).writeTo(out, new KeyChain(0));
     return TableIndex.readFrom(new ByteReader(out.array(), 0, out.size()), 100);
   }
 
   private static TableProperties propertiesWith(long sequence, byte[] smallest, byte[] largest) {
     ByteWriter out = new ByteWriter(16);
-    new TableProperties(7, 1, 1, 0, 0, sequence, Entry.NEVER, Entry.NEVER, smallest, largest)
+    new TableProperties(7, 1, 1, 0, 0, sequence, Entry.NEVER, Entry.NEVER, smallest, largest, 1, 0)
         .writeTo(out);
     return TableProperties.readFrom(new ByteReader(out.array(), 0, out.size()));
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.summingLong;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
+import io.bloomery.options.Compression;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -12,6 +13,7 @@ import io.bloomery.stats.Stats;
 import io.bloomery.stats.TableStats;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,26 @@ public final class BloomeryEngine implements Engine {
 
   BloomeryEngine(Path directory, Settings settings) {
     this(Store.open(directory, options(settings)));
+  }
+
+  BloomeryEngine(Path directory, Defaults defaults) {
+    this(Store.open(directory, options(defaults)));
+  }
+
+  BloomeryEngine(Path directory, PeerSettings settings) {
+    this(
+        Store.open(
+            directory,
+            Options.builder()
+                .blockCacheBytes(settings.cacheBytes())
+                .readMode(settings.readMode())
+                .durability(settings.durability())
+                .build()));
+  }
+
+  private static Options options(Defaults defaults) {
+    Options.Builder options = Options.builder().clock(defaults.clock());
+    return (defaults.lz4() ? options.compression(Compression.LZ4) : options).build();
   }
 
   private static Options options(Settings settings) {
@@ -62,13 +84,33 @@ public final class BloomeryEngine implements Engine {
   }
 
   @Override
-  public Scan scan() {
-    return new CursorScan(store.scan(KeyRange.all()));
+  public Scan scan(KeyRange range) {
+    return new CursorScan(store.scan(range));
+  }
+
+  @Override
+  public Scan seek(byte[] from) {
+    return scan(KeyRange.from(from));
   }
 
   @Override
   public void put(byte[] key, byte[] value) {
     store.put(key, value);
+  }
+
+  @Override
+  public Optional<ExpiringPut> expiringPut() {
+    return Optional.of(store::put);
+  }
+
+  @Override
+  public void delete(byte[] key) {
+    store.delete(key);
+  }
+
+  @Override
+  public void deleteRange(byte[] from, byte[] to) {
+    store.deleteRange(KeyRange.between(from, to));
   }
 
   @Override
@@ -100,10 +142,33 @@ public final class BloomeryEngine implements Engine {
   }
 
   @Override
-  public long blocksReadBy(Runnable lookups) {
+  public long tables() {
+    return store.stats().tables();
+  }
+
+  @Override
+  public long tableBytes() {
+    return store.stats().tableBytes();
+  }
+
+  @Override
+  public long logBytes() {
+    return store.stats().logBytesWritten();
+  }
+
+  @Override
+  public Upkeep upkeep() {
+    Stats stats = store.stats();
+    return new Upkeep(
+        stats.flushBytesWritten(), stats.compactionBytesWritten(), stats.stallNanos());
+  }
+
+  @Override
+  public Blocks blocksNeededBy(Runnable lookups) {
     Stats before = store.stats();
     lookups.run();
-    return store.stats().minus(before).blockReads();
+    Stats during = store.stats().minus(before);
+    return new Blocks(during.blockReads(), during.blockCacheHits());
   }
 
   @Override

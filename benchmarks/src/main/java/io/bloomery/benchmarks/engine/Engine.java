@@ -1,33 +1,35 @@
 package io.bloomery.benchmarks.engine;
 
+import io.bloomery.options.KeyRange;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An open store, with one method for each job that is measured. Safe for many threads. An engine
- * keeps no array that it is given, so callers may reuse them.
- */
-public interface Engine extends AutoCloseable {
-  /** Readies the calling thread to be timed. */
-  default void prepareThread() {}
-
-  /** Returns whether the key is present. Exact, and the call with which misses are timed. */
-  boolean contains(byte[] key);
-
-  /**
-   * Returns the key's value, or null. The result may be {@code buffer}, which must have the length
-   * of the value.
-   */
-  byte @Nullable [] get(byte[] key, byte[] buffer);
+/** A log-structured store, with one method for each job that is measured. Safe for many threads. */
+public interface Engine extends Peer {
 
   /** Returns the keys' values in order, with null for an absent key. */
   List<byte @Nullable []> getAll(List<byte[]> keys);
 
   /** Starts a scan of all rows, in key order. */
-  Scan scan();
+  default Scan scan() {
+    return scan(KeyRange.all());
+  }
 
-  /** Stores a row, with the log on and unsynced. */
-  void put(byte[] key, byte[] value);
+  /** Starts a scan of a range, in the range's direction. */
+  Scan scan(KeyRange range);
+
+  /** Returns the put that gives a row its own lifetime, if the engine has one. */
+  Optional<ExpiringPut> expiringPut();
+
+  /** Removes a row, with the log on and unsynced. */
+  void delete(byte[] key);
+
+  /** Removes the rows from one key up to, but without, another, by one write to the log. */
+  void deleteRange(byte[] from, byte[] to);
 
   /** Writes the memtable as one table, and waits for it. */
   void flush();
@@ -38,30 +40,45 @@ public interface Engine extends AutoCloseable {
   /** Returns whether a flush or a compaction is running or due. */
   boolean backgroundWorkPending();
 
+  @Override
+  default void settle() {
+    flush();
+    while (backgroundWorkPending()) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+    }
+  }
+
   /** Returns the number of entries in each sorted run, oldest run first. */
   List<Long> runEntries();
 
   /** Returns the bytes of all table filters. */
   long filterBytes();
 
+  /** Returns the number of tables. */
+  long tables();
+
+  /** Returns the bytes of the tables' files, without any that only wait to be deleted. */
+  long tableBytes();
+
+  /** Returns the bytes written to the log since the open. */
+  long logBytes();
+
+  /** Returns what flushes and compactions have cost since the open. */
+  Upkeep upkeep();
+
+  /** Runs {@code lookups} on this thread, and returns the blocks that they needed. */
+  Blocks blocksNeededBy(Runnable lookups);
+
   /** Runs {@code lookups} on this thread, and returns how many blocks they read from files. */
-  long blocksReadBy(Runnable lookups);
+  default long blocksReadBy(Runnable lookups) {
+    return blocksNeededBy(lookups).fromFiles();
+  }
 
-  @Override
-  void close();
+  /** Counts of blocks, by where they were found. */
+  record Blocks(long fromFiles, long fromCache) {}
 
-  /** A position in a scan, for one thread. Buffers are used as by {@link Engine#get}. */
-  interface Scan extends AutoCloseable {
-    /** Moves to the next row, or to the first. Returns false at the end. */
-    boolean next();
-
-    /** Returns this row's key. */
-    byte[] key(byte[] buffer);
-
-    /** Returns this row's value. */
-    byte[] value(byte[] buffer);
-
-    @Override
-    void close();
+  /** Stores a row that is absent once its lifetime has passed on the store's clock. */
+  interface ExpiringPut {
+    void put(byte[] key, byte[] value, Duration lifetime);
   }
 }

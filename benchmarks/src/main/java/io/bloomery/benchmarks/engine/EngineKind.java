@@ -4,8 +4,19 @@ import java.nio.file.Path;
 
 /** The engines that are compared. */
 public enum EngineKind {
-  BLOOMERY,
-  ROCKSDB;
+  BLOOMERY("Bloomery"),
+  ROCKSDB("RocksDB");
+
+  private final String title;
+
+  EngineKind(String title) {
+    this.title = title;
+  }
+
+  /** Returns the name that heads the engine's column. */
+  public String title() {
+    return title;
+  }
 
   /**
    * Opens the store in {@code directory}, or creates it.
@@ -16,6 +27,14 @@ public enum EngineKind {
     return switch (this) {
       case BLOOMERY -> new BloomeryEngine(directory, settings);
       case ROCKSDB -> new RocksEngine(directory, settings);
+    };
+  }
+
+  /** As {@link #open(Path, Settings)}, with the engine's own default options. */
+  public Engine open(Path directory, Defaults defaults) {
+    return switch (this) {
+      case BLOOMERY -> new BloomeryEngine(directory, defaults);
+      case ROCKSDB -> new RocksEngine(directory, defaults);
     };
   }
 }

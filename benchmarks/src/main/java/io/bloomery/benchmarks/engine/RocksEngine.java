@@ -1,24 +1,20 @@
 package io.bloomery.benchmarks.engine;
 
 import io.bloomery.error.StoreLockedException;
-import io.bloomery.options.ReadMode;
+import io.bloomery.options.Durability;
+import io.bloomery.options.KeyRange;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
-import org.rocksdb.CompressionType;
-import org.rocksdb.DBOptions;
 import org.rocksdb.FlushOptions;
-import org.rocksdb.LRUCache;
 import org.rocksdb.LiveFileMetaData;
 import org.rocksdb.Options;
 import org.rocksdb.PerfContext;
@@ -56,14 +52,30 @@ final class RocksEngine implements Engine {
     RocksDB.loadLibrary();
   }
 
-  private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
-  private final ReadOptions reading = own(new ReadOptions());
-  private final WriteOptions writing = own(new WriteOptions());
+  private final NativeObjects owned = new NativeObjects();
+  private final ReadOptions reading = owned.add(new ReadOptions());
+  private final WriteOptions writing = owned.add(new WriteOptions());
+  private final RocksTableBytes written = owned.add(new RocksTableBytes());
   private final RocksDB db;
+  private @Nullable RocksIterator keptIterator;
 
   RocksEngine(Path directory, Settings settings) {
+    this(directory, owner -> RocksOptions.of(settings, owner));
+  }
+
+  RocksEngine(Path directory, Defaults defaults) {
+    this(directory, owner -> RocksOptions.of(defaults, owner));
+  }
+
+  RocksEngine(Path directory, PeerSettings settings) {
+    this(directory, owner -> RocksOptions.of(settings, owner));
+    writing.setSync(settings.durability() == Durability.SYNCED);
+  }
+
+  private RocksEngine(Path directory, Function<NativeObjects, Options> chosen) {
     try {
-      db = own(RocksDB.open(options(settings), directory.toString()));
+      Options options = chosen.apply(owned).setCreateIfMissing(true).setListeners(List.of(written));
+      db = owned.add(RocksDB.open(options, directory.toString()));
     } catch (RocksDBException e) {
       close();
       // RocksDB has no status code for a held lock, but names the lock file.
@@ -79,41 +91,6 @@ final class RocksEngine implements Engine {
   @Override
   public void prepareThread() {
     db.setPerfLevel(PerfLevel.DISABLE);
-  }
-
-  private Options options(Settings settings) {
-    Filter filter = settings.useFilters() ? settings.filter() : Filter.NONE;
-    Options options = filter == Filter.RIBBON ? withRibbon(settings) : withTables(filter, settings);
-    return own(options)
-        .setCreateIfMissing(true)
-        .setUseDirectReads(settings.readMode() == ReadMode.DIRECT)
-        .setAllowMmapReads(settings.readMode() == ReadMode.MAPPED)
-        .setCompressionType(CompressionType.NO_COMPRESSION)
-        .setWriteBufferSize(settings.memtableBytes())
-        .setTargetFileSizeBase(Settings.TABLE_BYTES)
-        .setDisableAutoCompactions(!settings.autoCompaction());
-  }
-
-  private Options withTables(Filter filter, Settings settings) {
-    BlockBasedTableConfig tables = new BlockBasedTableConfig();
-    if (filter == Filter.BLOOM) {
-      tables.setFilterPolicy(own(new BloomFilter(settings.bitsPerKey())));
-    }
-    if (settings.cacheBytes() == 0) {
-      tables.setNoBlockCache(true);
-    } else {
-      tables.setBlockCache(own(new LRUCache(settings.cacheBytes())));
-    }
-    return new Options().setTableFormatConfig(tables);
-  }
-
-  private Options withRibbon(Settings settings) {
-    return new Options(own(new DBOptions()), own(RocksRibbon.options(settings)));
-  }
-
-  private <T extends AbstractNativeReference> T own(T resource) {
-    owned.push(resource);
-    return resource;
   }
 
   @Override
@@ -141,14 +118,58 @@ final class RocksEngine implements Engine {
   }
 
   @Override
-  public Scan scan() {
-    return new IteratorScan(db.newIterator(reading));
+  public Scan scan(KeyRange range) {
+    return new RocksScan(db, reading, range);
+  }
+
+  @Override
+  public Scan seek(byte[] from) {
+    RocksIterator iterator = db.newIterator(reading);
+    return new RocksSeek(iterator, from, iterator::close);
+  }
+
+  /** A refresh lets the iterator see current data, as a new one would. */
+  @Override
+  public Scan seekWithKeptIterator(byte[] from) {
+    if (keptIterator == null) {
+      keptIterator = owned.add(db.newIterator(reading));
+    }
+    try {
+      keptIterator.refresh();
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+    return new RocksSeek(keptIterator, from, () -> {});
   }
 
   @Override
   public void put(byte[] key, byte[] value) {
     try {
       db.put(writing, key, value);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public Optional<ExpiringPut> expiringPut() {
+    // TtlDB has one lifetime for a whole column family, and reads the real clock.
+    return Optional.empty();
+  }
+
+  @Override
+  public void delete(byte[] key) {
+    try {
+      db.delete(writing, key);
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public void deleteRange(byte[] from, byte[] to) {
+    try {
+      db.deleteRange(writing, from, to);
     } catch (RocksDBException e) {
       throw failure(e);
     }
@@ -217,13 +238,43 @@ final class RocksEngine implements Engine {
   }
 
   @Override
-  public long blocksReadBy(Runnable lookups) {
+  public long tables() {
+    return db.getLiveFilesMetaData().size();
+  }
+
+  @Override
+  public long tableBytes() {
+    return db.getLiveFilesMetaData().stream().mapToLong(LiveFileMetaData::size).sum();
+  }
+
+  @Override
+  public long logBytes() {
+    return figure("db.wal_bytes_written");
+  }
+
+  @Override
+  public Upkeep upkeep() {
+    long stallNanos = TimeUnit.MICROSECONDS.toNanos(figure("db.user_write_stall_micros"));
+    return new Upkeep(written.byFlushes(), written.byCompactions(), stallNanos);
+  }
+
+  /** Returns one of the figures that RocksDB keeps even with its statistics off. */
+  private long figure(String name) {
+    try {
+      return Long.parseLong(Objects.requireNonNull(db.getMapProperty("rocksdb.dbstats").get(name)));
+    } catch (RocksDBException e) {
+      throw failure(e);
+    }
+  }
+
+  @Override
+  public Blocks blocksNeededBy(Runnable lookups) {
     db.setPerfLevel(PerfLevel.ENABLE_COUNT);
     try {
       PerfContext counters = db.getPerfContext();
       counters.reset();
       lookups.run();
-      return counters.getBlockReadCount();
+      return new Blocks(counters.getBlockReadCount(), counters.getBlockCacheHitCount());
     } finally {
       db.setPerfLevel(PerfLevel.DISABLE);
     }
@@ -231,62 +282,17 @@ final class RocksEngine implements Engine {
 
   @Override
   public void close() {
-    while (!owned.isEmpty()) {
-      owned.pop().close();
-    }
+    owned.close();
   }
 
-  private static byte[] filled(byte[] buffer, int length) {
+  static byte[] filled(byte[] buffer, int length) {
     if (length != buffer.length) {
       throw new IllegalStateException("expected " + buffer.length + " bytes, but got " + length);
     }
     return buffer;
   }
 
-  private static IllegalStateException failure(RocksDBException cause) {
+  static IllegalStateException failure(RocksDBException cause) {
     return new IllegalStateException("RocksDB failed: " + cause.getMessage(), cause);
-  }
-
-  private static final class IteratorScan implements Scan {
-    private final RocksIterator iterator;
-    private boolean started;
-
-    IteratorScan(RocksIterator iterator) {
-      this.iterator = iterator;
-    }
-
-    @Override
-    public boolean next() {
-      if (started) {
-        iterator.next();
-      } else {
-        iterator.seekToFirst();
-        started = true;
-      }
-      if (iterator.isValid()) {
-        return true;
-      }
-      try {
-        iterator.status();
-        return false;
-      } catch (RocksDBException e) {
-        throw failure(e);
-      }
-    }
-
-    @Override
-    public byte[] key(byte[] buffer) {
-      return filled(buffer, iterator.key(buffer));
-    }
-
-    @Override
-    public byte[] value(byte[] buffer) {
-      return filled(buffer, iterator.value(buffer));
-    }
-
-    @Override
-    public void close() {
-      iterator.close();
-    }
   }
 }

@@ -4,8 +4,6 @@ import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.engine.Settings;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
-import io.bloomery.options.ReadMode;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
@@ -14,11 +12,6 @@ import org.openjdk.jmh.runner.options.TimeValue;
 
 /** Describes to JMH the JVM in which one case is timed. */
 public final class Forks {
-  private static final List<String> MAPPING_FLAGS =
-      List.of(
-          "--add-opens=java.base/java.lang.reflect=ALL-UNNAMED",
-          "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
-          "--add-exports=java.base/jdk.internal.ref=ALL-UNNAMED");
 
   private Forks() {}
 
@@ -29,15 +22,12 @@ public final class Forks {
     long cachedMib = Math.min(settings.cacheBytes(), 2 * rows.bytes()) >> 20;
     long heapMib = cachedMib + (rows.count() < 1_000_000 ? 512 : 2048);
     List<String> flags =
-        new ArrayList<>(
-            List.of(
-                "-Xms" + heapMib + "m",
-                "-Xmx" + heapMib + "m",
-                "-XX:+AlwaysPreTouch",
-                "-D" + Stores.PROPERTY + "=" + Stores.configured().root()));
-    if (settings.readMode() == ReadMode.MAPPED) {
-      flags.addAll(MAPPING_FLAGS);
-    }
+        List.of(
+            "-Xms" + heapMib + "m",
+            "-Xmx" + heapMib + "m",
+            "-XX:+AlwaysPreTouch",
+            "-D" + Stores.PROPERTY + "=" + Stores.configured().root());
+
     return new OptionsBuilder()
         .include("\\.jmh\\.\\w+\\." + method + "$")
         .param("engine", engine.name())
@@ -46,7 +36,6 @@ public final class Forks {
         .param("filter", settings.filter().name())
         .param("bitsPerKey", Double.toString(settings.bitsPerKey()))
         .param("cacheBytes", Long.toString(settings.cacheBytes()))
-        .param("readMode", settings.readMode().name())
         .forks(1)
         .jvmArgs(flags.toArray(String[]::new))
         .timeUnit(TimeUnit.NANOSECONDS)

@@ -3,7 +3,6 @@ package io.bloomery.benchmarks.jmh;
 import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.engine.Filter;
 import io.bloomery.benchmarks.yardstick.KeyShape;
-import io.bloomery.options.ReadMode;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
@@ -28,13 +27,7 @@ public class Parameters {
   @Param("1073741824")
   public long cacheBytes;
 
-  @Param("POSITIONAL")
-  public ReadMode readMode;
-
   /** Whether reads open every engine in place of the one named, to take turns. */
   @Param("false")
   public boolean takeTurns;
-
-  @Param("1")
-  public int writers;
 }

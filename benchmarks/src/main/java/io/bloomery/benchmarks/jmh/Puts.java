@@ -1,18 +1,12 @@
 package io.bloomery.benchmarks.jmh;
 
-import com.sun.management.ThreadMXBean;
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.Settings;
 import io.bloomery.benchmarks.yardstick.CheckedScan;
 import io.bloomery.benchmarks.yardstick.Client;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.openjdk.jmh.annotations.AuxCounters;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Level;
@@ -49,30 +43,9 @@ public class Puts {
     engine = given.engine.open(directory, settings);
   }
 
-  /** JMH's own count of allocation would take in the check that follows the load. */
-  @State(Scope.Thread)
-  @AuxCounters(AuxCounters.Type.EVENTS)
-  public static class Allocation {
-    public long writerBytes;
-  }
-
   @Benchmark
-  public void put(Parameters given, Allocation allocation) {
-    List<CompletableFuture<Long>> writers = new ArrayList<>();
-    for (int i = 0; i < given.writers; i++) {
-      long from = (long) rows.count() * i / given.writers;
-      long to = rows.count() * (i + 1L) / given.writers;
-      writers.add(
-          CompletableFuture.supplyAsync(() -> write(from, to), task -> new Thread(task).start()));
-    }
-    allocation.writerBytes = writers.stream().mapToLong(CompletableFuture::join).sum();
-    new Client(engine, rows, 0).settle();
-  }
-
-  /** Returns the bytes that this thread has allocated in its life. */
-  private long write(long from, long to) {
-    new Client(engine, rows, 0).put(from, to);
-    return ManagementFactory.getPlatformMXBean(ThreadMXBean.class).getCurrentThreadAllocatedBytes();
+  public void put() {
+    new Client(engine, rows, 0).load();
   }
 
   @TearDown(Level.Iteration)

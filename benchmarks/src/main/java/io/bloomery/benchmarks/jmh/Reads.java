@@ -64,9 +64,7 @@ public class Reads {
     @Setup
     public void open(Parameters given) {
       rows = new Rows(given.shape, given.rows);
-      Settings settings =
-          Settings.forFixedTree(given.filter, given.bitsPerKey, given.cacheBytes)
-              .with(given.readMode);
+      Settings settings = Settings.forFixedTree(given.filter, given.bitsPerKey, given.cacheBytes);
       for (EngineKind kind :
           given.takeTurns ? List.of(EngineKind.values()) : List.of(given.engine)) {
         engines.add(new Yardstick(Stores.configured(), kind, rows, settings).open());

@@ -20,6 +20,10 @@ public record Measure(double median, double min, double max, int samples) {
     return of(samples.stream().mapToDouble(Double::doubleValue).toArray());
   }
 
+  public Measure dividedBy(int divisor) {
+    return new Measure(median / divisor, min / divisor, max / divisor, samples);
+  }
+
   /** Writes a number with three significant digits, or all of its whole ones, and no exponent. */
   static String text(double number) {
     return Math.abs(number) >= 100

@@ -4,28 +4,33 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes results as Markdown. */
-final class Page {
+public final class Page {
   private static final String OPENING =
       """
       # Benchmark results
 
-      `benchmarks/run` writes this page from [results.json](results.json). A figure with a range is the
-      median of its samples, then their least and greatest. A column "A ÷ B" divides two medians. Unless a
-      table says otherwise, lower is better, so RocksDB wins where "RocksDB ÷ Bloomery" is below 1.
+      `benchmarks/run` writes this page from [results.json](results.json). Where a range follows a figure,
+      they are the median, least and greatest of its samples. Any other figure is a count or a single value.
+      A column "A ÷ B" divides one figure by another. Unless a table says otherwise, lower is better, so
+      RocksDB wins where "RocksDB ÷ Bloomery" is below 1.
       """;
 
   private Page() {}
 
   static String of(List<SectionResult> sections) {
     StringBuilder page = new StringBuilder(OPENING);
+    List<String> usual = Conditions.usualPlatform(sections);
+    page.append("\nUnless a section names something else, it ran on: ")
+        .append(String.join(". ", usual))
+        .append(".\n");
     for (SectionResult section : sections) {
       page.append("\n## ").append(section.title()).append("\n\n");
       if (section.quick()) {
         page.append(
             "**A quick run:** its stores are small and its timings short, so do not quote it.\n\n");
       }
-      page.append(section.conditions())
-          .append(" The section took ")
+      page.append(Conditions.of(section).apartFrom(usual))
+          .append("The section took ")
           .append(section.seconds())
           .append(" s.\n");
       section.tables().forEach(table -> page.append(table(table)));
@@ -33,7 +38,16 @@ final class Page {
     return page.toString();
   }
 
-  private static String table(Table table) {
+  /** Returns one table, with its title, its note and a link to any chart. */
+  public static String table(Table table) {
+    String text = tableWithoutChart(table);
+    return table.chart() == Table.Chart.NONE
+        ? text
+        : text + "\n![" + table.title() + "](" + table.id() + ".svg)\n";
+  }
+
+  /** Returns one table, with its title and note. */
+  public static String tableWithoutChart(Table table) {
     List<Table.Ratio> ratios =
         table.ratios().stream()
             .filter(ratio -> table.columns().containsAll(List.of(ratio.over(), ratio.under())))
@@ -54,9 +68,7 @@ final class Page {
       ratios.forEach(ratio -> cells.add(ratio(table, row, ratio)));
       text.append(line(row, cells));
     }
-    if (table.chart() != Table.Chart.NONE) {
-      text.append("\n![").append(table.title()).append("](").append(table.id()).append(".svg)\n");
-    }
+
     return text.toString();
   }
 

@@ -8,13 +8,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** A folder with {@code results.json}, and the page and charts that are rendered from it. */
 public record Results(Path folder) {
-  private static final Gson JSON =
+  private static final Gson GSON =
       new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
 
   /** Returns the saved sections by name. */
@@ -24,21 +28,41 @@ public record Results(Path folder) {
     }
     try {
       Map<String, SectionResult> saved =
-          JSON.fromJson(Files.readString(json()), new TypeToken<Map<String, SectionResult>>() {});
+          GSON.fromJson(Files.readString(json()), new TypeToken<Map<String, SectionResult>>() {});
       return saved == null ? new LinkedHashMap<>() : saved;
     } catch (JsonParseException e) {
       throw new IllegalArgumentException(json() + " is not a results file: " + e.getMessage(), e);
     }
   }
 
-  /** Replaces one section and keeps the others. */
-  public void save(String name, SectionResult result) throws IOException {
+  /**
+   * Replaces one section, and keeps those of the others that are among {@code existing}. A chart
+   * whose table is gone is deleted.
+   */
+  public void save(String name, SectionResult result, List<String> existing) throws IOException {
     Map<String, SectionResult> sections = read();
+    Set<String> staleCharts = charts(sections);
+    sections.keySet().retainAll(existing);
     sections.put(name, result);
     Files.createDirectories(folder);
     Path draft =
-        Files.writeString(folder.resolve("results.json.new"), JSON.toJson(sections) + "\n");
+        Files.writeString(folder.resolve("results.json.new"), GSON.toJson(sections) + "\n");
     Files.move(draft, json(), StandardCopyOption.ATOMIC_MOVE);
+    staleCharts.removeAll(charts(sections));
+    try (Stream<Path> files = Files.list(folder)) {
+      for (Path file : files.toList()) {
+        if (staleCharts.contains(file.getFileName().toString())) {
+          Files.delete(file);
+        }
+      }
+    }
+  }
+
+  private static Set<String> charts(Map<String, SectionResult> sections) {
+    return sections.values().stream()
+        .flatMap(section -> section.tables().stream())
+        .map(table -> table.id() + ".svg")
+        .collect(Collectors.toCollection(HashSet::new));
   }
 
   /** Writes the page and charts of these sections, in this order, and returns the page's path. */

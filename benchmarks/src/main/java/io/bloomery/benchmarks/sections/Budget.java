@@ -55,11 +55,12 @@ final class Budget {
                 Plan.count(rows.count())
                     + " rows with random keys, no cache, and "
                     + Plan.count(misses)
-                    + " misses a figure.",
+                    + " misses a figure. The first two ratios compare like with like.",
                 "Tree",
                 Table.Chart.BARS)
-            .withRatio(Variant.ROCKS_BLOOM.label(), Variant.RIBBON.label())
-            .withRatio(Variant.ROCKS_RIBBON.label(), Variant.RIBBON.label());
+            .withRatio(Variant.ROCKS_RIBBON.label(), Variant.RIBBON.label())
+            .withRatio(Variant.ROCKS_BLOOM.label(), Variant.BLOOM.label())
+            .withRatio(Variant.ROCKS_BLOOM.label(), Variant.RIBBON.label());
   }
 
   static List<Table> run(Plan plan) {
@@ -110,8 +111,10 @@ final class Budget {
             Options.builder().readOnly(true).build(),
             Environment.local(ReadMode.POSITIONAL));
     try {
-      FilterForecast ribbon = FilterForecast.withRibbon(store.readOnlyTree(), Plan.BITS_PER_KEY);
-      FilterForecast bloom = FilterForecast.withBloom(store.readOnlyTree(), Plan.BITS_PER_KEY);
+      FilterForecast ribbon =
+          FilterForecast.withRibbon(store.readOnlyView().tree(), Plan.BITS_PER_KEY);
+      FilterForecast bloom =
+          FilterForecast.withBloom(store.readOnlyView().tree(), Plan.BITS_PER_KEY);
       forecasts.put(Variant.RIBBON.label() + ": " + tree, PREDICTED, ribbon.wastedReads());
       forecasts.put(Variant.BLOOM.label() + ": " + tree, PREDICTED, bloom.wastedReads());
     } finally {
@@ -120,13 +123,16 @@ final class Budget {
   }
 
   private Table costs() {
+    Rows built = new Rows(rows.shape(), rows.count() / 5);
     Table table =
         new Table(
                 "budget-costs",
                 "The time that Ribbon costs",
                 "A miss has a warm 1 GiB cache. "
                     + Timings.method(plan)
-                    + " Each store is built twice, in the order Ribbon, Bloom, Bloom, Ribbon.",
+                    + " A store of "
+                    + Plan.count(built.count())
+                    + " rows is built twice, in the order Ribbon, Bloom, Bloom, Ribbon.",
                 "Case",
                 Table.Chart.BARS)
             .withRatio(Variant.RIBBON.label(), Variant.BLOOM.label());
@@ -140,15 +146,15 @@ final class Budget {
     // Untimed, so that neither filter pays for compiling the write path.
     both.forEach(
         variant ->
-            secondsToBuild(variant, new Rows(rows.shape(), Math.min(rows.count(), 300_000))));
-    double ribbon = secondsToBuild(Variant.RIBBON, rows);
+            secondsToBuild(variant, new Rows(rows.shape(), Math.min(built.count(), 300_000))));
+    double ribbon = secondsToBuild(Variant.RIBBON, built);
     Measure bloom =
-        Measure.of(secondsToBuild(Variant.BLOOM, rows), secondsToBuild(Variant.BLOOM, rows));
+        Measure.of(secondsToBuild(Variant.BLOOM, built), secondsToBuild(Variant.BLOOM, built));
     table.put(
-        "Building the yardstick, s",
+        "Building five runs, s",
         Variant.RIBBON.label(),
-        Measure.of(ribbon, secondsToBuild(Variant.RIBBON, rows)));
-    table.put("Building the yardstick, s", Variant.BLOOM.label(), bloom);
+        Measure.of(ribbon, secondsToBuild(Variant.RIBBON, built)));
+    table.put("Building five runs, s", Variant.BLOOM.label(), bloom);
     return table;
   }
 

@@ -3,6 +3,7 @@ package io.bloomery.benchmarks.sections;
 import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.engine.Settings;
 import io.bloomery.benchmarks.yardstick.KeyShape;
+import io.bloomery.benchmarks.yardstick.Rounds;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
 import io.bloomery.benchmarks.yardstick.Yardstick;
@@ -15,7 +16,7 @@ import java.util.function.Function;
 /**
  * The sizes of a run, and where it keeps stores and reports its steps.
  *
- * @param rows the rows of the yardstick, from which other sizes follow
+ * @param rows the rows of the layered yardstick, from which other sizes follow
  * @param scaleEngines the engines that load ten times as many
  */
 public record Plan(
@@ -27,13 +28,8 @@ public record Plan(
   static final double BITS_PER_KEY = 10;
   static final long CACHE_BYTES = 1L << 30;
 
-  /** Returns the number of timed iterations. */
-  int iterations() {
-    return quick ? 3 : 9;
-  }
-
-  int iterationMillis() {
-    return quick ? 100 : 300;
+  Rounds rounds() {
+    return Rounds.of(quick);
   }
 
   Rows rows(KeyShape shape) {
@@ -58,12 +54,7 @@ public record Plan(
 
   /** Gives {@code work} an empty directory, and deletes it afterwards. */
   <T> T inScratch(Function<Path, T> work) {
-    Path directory = stores.scratch();
-    try {
-      return work.apply(directory);
-    } finally {
-      Stores.delete(directory);
-    }
+    return stores.inScratch(work);
   }
 
   static String count(long number) {

@@ -1,30 +1,42 @@
 package io.bloomery.benchmarks.sections;
 
+import io.bloomery.benchmarks.engine.EngineKind;
+import io.bloomery.benchmarks.engine.PeerKind;
+import io.bloomery.benchmarks.everyday.Everyday;
+import io.bloomery.benchmarks.everyday.Question;
+import io.bloomery.benchmarks.everyday.Setting;
+import io.bloomery.benchmarks.lived.Bench;
+import io.bloomery.benchmarks.lived.Scale;
+import io.bloomery.benchmarks.lived.Use;
 import io.bloomery.benchmarks.report.SectionResult;
 import io.bloomery.benchmarks.report.Table;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The parts of a full run, in the order in which they run and are shown. */
 public enum Section {
-  TIME("Reads on the yardstick", Timings::yardstick),
-  PUTS("Puts", Timings::puts),
+  EVERYDAY("Everyday: each store at its defaults", Section::everyday),
+  TIME("Reads on the layered yardstick", Timings::yardstick),
+  PUTS("Puts from one thread and from two", Writers::run),
   BUDGET("One filter budget against a fixed size for each table", Budget::run),
   ADAPT("Following a hot range", HotRange::run),
   SAVED("Reads saved by filters", ReadsSaved::run),
   DEVICE("Misses from the device", Device::run),
-  MAPPED("Hits with a small cache", Timings::smallCache),
-  LIVE("Trees that the engines shaped", SelfShaped::live),
+
+  LIVED("Stores that are lived in", plan -> lived(plan, use -> !use.isOfTenants())),
+  TENANTS("Stores of many tenants", plan -> lived(plan, Use::isOfTenants)),
+  TRANSACTIONS("Writes that depend on a read", ReadThenWrite::run),
   YCSB("YCSB", Workloads::run),
   FILTERS("The filters alone", FiltersAlone::run),
   SCALE("Ten times the rows", SelfShaped::scale);
 
   private final String title;
 
-  @SuppressWarnings("ImmutableEnumChecker") // References to static methods.
+  @SuppressWarnings("ImmutableEnumChecker") // Functions without state.
   private final Function<Plan, List<Table>> experiment;
 
   Section(String title, Function<Plan, List<Table>> experiment) {
@@ -46,5 +58,16 @@ public enum Section {
     List<Table> tables = experiment.apply(plan);
     long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
     return new SectionResult(title, Machine.describe(), plan.quick(), seconds, tables);
+  }
+
+  private static List<Table> everyday(Plan plan) {
+    Setting setting = Setting.of(plan.rows() / 5 * 4, plan.quick(), plan.stores(), plan.progress());
+    return Everyday.run(setting, List.of(PeerKind.values()), List.of(Question.values()));
+  }
+
+  private static List<Table> lived(Plan plan, Predicate<Use> wanted) {
+    Scale scale = plan.quick() ? Scale.QUICK : Scale.FULL;
+    Bench bench = new Bench(List.of(EngineKind.values()), scale, plan.stores(), plan.progress());
+    return Stream.of(Use.values()).filter(wanted).map(bench::run).toList();
   }
 }

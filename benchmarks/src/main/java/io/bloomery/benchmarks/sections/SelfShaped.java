@@ -13,35 +13,11 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The sections whose trees come from each engine's own compaction. Each load has a JVM to itself.
+ * The scale section, whose trees come from each engine's own compaction. Each load has a JVM to
+ * itself.
  */
 final class SelfShaped {
   private SelfShaped() {}
-
-  static List<Table> live(Plan plan) {
-    String note =
-        Plan.count(plan.rows())
-            + " rows with random keys, of which the last "
-            + Plan.count(Trial.liveRows(plan.rows()))
-            + " are still in the memtable. Bloom filters of 10 bits a key, and a warm 1 GiB"
-            + " cache. The writer aims at "
-            + Plan.count(Trial.PUTS_PER_SECOND)
-            + " new rows a second, for which higher is better. "
-            + method(plan);
-    Table table =
-        new Table(
-                "live",
-                "Lookups with a live memtable, and beside a writer",
-                note,
-                "Figure",
-                Table.Chart.BARS)
-            .withRatio(Variant.ROCKSDB, Variant.BLOOMERY);
-    for (EngineKind engine : EngineKind.values()) {
-      fork(plan, Trial.Kind.LIVE, engine, plan.rows(), "3g")
-          .forEach((figure, measure) -> table.put(figure, Variant.label(engine), measure));
-    }
-    return List.of(table);
-  }
 
   static List<Table> scale(Plan plan) {
     int small = plan.rows();
@@ -51,7 +27,10 @@ final class SelfShaped {
             + "The store is loaded once, reopened, and checked by a full scan."
             + " Amplification is bytes written, log included, or bytes on disk, over the "
             + "bytes of the rows. RocksDB's memory is outside the heap. "
-            + method(plan);
+            + "An open is timed "
+            + Trial.OPENS
+            + " times, with the files in the operating system's cache. Lookups are timed in rounds. "
+            + plan.rounds().method();
     Table table =
         new Table(
             "scale",
@@ -61,7 +40,7 @@ final class SelfShaped {
             Table.Chart.NONE);
     for (EngineKind engine : plan.scaleEngines()) {
       for (int rows : new int[] {small, large}) {
-        for (var figure : fork(plan, Trial.Kind.SCALE, engine, rows, "512m").entrySet()) {
+        for (var figure : fork(plan, engine, rows).entrySet()) {
           table.put(figure.getKey(), column(engine, rows), figure.getValue());
         }
       }
@@ -75,28 +54,18 @@ final class SelfShaped {
     return Variant.label(engine) + " at " + Plan.count(rows);
   }
 
-  private static String method(Plan plan) {
-    return "Lookups are timed in one JVM, for "
-        + plan.iterations()
-        + " iterations of "
-        + plan.iterationMillis()
-        + " ms after as many to warm up.";
-  }
-
-  private static Map<String, Measure> fork(
-      Plan plan, Trial.Kind kind, EngineKind engine, int rows, String heap) {
+  private static Map<String, Measure> fork(Plan plan, EngineKind engine, int rows) {
     plan.step("loading and timing " + column(engine, rows) + " rows");
     return plan.inScratch(
         directory -> {
           Path figures = directory.resolve("figures.json");
-          Trial.Order order =
-              new Trial.Order(kind, engine, rows, plan.iterations(), plan.iterationMillis());
+          Trial.Order order = new Trial.Order(engine, rows, plan.rounds());
           String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
           try {
             Process trial =
                 new ProcessBuilder(
                         java,
-                        "-Xmx" + heap,
+                        "-Xmx512m",
                         "-cp",
                         System.getProperty("java.class.path"),
                         Trial.class.getName(),

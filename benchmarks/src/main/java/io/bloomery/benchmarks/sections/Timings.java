@@ -2,15 +2,12 @@ package io.bloomery.benchmarks.sections;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.Settings;
 import io.bloomery.benchmarks.jmh.Forks;
 import io.bloomery.benchmarks.report.Measure;
 import io.bloomery.benchmarks.report.Table;
-import io.bloomery.benchmarks.yardstick.CheckedScan;
 import io.bloomery.benchmarks.yardstick.KeyShape;
 import io.bloomery.benchmarks.yardstick.Rows;
-import io.bloomery.options.ReadMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -23,12 +20,10 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
 
-/** The sections that JMH times. */
+/** The reads that JMH times on the layered yardstick. */
 final class Timings {
   private static final List<String> CASES = List.of("miss", "batch", "hit", "scan");
   private static final List<Variant> ENGINES = List.of(Variant.BLOOM, Variant.ROCKS_BLOOM);
-  private static final String ONE = "One thread";
-  private static final String TWO = "Two threads";
 
   /** The cost of one operation. On several threads, the time is that of all of them together. */
   record Cost(Measure nanos, double allocatedBytes) {}
@@ -50,14 +45,7 @@ final class Timings {
             "Nanoseconds a key or row, on two threads",
             "Elapsed time, divided by the operations of both threads.",
             Table.Chart.NONE);
-    Table scaling =
-        new Table(
-                "time-scaling",
-                "What a second thread adds",
-                "The times above, for random keys. A ratio of 2 is perfect scaling. The two columns come from different JVMs, so a change in the machine's speed shows here.",
-                "Case",
-                Table.Chart.NONE)
-            .withRatio(ONE, TWO);
+
     Table heap =
         new Table(
             "time-allocation",
@@ -75,82 +63,20 @@ final class Timings {
           times.put(row(name, shape), engine, one.get(i).nanos());
           if (!two.isEmpty()) {
             pairs.put(row(name, shape), engine, two.get(i).nanos());
-            scaling.put(engine + " " + name, ONE, one.get(i).nanos().median());
-            scaling.put(engine + " " + name, TWO, two.get(i).nanos().median());
+
             heap.put(name, engine, Math.rint(one.get(i).allocatedBytes() * 10) / 10);
           }
         }
       }
     }
-    return List.of(times, pairs, scaling, heap);
-  }
-
-  static List<Table> puts(Plan plan) {
-    String note =
-        "One load of "
-            + Plan.count(plan.rows())
-            + " rows into a fresh store, timed until compaction is idle.";
-    Table times = compared("puts", "Nanoseconds a row", note, Table.Chart.BARS);
-    Table heap =
-        new Table(
-            "puts-allocation",
-            "Heap bytes allocated for a row",
-            "By the writing thread alone.",
-            "Case",
-            Table.Chart.NONE);
-    for (KeyShape shape : KeyShape.values()) {
-      for (int threads = 1; threads <= (shape == KeyShape.RANDOM ? 2 : 1); threads++) {
-        for (Variant variant : ENGINES) {
-          String row = row("put", shape) + (threads == 1 ? "" : ", two threads");
-          Cost cost = put(plan, variant, shape, threads);
-          times.put(row, Variant.label(variant.engine()), cost.nanos());
-          if (threads == 1 && shape == KeyShape.RANDOM) {
-            heap.put(row, Variant.label(variant.engine()), Math.rint(cost.allocatedBytes()));
-          }
-        }
-      }
-    }
-    return List.of(times, heap);
-  }
-
-  static List<Table> smallCache(Plan plan) {
-    Table table =
-        new Table(
-                "mapped",
-                "Nanoseconds for a hit, with an 8 MiB cache",
-                Plan.count(plan.rows())
-                    + " rows in five sorted runs, with Bloom filters of 10 bits a key. The files "
-                    + "are in the operating system's cache. "
-                    + method(plan),
-                "Case",
-                Table.Chart.BARS)
-            .withRatio("RocksDB mapped", "Bloomery mapped")
-            .withRatio("RocksDB positional", "Bloomery mapped")
-            .withRatio("RocksDB positional", "Bloomery positional");
-    for (KeyShape shape : KeyShape.values()) {
-      for (Variant variant : ENGINES) {
-        Rows rows = plan.rows(shape);
-        // A full scan brings the files into the operating system's cache.
-        try (Engine engine = plan.yardstick(variant, rows, variant.settings(0)).open()) {
-          CheckedScan.checkAll(engine, rows);
-        }
-        for (ReadMode mode : List.of(ReadMode.MAPPED, ReadMode.POSITIONAL)) {
-          Cost cost = read(plan, "hit", variant, rows, variant.settings(8 << 20).with(mode), 1);
-          table.put(
-              row("hit", shape),
-              Variant.label(variant.engine()) + " " + mode.name().toLowerCase(Locale.ROOT),
-              cost.nanos());
-        }
-      }
-    }
-    return List.of(table);
+    return List.of(times, pairs, heap);
   }
 
   static String method(Plan plan) {
     return "JMH times a read in one JVM, for "
-        + plan.iterations()
+        + plan.rounds().iterations()
         + " iterations of "
-        + plan.iterationMillis()
+        + plan.rounds().millis()
         + " ms after "
         + warmups(plan)
         + " to warm up.";
@@ -177,12 +103,12 @@ final class Timings {
 
   private static List<Cost> costs(
       Plan plan, ChainedOptionsBuilder options, int threads, int engines) {
-    TimeValue length = TimeValue.milliseconds(plan.iterationMillis());
+    TimeValue length = TimeValue.milliseconds(plan.rounds().millis());
     options
         .threads(threads)
         .warmupIterations(engines * warmups(plan))
         .warmupTime(length)
-        .measurementIterations(engines * plan.iterations())
+        .measurementIterations(engines * plan.rounds().iterations())
         .measurementTime(length)
         .addProfiler(GCProfiler.class);
     List<IterationResult> all =
@@ -199,19 +125,6 @@ final class Timings {
       costs.add(new Cost(Measure.of(nanos), Measure.of(bytes).median()));
     }
     return costs;
-  }
-
-  private static Cost put(Plan plan, Variant variant, KeyShape shape, int threads) {
-    Rows rows = plan.rows(shape);
-    plan.step(row("put", shape) + ", " + variant.label() + ", threads: " + threads);
-    RunResult result =
-        run(
-            Forks.options("put", variant.engine(), rows, variant.settings(Plan.CACHE_BYTES))
-                .param("writers", Integer.toString(threads))
-                .operationsPerInvocation(rows.count())
-                .measurementIterations(1));
-    double bytes = requireNonNull(result.getSecondaryResults().get("writerBytes")).getScore();
-    return new Cost(Measure.of(result.getPrimaryResult().getScore()), bytes / rows.count());
   }
 
   private static int warmups(Plan plan) {

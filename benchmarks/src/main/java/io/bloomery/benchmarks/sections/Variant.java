@@ -7,8 +7,8 @@ import java.util.List;
 
 /** An engine with a kind of filter. */
 record Variant(EngineKind engine, Filter filter) {
-  static final String BLOOMERY = "Bloomery";
-  static final String ROCKSDB = "RocksDB";
+  static final String BLOOMERY = EngineKind.BLOOMERY.title();
+  static final String ROCKSDB = EngineKind.ROCKSDB.title();
   static final Variant BLOOM = new Variant(EngineKind.BLOOMERY, Filter.BLOOM);
   static final Variant RIBBON = new Variant(EngineKind.BLOOMERY, Filter.RIBBON);
   static final Variant ROCKS_BLOOM = new Variant(EngineKind.ROCKSDB, Filter.BLOOM);
@@ -24,7 +24,7 @@ record Variant(EngineKind engine, Filter filter) {
           new Variant(EngineKind.ROCKSDB, Filter.NONE));
 
   static String label(EngineKind engine) {
-    return engine == EngineKind.BLOOMERY ? BLOOMERY : ROCKSDB;
+    return engine.title();
   }
 
   String label() {

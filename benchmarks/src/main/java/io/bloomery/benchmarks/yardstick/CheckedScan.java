@@ -1,27 +1,30 @@
 package io.bloomery.benchmarks.yardstick;
 
 import io.bloomery.benchmarks.engine.Engine;
+import io.bloomery.benchmarks.engine.Peer;
+import io.bloomery.benchmarks.engine.Scan;
 
 /**
  * A full scan that throws {@link IllegalStateException} unless it sees exactly the data set: right
  * rows, in rising order, and as many as there are.
  */
 public final class CheckedScan implements AutoCloseable {
-  private final Engine.Scan scan;
+  private final Scan scan;
   private final Rows rows;
   private final byte[] keyBuffer = new byte[Rows.KEY_BYTES];
   private final byte[] valueBuffer = new byte[Rows.VALUE_BYTES];
   private long id; // No row has the id 0, so this starts below them all.
   private long seen;
 
-  public CheckedScan(Engine engine, Rows rows) {
-    this.scan = engine.scan();
+  public CheckedScan(Peer store, Rows rows) {
+    // LMDB refuses an empty key, and every row lies above this one.
+    this.scan = store instanceof Engine engine ? engine.scan() : store.seek(new byte[1]);
     this.rows = rows;
   }
 
   /** Scans to the end. */
-  public static void checkAll(Engine engine, Rows rows) {
-    try (CheckedScan scan = new CheckedScan(engine, rows)) {
+  public static void checkAll(Peer store, Rows rows) {
+    try (CheckedScan scan = new CheckedScan(store, rows)) {
       while (scan.next()) {}
     }
   }

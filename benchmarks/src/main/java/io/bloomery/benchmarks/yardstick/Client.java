@@ -1,14 +1,14 @@
 package io.bloomery.benchmarks.yardstick;
 
 import io.bloomery.benchmarks.engine.Engine;
+import io.bloomery.benchmarks.engine.Peer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * One thread's calls to an engine. A wrong answer throws {@link IllegalStateException}.
+ * One thread's calls to a store. A wrong answer throws {@link IllegalStateException}.
  *
  * <p>No missing key is asked twice, and hits are drawn from all rows, so there is no small set of
  * keys for the processor's caches to learn.
@@ -17,12 +17,11 @@ public final class Client {
   public static final int BATCH_KEYS = 100;
 
   static final long DRAWS_PER_CLIENT = 1L << 48;
-  private static final long POLL_NANOS = 1_000_000;
 
   /** Under half of the rows in a 4 KiB block, so that a get at this spacing meets every block. */
   private static final int WARMING_STEP = 16;
 
-  private final Engine engine;
+  private final Peer store;
   private final Rows rows;
   private final byte[] key = new byte[Rows.KEY_BYTES];
   private final byte[] value = new byte[Rows.VALUE_BYTES];
@@ -33,22 +32,25 @@ public final class Client {
   private long draw;
 
   /** Clients with the same {@code number}, from 0, ask for the same keys in the same order. */
-  public Client(Engine engine, Rows rows, int number) {
-    engine.prepareThread();
-    this.engine = engine;
+  public Client(Peer store, Rows rows, int number) {
+    store.prepareThread();
+    this.store = store;
     this.rows = rows;
     this.draw = (number + 1L) * DRAWS_PER_CLIENT;
   }
 
   /** Looks up a missing key. */
   public void miss() {
-    if (engine.contains(rows.key(draw++, key))) {
+    if (store.contains(rows.key(draw++, key))) {
       throw new IllegalStateException("a key that was never stored was found");
     }
   }
 
-  /** Looks up {@link #BATCH_KEYS} missing keys in one call. */
+  /** Looks up {@link #BATCH_KEYS} missing keys in one call, which only an {@link Engine} has. */
   public void missBatch() {
+    if (!(store instanceof Engine engine)) {
+      throw new IllegalStateException("this store has no call for a batch");
+    }
     for (byte[] batchKey : batch) {
       rows.key(draw++, batchKey);
     }
@@ -71,7 +73,7 @@ public final class Client {
 
   /** Gets this row. */
   public void get(long row) {
-    if (!Rows.isValue(Rows.id(row), engine.get(rows.key(row, key), value))) {
+    if (!Rows.isValue(Rows.id(row), store.get(rows.key(row, key), value))) {
       throw new IllegalStateException("row " + row + " is missing or has the wrong value");
     }
   }
@@ -92,21 +94,13 @@ public final class Client {
   /** Stores the rows from {@code from} up to, but without, {@code to}. */
   public void put(long from, long to) {
     for (long row = from; row < to; row++) {
-      engine.put(rows.key(row, key), rows.value(row, value));
+      store.put(rows.key(row, key), rows.value(row, value));
     }
   }
 
   /** Stores all rows and flushes, then waits until the engine has no work left to do. */
   public void load() {
     put(0, rows.count());
-    settle();
-  }
-
-  /** Flushes, then waits until the engine has no work left to do. */
-  public void settle() {
-    engine.flush();
-    while (engine.backgroundWorkPending()) {
-      LockSupport.parkNanos(POLL_NANOS);
-    }
+    store.settle();
   }
 }

@@ -61,6 +61,11 @@ public record Rows(KeyShape shape, int count) {
     return value;
   }
 
+  /** Returns the number of the row that has this key. */
+  public long rowOf(byte[] key) {
+    return row(idIn(key));
+  }
+
   /** Returns a present row, chosen evenly at random by {@code draw}. */
   long pick(long draw) {
     return ((id(draw) >>> 32) * count) >>> 32;

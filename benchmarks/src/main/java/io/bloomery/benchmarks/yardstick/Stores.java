@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The folder in which the benchmarks keep their stores. */
@@ -33,6 +34,16 @@ public record Stores(Path root) {
       return Files.createTempDirectory(root, "scratch-");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Gives {@code work} an empty directory, and deletes it afterwards. */
+  public <T> T inScratch(Function<Path, T> work) {
+    Path directory = scratch();
+    try {
+      return work.apply(directory);
+    } finally {
+      delete(directory);
     }
   }
 

@@ -13,9 +13,9 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /**
- * The tree on which reads are compared: five sorted runs that hold 88%, 8.8%, 1.6%, 0.8% and 0.8%
- * of the rows. The first is compacted, and each of the others is one flushed table. A built store
- * is kept for later runs.
+ * The layered yardstick: five sorted runs that hold 88%, 8.8%, 1.6%, 0.8% and 0.8% of the rows. The
+ * first is compacted, and each of the others is one flushed table. A built store is kept for later
+ * runs.
  */
 public record Yardstick(Stores stores, EngineKind kind, Rows rows, Settings settings) {
   public static final int RUNS = 5;

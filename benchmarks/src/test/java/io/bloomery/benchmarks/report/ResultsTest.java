@@ -1,5 +1,6 @@
 package io.bloomery.benchmarks.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,13 +16,45 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ResultsTest {
+  private static final List<String> BOTH = List.of("a", "b");
+
   @TempDir Path folder;
 
   @Test
+  void aSectionThatNoLongerExistsIsNotShownAndGoesAtTheNextSave() throws IOException {
+    Results results = new Results(folder);
+    results.save("a", section(777, Table.Chart.BARS), BOTH);
+    results.save("b", ranOn("Big", "17", "abc"), BOTH);
+    assertThat(results.render(BOTH)).content(UTF_8).contains("777");
+    assertThat(results.render(List.of("b"))).content(UTF_8).doesNotContain("777");
+    assertThat(folder.resolve("id.svg")).exists();
+
+    results.save("b", ranOn("Big", "17", "abc"), List.of("b"));
+    assertThat(results.read()).containsOnlyKeys("b");
+    assertThat(folder.resolve("id.svg")).doesNotExist();
+  }
+
+  @Test
+  void theMachineIsDescribedOnceAndASectionSaysOnlyWhatDiffers() throws IOException {
+    Results results = new Results(folder);
+    List<String> names = List.of("a", "b", "c");
+    results.save("a", ranOn("Small", "17.0.1", "aaa"), names);
+    results.save("b", ranOn("Big", "17.0.1", "bbb"), names);
+    results.save("c", ranOn("Big", "17.0.1", "ccc"), names);
+    assertThat(results.render(names))
+        .content(UTF_8)
+        .containsOnlyOnce("Big")
+        .containsOnlyOnce("Java 17.0.1")
+        .contains(
+            "\nSmall, 2 cores. Bloomery aaa. The section took 1 s.",
+            "\nBloomery bbb. The section took 1 s.");
+  }
+
+  @Test
   void savingASectionAgainReplacesOnlyThatSection() throws IOException {
-    new Results(folder).save("a", section(1, Table.Chart.NONE));
-    new Results(folder).save("b", section(2, Table.Chart.NONE));
-    new Results(folder).save("a", section(3, Table.Chart.NONE));
+    new Results(folder).save("a", section(1, Table.Chart.NONE), BOTH);
+    new Results(folder).save("b", section(2, Table.Chart.NONE), BOTH);
+    new Results(folder).save("a", section(3, Table.Chart.NONE), BOTH);
     assertThat(new Results(folder).read())
         .isEqualTo(Map.of("a", section(3, Table.Chart.NONE), "b", section(2, Table.Chart.NONE)));
   }
@@ -29,7 +62,7 @@ class ResultsTest {
   @Test
   void thePageShowsMediansRangesAndLosses() throws IOException {
     Results results = new Results(folder);
-    results.save("a", section(1000, Table.Chart.NONE));
+    results.save("a", section(1000, Table.Chart.NONE), BOTH);
     assertThat(Files.readString(results.render(List.of("a"))))
         .contains("| a < b | 2,000 (1,500–9,000) | 1,000 | **0.5** |", "| zero | 0 |  |  |");
   }
@@ -38,7 +71,7 @@ class ResultsTest {
   @EnumSource(names = {"BARS", "LINES"})
   void chartsAreWellFormedDespiteZerosAndGaps(Table.Chart chart) throws Exception {
     Results results = new Results(folder);
-    results.save("a", section(0.001, chart));
+    results.save("a", section(0.001, chart), BOTH);
     results.render(List.of("a"));
     Path svg = folder.resolve("id.svg");
     assertThat(
@@ -54,7 +87,7 @@ class ResultsTest {
   @Test
   void aDamagedFileIsNamedAndKept() throws IOException {
     Path json = Files.writeString(folder.resolve("results.json"), "{\"a\": [");
-    assertThatThrownBy(() -> new Results(folder).save("b", section(1, Table.Chart.NONE)))
+    assertThatThrownBy(() -> new Results(folder).save("b", section(1, Table.Chart.NONE), BOTH))
         .hasMessageContaining("is not a results file");
     assertThat(json).hasContent("{\"a\": [");
   }
@@ -65,5 +98,11 @@ class ResultsTest {
     table.put("a < b", "RocksDB", rocks);
     table.put("zero", "Bloomery", 0);
     return new SectionResult("Section", "Machine.", false, 1, List.of(table));
+  }
+
+  private static SectionResult ranOn(String processor, String java, String commit) {
+    String conditions =
+        "%s, 2 cores. Java %s, Bloomery %s, RocksDB JNI 1.2.".formatted(processor, java, commit);
+    return new SectionResult("Section", conditions, false, 1, List.of());
   }
 }

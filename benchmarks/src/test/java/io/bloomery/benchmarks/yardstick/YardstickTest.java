@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.engine.Filter;
+import io.bloomery.benchmarks.engine.Scan;
 import io.bloomery.benchmarks.engine.Settings;
 import io.bloomery.error.StoreLockedException;
 import java.io.IOException;
@@ -129,7 +130,7 @@ class YardstickTest {
   private static List<String> scanned(Engine engine) {
     HexFormat hex = HexFormat.of();
     List<String> rows = new ArrayList<>();
-    try (Engine.Scan scan = engine.scan()) {
+    try (Scan scan = engine.scan()) {
       while (scan.next()) {
         rows.add(
             hex.formatHex(scan.key(new byte[Rows.KEY_BYTES]))

@@ -1,0 +1,72 @@
+package io.bloomery.cli.admin;
+
+import io.bloomery.Store;
+import io.bloomery.cli.flags.FilterFlags;
+import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Terminal;
+import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.stats.Stats;
+import io.bloomery.stats.TableStats;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Gives existing tables the store's filter policy and prefix rule, or new ones. */
+@Command(
+    name = "refilter",
+    description = "Give every table the store's filter policy, or a new one, without a merge.",
+    footer = {"", "Example: bloomery refilter words --ribbon 10"})
+public final class RefilterCommand implements Callable<Integer> {
+  @Mixin StoreOpener folder;
+  @Mixin FilterFlags flags;
+  @Mixin JsonFlag json;
+
+  private final Terminal terminal;
+
+  public RefilterCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Stats before;
+    Stats after;
+    PrefixRule rule;
+    try (Store store = folder.openToChange(flags.toOptions().autoCompaction(false).build())) {
+      before = store.stats();
+      store.rebuildFilters();
+      after = store.stats();
+      rule = StoreOpener.prefixRuleOf(folder.path());
+    }
+    Set<String> old =
+        before.tableStats().stream().map(TableStats::fileName).collect(Collectors.toSet());
+    long rewritten =
+        after.tableStats().stream().filter(table -> !old.contains(table.fileName())).count();
+    if (json.isSet()) {
+      JsonObject result =
+          new JsonObject()
+              .put("tables", after.tables())
+              .put("tablesRewritten", rewritten)
+              .put("filterBytes", after.filterBytes());
+      terminal.print(PrefixRules.put(result, rule));
+    } else {
+      terminal.print(
+          "Rewrote %s of %s. The filters take %s."
+              .formatted(
+                  Figures.count(rewritten),
+                  Figures.count(after.tables(), "table"),
+                  Figures.bytes(after.filterBytes())));
+      if (!rule.equals(PrefixRule.NONE)) {
+        terminal.print("Prefix rule: " + PrefixRules.describe(rule) + ".");
+      }
+    }
+    return ExitStatus.DONE;
+  }
+}

@@ -1,0 +1,68 @@
+package io.bloomery.cli.data;
+
+import io.bloomery.Cursor;
+import io.bloomery.Store;
+import io.bloomery.cli.flags.HexFlags;
+import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Terminal;
+import io.bloomery.cli.text.ToolException;
+import io.bloomery.options.KeyRange;
+import java.time.Instant;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Prints rows in the form that {@code load} reads back exactly, or for a spreadsheet. */
+@Command(
+    name = "export",
+    description = "Print the rows as JSON Lines, which load reads back exactly, or as CSV.",
+    footer = {"", "Example: bloomery export words | gzip > words.jsonl.gz"})
+public final class ExportCommand implements Callable<Integer> {
+  enum Format {
+    JSONL,
+    CSV
+  }
+
+  @Mixin StoreOpener folder;
+  @Mixin RangeFlags range;
+
+  @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl or csv. Default: jsonl.")
+  Format format = Format.JSONL;
+
+  @Mixin HexFlags hex;
+  @Mixin JsonFlag json;
+
+  private final Terminal terminal;
+
+  public ExportCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    if (format == Format.CSV && json.isSet()) {
+      throw new ToolException("give only one of --format csv and --json");
+    }
+    KeyRange keys = range.toRange(hex);
+    try (Store store = folder.openToRead()) {
+      if (format == Format.CSV) {
+        try (CsvExport csv = new CsvExport(terminal, hex)) {
+          range.forEachRow(store, keys, csv::print);
+        }
+      } else {
+        range.forEachRow(store, keys, row -> terminal.print(toJson(row)));
+      }
+    }
+    return ExitStatus.DONE;
+  }
+
+  static JsonObject toJson(Cursor row) {
+    JsonObject json = new JsonObject().put("key", row.key()).put("value", row.value());
+    Instant expiresAt = row.expiresAt();
+    return expiresAt == null ? json : json.put("expiresAt", expiresAt.toString());
+  }
+}

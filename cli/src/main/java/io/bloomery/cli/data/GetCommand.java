@@ -1,0 +1,62 @@
+package io.bloomery.cli.data;
+
+import io.bloomery.Store;
+import io.bloomery.cli.flags.HexFlags;
+import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Terminal;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** Looks up one key. */
+@Command(
+    name = "get",
+    description = "Print a key's value, or exit with 1 if the key is absent.",
+    footer = {"", "Example: bloomery get words zebra"})
+public final class GetCommand implements Callable<Integer> {
+  @Mixin StoreOpener folder;
+  @Mixin Request request;
+
+  private final Terminal terminal;
+
+  public GetCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    try (Store store = folder.openToRead()) {
+      return request.run(store, terminal);
+    }
+  }
+
+  /** What follows the folder, here and in the shell. */
+  public static final class Request {
+    @Parameters(index = "0+", paramLabel = "KEY", description = "The key.")
+    String key;
+
+    @Mixin HexFlags hex;
+    @Mixin JsonFlag json;
+
+    /** Returns the exit status. */
+    public int run(Store store, Terminal terminal) {
+      byte[] bytes = hex.parseKey(key);
+      byte[] value = store.get(bytes);
+      if (json.isSet()) {
+        JsonObject result = new JsonObject().put("key", bytes).put("found", value != null);
+        terminal.print(value == null ? result : result.put("value", value));
+      } else if (value == null) {
+        terminal.note("not found: " + key);
+      } else if (hex.coversValues()) {
+        terminal.print(hex.showValue(value));
+      } else {
+        terminal.printValue(value);
+      }
+      return value == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.bloomery.cli.data;
+
+import io.bloomery.Store;
+import io.bloomery.cli.flags.HexFlags;
+import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.Terminal;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** Prints rows for people and line-based tools. */
+@Command(
+    name = "scan",
+    description = "Print keys and values in order, with a tab between them.",
+    footer = {"", "Example: bloomery scan words --prefix bloom --limit 10"})
+public final class ScanCommand implements Callable<Integer> {
+  @Mixin StoreOpener folder;
+  @Mixin Request request;
+
+  private final Terminal terminal;
+
+  public ScanCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    try (Store store = folder.openToRead()) {
+      request.run(store, terminal);
+    }
+    return ExitStatus.DONE;
+  }
+
+  /** What follows the folder, here and in the shell. */
+  public static final class Request {
+    @Mixin RangeFlags range;
+    @Mixin HexFlags hex;
+    @Mixin JsonFlag json;
+
+    public void run(Store store, Terminal terminal) {
+      range.forEachRow(
+          store,
+          range.toRange(hex),
+          row -> {
+            if (json.isSet()) {
+              terminal.print(ExportCommand.toJson(row));
+            } else {
+              terminal.printPair(hex.showKey(row.key()), hex.showValue(row.value()));
+            }
+          });
+    }
+  }
+}

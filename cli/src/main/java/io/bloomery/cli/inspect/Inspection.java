@@ -1,0 +1,199 @@
+package io.bloomery.cli.inspect;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bloomery.Store;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.scratch.StoreInsides;
+import io.bloomery.internal.engine.Engine;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.internal.filter.TableFilter;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.read.Scan;
+import io.bloomery.internal.sstable.BlockObserver;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.tree.EvenMisses;
+import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.tree.View;
+import io.bloomery.options.KeyRange;
+import io.bloomery.options.Options;
+import io.bloomery.options.ReadMode;
+import io.bloomery.stats.Explanation;
+import io.bloomery.stats.Stats;
+import io.bloomery.stats.TableStats;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A store that stands still, with a view of the tables and filter bits that the API keeps to
+ * itself.
+ */
+public final class Inspection implements AutoCloseable {
+
+  private final Engine engine;
+  private final View view;
+  private final Tree tree;
+  private final Path folder;
+  private final boolean closesStore;
+  private final Map<String, Table> tables = new HashMap<>();
+
+  /**
+   * Opens a store read-only. With no cache, each lookup shows the reads that it needs, whatever
+   * came before it.
+   */
+  public Inspection(Path folder, ReadMode readMode) {
+    this(
+        Engine.open(
+            folder,
+            Options.builder().readOnly(true).blockCacheBytes(0).executor(task -> {}).build(),
+            Environment.local(readMode)),
+        folder,
+        true);
+  }
+
+  /** Looks into an open store, which must neither be written, flushed nor merged meanwhile. */
+  public Inspection(Store store, Path folder) {
+    this(StoreInsides.engineOf(store), folder, false);
+  }
+
+  private Inspection(Engine engine, Path folder, boolean closesStore) {
+    this.engine = engine;
+    this.folder = folder;
+    this.closesStore = closesStore;
+    view = engine.readOnlyView();
+    tree = view.tree();
+    tree.tables().forEach(table -> tables.put(table.path().getFileName().toString(), table));
+  }
+
+  public Tree tree() {
+    return tree;
+  }
+
+  /** Returns the memtables, newest first. */
+  public List<Memtable> memtables() {
+    return view.memtables();
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Stats stats() {
+    return engine.stats();
+  }
+
+  /** Returns the rule that the store keeps for new filters. */
+  public PrefixRule prefixRule() {
+    return StoreOpener.prefixRuleOf(folder);
+  }
+
+  /** Returns the range deletions of the memtables and the tables, with each piece of a cut one. */
+  public Stream<Span> rangeDeletions() {
+    return Stream.concat(
+        view.memtables().stream().flatMap(memtable -> memtable.spans(Entry.NEWEST).stream()),
+        tree.tables().stream().flatMap(table -> table.deletions().spans().stream()));
+  }
+
+  Table table(TableStats table) {
+    return requireNonNull(tables.get(table.fileName()));
+  }
+
+  /** Returns the first live key of a range, or null. */
+  byte @Nullable [] firstKey(KeyRange range) {
+    Scan scan = engine.scans().open(range, null);
+    try {
+      Entry first = scan.next();
+      return first == null ? null : first.key();
+    } finally {
+      scan.close();
+    }
+  }
+
+  public Explanation explain(byte[] key) {
+    Mutation.requireAtMost(key.length, Limits.MAX_KEY_BYTES, "key");
+    return engine.reads().explain(key);
+  }
+
+  /** Returns the steps of a lookup, each with the filter bits that it probed. */
+  public List<Visit> visits(byte[] key, Explanation lookup) {
+    List<Visit> visits = new ArrayList<>();
+    for (Explanation.Step step : lookup.steps()) {
+      TableStats table = step.table();
+      Span range = step.outcome() == Explanation.Outcome.DELETED ? hidingRange(key, lookup) : null;
+      // A range deletion answers by itself, unless the filter has sent the get to a block first.
+      boolean filterMattered =
+          step.outcome() != Explanation.Outcome.OUT_OF_RANGE
+              && (range == null || !step.blocks().isEmpty());
+      TableFilter filter = table != null && filterMattered ? table(table).filter() : null;
+      visits.add(new Visit(step, filter == null ? null : filter.probe(KeyHash.of(key)), range));
+    }
+    return visits;
+  }
+
+  /** Returns the range deletion at which a lookup ended, or null if it ended in another way. */
+  public @Nullable Span hidingRange(byte[] key, Explanation lookup) {
+    int last = lookup.steps().size() - 1;
+    Explanation.Step step = lookup.steps().get(last);
+    if (step.outcome() != Explanation.Outcome.DELETED) {
+      return null;
+    }
+    TableStats listed = step.table();
+    Span span;
+    Entry own = null;
+    if (listed == null) {
+      Memtable memtable = view.memtables().get(last);
+      span = memtable.covering(key, Entry.NEWEST);
+      own = memtable.find(key, Entry.NEWEST);
+    } else {
+      span = table(listed).deletions().covering(key, Entry.NEWEST);
+      if (span != null && !step.blocks().isEmpty()) {
+        own = table(listed).find(key, KeyHash.of(key), Entry.NEWEST, BlockObserver.NONE, null);
+      }
+    }
+    return span != null && (own == null || own.sequence() < span.sequence()) ? span : null;
+  }
+
+  /** Returns up to {@code count} live keys from all over the store, without reading all of it. */
+  @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps one whole key.
+  public List<byte[]> sampleKeys(int count, int maxBytes) {
+    List<byte[]> starts = new ArrayList<>(List.of(new byte[0]));
+    starts.addAll(EvenMisses.sampleKeys(tree.tables(), count / 4));
+    int keysAtEach =
+        Math.max(4, count / (int) starts.stream().map(ByteBuffer::wrap).distinct().count());
+    Set<ByteBuffer> keys = new LinkedHashSet<>();
+    long bytes = 0;
+    for (int i = 0; i < starts.size() && keys.size() < count && bytes < maxBytes; i++) {
+      Scan scan = engine.scans().open(KeyRange.from(starts.get(i)), null);
+      try {
+        Entry entry;
+        for (int n = 0; n < keysAtEach && bytes < maxBytes && (entry = scan.next()) != null; n++) {
+          bytes += keys.add(ByteBuffer.wrap(entry.key())) ? entry.keyLength() : 0;
+        }
+      } finally {
+        scan.close();
+      }
+    }
+    return keys.stream().map(ByteBuffer::array).toList();
+  }
+
+  @Override
+  public void close() {
+    if (closesStore) {
+      engine.close();
+    }
+  }
+}

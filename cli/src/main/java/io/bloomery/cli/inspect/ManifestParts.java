@@ -1,0 +1,45 @@
+package io.bloomery.cli.inspect;
+
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.manifest.Manifest;
+import io.bloomery.internal.manifest.ManifestFile;
+import java.nio.file.Path;
+import java.util.OptionalLong;
+
+/** Lays out a manifest of either format: the store's settings, its logs and its tables. */
+final class ManifestParts {
+  private static final int FIRST_FORMAT = 1;
+
+  private ManifestParts() {}
+
+  static Layout of(Disk disk, Path path) {
+    Manifest manifest = ManifestFile.read(disk, path);
+    int version = ManifestFile.versionOf(disk, path);
+    Layout layout = new Layout("manifest", OptionalLong.of(version));
+    layout
+        .part("store", 0, 0)
+        .field("filter policy", manifest.settings().filter())
+        .prefixRule(manifest.settings().prefixes())
+        .field("compression", manifest.settings().compression())
+        .field("next file number", manifest.nextFileNumber())
+        .field("flushed sequence", manifest.flushedSequence());
+    for (Manifest.LogFile log : manifest.logs()) {
+      layout.part("log", log.number(), 0, 0).field("durable bytes", log.durableBytes());
+    }
+    for (int run = 0; run < manifest.runs().size(); run++) {
+      for (Manifest.Listing table : manifest.runs().get(run).tables()) {
+        layout
+            .part("table", table.number(), 0, 0)
+            .field("run", run)
+            .field("level", manifest.runs().get(run).level())
+            .field("size", table.fileBytes())
+            .field("smallest key", table.smallestKey())
+            .field("largest key", table.largestKey());
+        if (version > FIRST_FORMAT) {
+          layout.identity(table.identity()).field("range deletions", table.rangeDeletions());
+        }
+      }
+    }
+    return layout;
+  }
+}

@@ -1,0 +1,99 @@
+package io.bloomery.cli.measure;
+
+import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.stats.FilterKind;
+import io.bloomery.stats.Stats;
+import io.bloomery.stats.TableStats;
+import java.util.OptionalLong;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToLongFunction;
+
+/** What an {@link Experiment} measured. A ratio with nothing to divide by is NaN. */
+public record Comparison(
+    Pass without, Pass with, long cacheBytes, Experiment.Question question, PrefixRule prefixRule) {
+  /** The cost of looking every key up once. */
+  public record Pass(Stats stats, long lookups, long found, OptionalLong readCalls, long nanos) {
+    JsonObject toJson() {
+      return new JsonObject()
+          .put("blockReads", stats.blockReads())
+          .put("readCalls", readCalls)
+          .put("bytesRead", stats.bytesRead())
+          .put("blockCacheHits", stats.blockCacheHits())
+          .put("filterChecks", stats.filterChecks())
+          .put("filterRejections", stats.filterRejections())
+          .put("falsePositives", stats.falsePositives())
+          .put("prefixChecks", stats.prefixChecks())
+          .put("prefixRejections", stats.prefixRejections())
+          .put("nanos", nanos);
+    }
+  }
+
+  public long lookups() {
+    return with.lookups();
+  }
+
+  long readsSaved() {
+    return without.stats().blockReads() - with.stats().blockReads();
+  }
+
+  public double shareSaved() {
+    return (double) readsSaved() / without.stats().blockReads();
+  }
+
+  /** Returns the filter checks for a key that the table lacked: only these can be wrong. */
+  long checksForMissingKeys() {
+    return with.stats().falsePositives() + with.stats().filterRejections();
+  }
+
+  public double measuredRate() {
+    return (double) with.stats().falsePositives() / checksForMissingKeys();
+  }
+
+  /** Weighs each filter by how often it was asked or, if too seldom to sample, by its keys. */
+  public double predictedRate() {
+    double rate =
+        meanOverFilters(TableStats::predictedFalsePositiveRate, TableStats::observedChecks);
+    return Double.isNaN(rate)
+        ? meanOverFilters(TableStats::predictedFalsePositiveRate, TableStats::keys)
+        : rate;
+  }
+
+  public double bitsPerKey() {
+    return meanOverFilters(TableStats::bitsPerKey, TableStats::keys);
+  }
+
+  private double meanOverFilters(
+      ToDoubleFunction<TableStats> figure, ToLongFunction<TableStats> weight) {
+    double sum = 0;
+    long weights = 0;
+    for (TableStats table : with.stats().tableStats()) {
+      if (table.filterKind() != FilterKind.NONE) {
+        sum += figure.applyAsDouble(table) * (double) weight.applyAsLong(table);
+        weights += weight.applyAsLong(table);
+      }
+    }
+    return sum / (double) weights;
+  }
+
+  public JsonObject toJson() {
+    JsonObject json =
+        new JsonObject()
+            .put("lookups", lookups())
+            .put("found", with.found())
+            .put("sortedRuns", with.stats().sortedRuns())
+            .put("tables", with.stats().tables())
+            .put("tableBytes", with.stats().tableBytes())
+            .put("cacheBytes", cacheBytes)
+            .put("withoutFilters", without.toJson())
+            .put("withFilters", with.toJson())
+            .put("readsSaved", readsSaved())
+            .put("shareSaved", shareSaved())
+            .put("filterBytes", with.stats().filterBytes())
+            .put("bitsPerKey", bitsPerKey())
+            .put("predictedFalsePositiveRate", predictedRate())
+            .put("measuredFalsePositiveRate", measuredRate());
+    return PrefixRules.put(json, prefixRule);
+  }
+}

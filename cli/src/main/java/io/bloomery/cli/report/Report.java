@@ -1,0 +1,186 @@
+package io.bloomery.cli.report;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.bloomery.Store;
+import io.bloomery.cli.input.Row;
+import io.bloomery.cli.inspect.Inspection;
+import io.bloomery.cli.measure.Comparison;
+import io.bloomery.cli.measure.Experiment;
+import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.ToolException;
+import io.bloomery.internal.entry.Span;
+import io.bloomery.options.ReadMode;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Runs lookups on a store, and writes what they showed as one page. */
+public final class Report {
+  public static final int MAX_KEYS = 100_000;
+  public static final int MAX_KEY_BYTES = 16 << 20;
+
+  private static final int SAMPLED_KEYS = 2000;
+  private static final int MADE_UP_KEYS = 50_000;
+
+  /** Bounds the time on a store with a great many runs. */
+  private static final int MAX_STEPS = 1_000_000;
+
+  private final Path folder;
+  private final ReadMode readMode;
+  private final String title;
+
+  public Report(Path folder, ReadMode readMode, String title) {
+    this.folder = folder;
+    this.readMode = readMode;
+    this.title = title;
+  }
+
+  /** Refuses to write to the file that the keys come from, by whatever name. */
+  public static void checkOutput(Path output, @Nullable String input) {
+    if (output.toString().equals("-")) {
+      throw new ToolException(
+          "a report cannot go to standard output; name a file, such as report.html");
+    }
+    try {
+      if (input != null
+          && Files.exists(output)
+          && Files.exists(Path.of(input))
+          && Files.isSameFile(output, Path.of(input))) {
+        throw new ToolException(
+            "the report would replace its own input, " + input + "; name another file");
+      }
+    } catch (IOException e) {
+      throw ToolException.cannot("write " + output, e);
+    }
+  }
+
+  /** Looks up {@code given}, which are {@code origin}; or if there are none, keys of its own. */
+  public void write(Path file, List<byte[]> given, String origin) {
+    if (file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {
+      throw new ToolException(file + " is inside the store; name a file outside it");
+    }
+    String page;
+    try (Inspection store = new Inspection(folder, readMode)) {
+      int affordable = Math.max(100, MAX_STEPS / Math.max(1, store.tree().runCount()));
+      List<byte[]> present = store.sampleKeys(SAMPLED_KEYS, MAX_KEY_BYTES / 32);
+      List<byte[]> keys = given.isEmpty() ? missingKeysNear(present) : given;
+      keys = keys.subList(0, Math.min(keys.size(), affordable));
+      page =
+          render(
+              store,
+              keys,
+              present,
+              given.isEmpty() ? "made by adding a suffix to keys sampled from the store" : origin);
+    }
+    try {
+      Files.writeString(file, page);
+    } catch (IOException e) {
+      throw ToolException.cannot("write " + file, e);
+    }
+  }
+
+  private static List<byte[]> missingKeysNear(List<byte[]> present) {
+    List<byte[]> keys = new ArrayList<>();
+    long bytes = 0;
+    for (int i = 0; i < MADE_UP_KEYS && !present.isEmpty() && bytes < MAX_KEY_BYTES; i++) {
+      byte[] stem = present.get(i % present.size());
+      byte[] suffix = ("~" + i).getBytes(UTF_8);
+      int kept = Math.min(stem.length, Store.MAX_KEY_BYTES - suffix.length);
+      keys.add(ByteBuffer.allocate(kept + suffix.length).put(stem, 0, kept).put(suffix).array());
+      bytes += kept;
+    }
+    return keys;
+  }
+
+  private static String whyNoReads(
+      Inspection store, boolean hasLiveKeys, int lookups, String origin) {
+    if (store.tree().runCount() == 0) {
+      return hasLiveKeys
+          ? "Every row is still in the memtable, so no lookup reads from disk. 'bloomery flush' writes the rows to a table with a filter."
+          : "The store is empty: it has 0 sorted runs and no rows. Add some with 'bloomery load'.";
+    }
+    if (!hasLiveKeys && lookups == 0) {
+      return "Every row has expired or been deleted, so there are no keys to make lookups from. Give some with --keys.";
+    }
+    return "None of the %s, %s, needed a read, even without filters. Each lies outside the key range of every table, or was answered by the memtable or a range deletion. Give keys that sort among the stored ones with --keys."
+        .formatted(Figures.count(lookups, "key"), origin);
+  }
+
+  private String render(Inspection store, List<byte[]> keys, List<byte[]> present, String origin) {
+    Iterator<byte[]> next = keys.iterator();
+    Comparison comparison =
+        new Experiment(folder, 0, readMode)
+            .run(() -> next.hasNext() ? new Row(next.next(), new byte[0]) : null);
+    Survey survey = new Survey(store);
+    keys.forEach(survey::lookUp);
+    Map<Survey.Kind, Survey.Example> examples = new EnumMap<>(survey.examples());
+    if (!examples.containsKey(Survey.Kind.HIT)) {
+      Survey hits = new Survey(store);
+      present.stream().limit(100).forEach(hits::lookUp);
+      hits.examples().forEach(examples::putIfAbsent);
+    }
+
+    addDeletedRange(store, examples);
+
+    Html body = new Html();
+    ReadsSection.writeIntroduction(body);
+    if (comparison.without().stats().blockReads() > 0) {
+      ReadsSection.write(body, comparison, origin);
+    } else {
+      ReadsSection.writeNothing(body, whyNoReads(store, !present.isEmpty(), keys.size(), origin));
+    }
+    if (!examples.isEmpty()) {
+      LookupsSection.write(body, examples, survey);
+    }
+    if (store.tree().runCount() > 0) {
+      TreeSection.write(body, store, survey);
+    }
+    if (!present.isEmpty()) {
+      MemorySection.write(body, store.tree(), survey.wastedReadsPerMiss());
+    }
+    return new Html()
+        .add(
+            resource("report.html"),
+            title,
+            new Html().add(resource("report.css")),
+            title,
+            body,
+            new Html().add(resource("report.js")))
+        .toString();
+  }
+
+  /**
+   * Keys made from live ones seldom fall into a deleted range, so the ranges' own starts are tried.
+   */
+  private static void addDeletedRange(Inspection store, Map<Survey.Kind, Survey.Example> examples) {
+    Survey starts = new Survey(store);
+    store
+        .rangeDeletions()
+        .map(Span::start)
+        .filter(key -> key.length <= Store.MAX_KEY_BYTES)
+        .limit(100)
+        .forEach(starts::lookUp);
+    Survey.Example deleted = starts.examples().get(Survey.Kind.RANGE_DELETED);
+    if (deleted != null) {
+      examples.putIfAbsent(Survey.Kind.RANGE_DELETED, deleted);
+    }
+  }
+
+  private static String resource(String name) {
+    try (InputStream in = requireNonNull(Report.class.getResourceAsStream(name))) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw ToolException.cannot("read the tool's own " + name, e);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+package io.bloomery.cli.report;
+
+import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.StoreOpener;
+import io.bloomery.cli.input.InputFlags;
+import io.bloomery.cli.input.Row;
+import io.bloomery.cli.input.RowSource;
+import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Terminal;
+import io.bloomery.cli.text.ToolException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Writes the report on a user's store. */
+@Command(
+    name = "report",
+    description = "Run lookups on a store, and write what they show as one HTML file.",
+    footer = {"", "Example: bloomery report words --keys typos.txt --output words.html"})
+public final class ReportCommand implements Callable<Integer> {
+  @Mixin StoreOpener folder;
+
+  @Option(
+      names = {"-o", "--output"},
+      paramLabel = "FILE",
+      description = "The file to write or replace. Default: bloomery-report.html.")
+  Path output = Path.of("bloomery-report.html");
+
+  @Option(
+      names = "--keys",
+      paramLabel = "FILE",
+      description = "The keys to look up, as for load. Default: missing keys near stored ones.")
+  @Nullable String file;
+
+  @Mixin InputFlags input;
+  @Mixin JsonFlag json;
+
+  private final Terminal terminal;
+
+  public ReportCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    Report.checkOutput(output, file);
+    Path name = folder.path().toAbsolutePath().normalize().getFileName();
+    Report report = new Report(folder.path(), folder.readMode(), String.valueOf(name));
+    if (file == null) {
+      report.write(output, List.of(), "");
+    } else {
+      try (RowSource rows = input.open(file, terminal)) {
+        List<byte[]> keys = firstKeys(rows);
+        String origin = rows.next() == null ? "from " : "from the start of ";
+        report.write(output, keys, origin + Path.of(rows.name()).getFileName());
+      }
+    }
+    if (json.isSet()) {
+      terminal.print(new JsonObject().put("report", output.toString()));
+    } else {
+      terminal.print("Wrote " + output);
+    }
+    return ExitStatus.DONE;
+  }
+
+  private static List<byte[]> firstKeys(RowSource rows) {
+    List<byte[]> keys = new ArrayList<>();
+    long bytes = 0;
+    for (Row row;
+        keys.size() < Report.MAX_KEYS
+            && bytes < Report.MAX_KEY_BYTES
+            && (row = rows.next()) != null; ) {
+      keys.add(row.key());
+      bytes += row.key().length;
+    }
+    if (keys.isEmpty()) {
+      throw new ToolException(rows.name() + " has no keys");
+    }
+    return keys;
+  }
+}

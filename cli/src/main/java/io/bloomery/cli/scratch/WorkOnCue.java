@@ -1,0 +1,50 @@
+package io.bloomery.cli.scratch;
+
+import io.bloomery.Store;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.options.Options;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.Random;
+
+/**
+ * Opens stores that flush and merge only when they are asked to, so that nothing changes while
+ * somebody looks, and every run goes the same way. For one thread.
+ *
+ * <p>Which merge is due also depends on when a store's timer ticks, and on which lookups it
+ * samples. So the ticks come on cue too, and the sample has a fixed seed.
+ */
+public final class WorkOnCue {
+  private final Queue<Runnable> waiting = new ArrayDeque<>();
+  private final List<Runnable> timers = new ArrayList<>();
+
+  public Store open(Path folder, Options.Builder settings) {
+    Options options = settings.executor(waiting::add).build();
+    Environment local = Environment.local(options.readMode());
+    return StoreInsides.open(
+        folder,
+        options,
+        new Environment(
+            local.disk(), this::startTimer, local.identities(), new Random(0)::nextLong));
+  }
+
+  private Runnable startTimer(Runnable timer) {
+    timers.add(timer);
+    return () -> timers.remove(timer);
+  }
+
+  /** Has the stores look for the work that no write prompts, as they otherwise do every second. */
+  public void tick() {
+    timers.forEach(Runnable::run);
+  }
+
+  /** Runs what is waiting, and all that follows from it. */
+  public void catchUp() {
+    for (Runnable task; (task = waiting.poll()) != null; ) {
+      task.run();
+    }
+  }
+}

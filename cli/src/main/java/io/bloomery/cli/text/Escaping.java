@@ -1,0 +1,127 @@
+package io.bloomery.cli.text;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CoderResult;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Optional;
+
+/** Makes any bytes safe to show: text stays as it is, and the rest is spelled out in hex. */
+public final class Escaping {
+  private static final int BRIEF_CHARACTERS = 80;
+  private static final HexFormat HEX = HexFormat.of();
+
+  /** What the tool's bars and strips are made of, and the stand-in for each. */
+  private static final String DRAWING = "█▒░▏▎▍▌▋▊▉·…–";
+
+  private static final String PLAIN_DRAWING = "#=-|||||||.~-";
+
+  private Escaping() {}
+
+  /** Returns the text as one line with no control codes. */
+  public static String line(String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    append(shown, text, "");
+    return shown.toString();
+  }
+
+  /** Returns the bytes as text whose only control codes are tabs and line feeds. */
+  public static String lines(byte[] bytes) {
+    StringBuilder shown = new StringBuilder(bytes.length);
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer rest = ByteBuffer.wrap(bytes);
+    CharBuffer decoded = CharBuffer.allocate(1024);
+    while (rest.hasRemaining()) {
+      CoderResult result = decoder.decode(rest, decoded.clear(), true);
+      append(shown, decoded.flip(), "\t\n");
+      if (result.isError()) {
+        appendByte(shown, rest.get());
+      }
+    }
+    return shown.toString();
+  }
+
+  /** Returns the start of the bytes, short enough for a message or a label. */
+  public static String brief(byte[] bytes) {
+    String start = lines(Arrays.copyOf(bytes, Math.min(bytes.length, 4 * BRIEF_CHARACTERS + 4)));
+    return start.codePointCount(0, start.length()) <= BRIEF_CHARACTERS
+        ? start
+        : start.substring(0, start.offsetByCodePoints(0, BRIEF_CHARACTERS)) + "…";
+  }
+
+  /**
+   * Returns a key in about so many characters. It is cut in the middle, since keys often differ
+   * only at their ends.
+   */
+  public static String briefKey(byte[] key, int characters) {
+    int[] shown = lines(key).codePoints().toArray();
+    int half = characters / 2;
+    return shown.length <= characters
+        ? new String(shown, 0, shown.length)
+        : new String(shown, 0, half) + "…" + new String(shown, shown.length - half, half);
+  }
+
+  public static String briefKey(byte[] key) {
+    return briefKey(key, BRIEF_CHARACTERS);
+  }
+
+  /** Returns the bytes as text, or empty if they are not UTF-8. */
+  public static Optional<String> asText(byte[] bytes) {
+    try {
+      return Optional.of(UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
+    } catch (CharacterCodingException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** Returns the text with only the characters that {@code encoder} has. */
+  static String within(CharsetEncoder encoder, String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    for (String character : text.codePoints().mapToObj(Character::toString).toList()) {
+      if (encoder.canEncode(character)) {
+        shown.append(character);
+      } else if (DRAWING.contains(character)) {
+        shown.append(PLAIN_DRAWING.charAt(DRAWING.indexOf(character)));
+      } else {
+        appendInHex(shown, character);
+      }
+    }
+    return shown.toString();
+  }
+
+  private static void appendInHex(StringBuilder shown, String character) {
+    for (byte b : character.getBytes(UTF_8)) {
+      appendByte(shown, b);
+    }
+  }
+
+  private static void append(StringBuilder shown, CharSequence text, String allowed) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (isControl(c) && allowed.indexOf(c) < 0) {
+        appendInHex(shown, String.valueOf(c));
+      } else {
+        shown.append(c);
+      }
+    }
+  }
+
+  private static void appendByte(StringBuilder shown, byte b) {
+    shown.append("\\x").append(HEX.toHexDigits(b));
+  }
+
+  /**
+   * Unicode's line separators and direction overrides count: they rearrange what is around them.
+   */
+  static boolean isControl(char c) {
+    return Character.isISOControl(c)
+        || (c >= 0x2028 && c <= 0x202E)
+        || (c >= 0x2066 && c <= 0x2069);
+  }
+}

@@ -1,0 +1,75 @@
+package io.bloomery.kafka.internal.state;
+
+import io.bloomery.Store;
+import io.bloomery.stats.Stats;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+import org.apache.kafka.common.MetricName;
+import org.apache.kafka.common.metrics.MeasurableStat;
+import org.apache.kafka.common.metrics.MetricConfig;
+import org.apache.kafka.common.metrics.Sensor;
+import org.apache.kafka.streams.StreamsMetrics;
+import org.apache.kafka.streams.processor.StateStoreContext;
+
+/**
+ * Shows a store's counters among Kafka's metrics. They are read when asked for, and cost no more.
+ */
+public final class StoreMetrics {
+  public static final String SCOPE = "bloomery";
+
+  private static final String GROUP = "stream-state-metrics";
+
+  private final StreamsMetrics metrics;
+  private final Sensor sensor;
+  private final Map<String, String> tags;
+  private final Store store;
+
+  StoreMetrics(String name, StateStoreContext context, Store store) {
+    this.metrics = context.metrics();
+    this.sensor =
+        metrics.addSensor(SCOPE + "." + context.taskId() + "." + name, Sensor.RecordingLevel.INFO);
+    this.tags = Map.of("task-id", context.taskId().toString(), SCOPE + "-state-id", name);
+    this.store = store;
+    add("gets-total", "Lookups of one key", Stats::gets);
+    add("filter-checks-total", "Questions to a table's filter", Stats::filterChecks);
+    add("filter-rejections-total", "Checks answered with no", Stats::filterRejections);
+    add(
+        "filter-false-positives-total",
+        "Checks wrongly answered with maybe",
+        Stats::falsePositives);
+    add("block-cache-hits-total", "Blocks that needed no read", Stats::blockCacheHits);
+    add("block-reads-total", "Blocks read from files", Stats::blockReads);
+    add("bytes-read-total", "The bytes of those blocks", Stats::bytesRead);
+    add("write-stalls-total", "Writes that waited for a flush or a compaction", Stats::stalls);
+    add("filter-bytes", "Filters in memory", Stats::filterBytes);
+    add("index-bytes", "Indexes in memory", Stats::indexBytes);
+    add("memtable-bytes", "Memtables in memory", Stats::memtableBytes);
+    add("block-cache-bytes", "The use of the cache that stores share", Stats::blockCacheBytes);
+    add("table-bytes", "Tables on disk", Stats::tableBytes);
+    add("sorted-runs", "The most tables that one lookup asks", Stats::sortedRuns);
+  }
+
+  private void add(String name, String description, ToLongFunction<Stats> figure) {
+    sensor.add(
+        new MetricName(name, GROUP, description, tags),
+        new MeasurableStat() {
+          @Override
+          public double measure(MetricConfig config, long now) {
+            try {
+              return (double) figure.applyAsLong(store.stats());
+            } catch (IllegalStateException closedMeanwhile) {
+              return Double.NaN;
+            }
+          }
+
+          @Override
+          public void record(MetricConfig config, double value, long now) {
+            // The store counts for itself.
+          }
+        });
+  }
+
+  void remove() {
+    metrics.removeSensor(sensor);
+  }
+}

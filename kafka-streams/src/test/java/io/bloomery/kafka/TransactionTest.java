@@ -1,0 +1,160 @@
+package io.bloomery.kafka;
+
+import static io.bloomery.kafka.Answers.show;
+import static io.bloomery.kafka.Task.CHANGELOG;
+import static io.bloomery.kafka.Task.bytes;
+import static io.bloomery.kafka.Task.key;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.Set;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
+import org.apache.kafka.streams.state.WindowStore;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Transactional stores under exactly-once come back as they were at their last commit. */
+class TransactionTest {
+  private static final Duration MINUTE = Duration.ofMinutes(1);
+
+  @TempDir Path folder;
+
+  private static Task task(Path folder) {
+    return new Task(
+        folder,
+        "processing.guarantee",
+        "exactly_once_v2",
+        "enable.transactional.statestores",
+        true);
+  }
+
+  @Test
+  void whereverTheLogEndsTheRowsAreThoseOfTheOffset(@TempDir Path crashes) throws IOException {
+    Random random = new Random(1);
+    KeyValueStore<Bytes, byte[]> store = task(folder).open();
+    Map<Long, String> rowsAt = new HashMap<>(Map.of(-1L, ""));
+    for (long offset = 0; offset < 4; offset++) {
+      for (int write = 0; write < 5; write++) {
+        store.put(key("row" + random.nextInt(4)), Answers.value(random));
+      }
+      if (offset < 3) {
+        store.commit(Map.of(CHANGELOG, offset));
+        rowsAt.put(offset, show(store.all()));
+      }
+    }
+    Path log = Path.of("bloomery/rows/store/000001.log");
+    byte[] written = Files.readAllBytes(folder.resolve(log));
+    Set<Long> offsetsSeen = new HashSet<>();
+    for (int length = written.length; length >= 0; length -= 37) {
+      Path crashed = crashes.resolve("at" + length);
+      RestartTest.copy(folder, crashed);
+      Files.write(crashed.resolve(log), Arrays.copyOf(written, length));
+      KeyValueStore<Bytes, byte[]> recovered = task(crashed).open();
+      long offset = Objects.requireNonNullElse(recovered.committedOffset(CHANGELOG), -1L);
+      assertThat(show(recovered.all())).isEqualTo(rowsAt.get(offset));
+      assertThat(offset)
+          .isLessThanOrEqualTo(Collections.min(offsetsSeen.isEmpty() ? Set.of(2L) : offsetsSeen));
+      offsetsSeen.add(offset);
+      recovered.close();
+    }
+    store.close();
+    assertThat(offsetsSeen).containsExactlyInAnyOrder(-1L, 0L, 1L, 2L);
+  }
+
+  @Test
+  void aRollbackThatIsCutShortIsFinishedAtTheNextOpen(@TempDir Path crashes) throws IOException {
+    KeyValueStore<Bytes, byte[]> store = task(folder).open();
+    store.put(key("a"), bytes("kept"));
+    store.commit(Map.of(CHANGELOG, 0L));
+    for (String name : List.of("a", "b", "a", "b")) {
+      store.put(key(name), bytes("aborted"));
+    }
+    store.close();
+    Path log = Path.of("bloomery/rows/store/000001.log");
+    long before = Files.size(folder.resolve(log));
+    store = task(folder).open();
+    List<Path> logs = RestartTest.files(folder, ".log");
+    Path last = folder.relativize(Collections.max(logs));
+    byte[] written = Files.readAllBytes(folder.resolve(last));
+    long rollback = written.length - (last.equals(log) ? before : 0);
+    assertThat(rollback).isGreaterThan(100);
+    for (int cut = 0; cut < rollback - 40; cut += 11) {
+      Path crashed = crashes.resolve("at" + cut);
+      RestartTest.copy(folder, crashed);
+      Files.write(crashed.resolve(last), Arrays.copyOf(written, written.length - cut));
+      KeyValueStore<Bytes, byte[]> recovered = task(crashed).open();
+      assertThat(show(recovered.all())).isEqualTo("a=" + show(bytes("kept")));
+      recovered.close();
+    }
+    store.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAbortedTransactionOfManyMemtablesIsUndone(boolean hasChangelog) {
+    Task task =
+        new Task(
+            folder,
+            "processing.guarantee",
+            "exactly_once_v2",
+            "enable.transactional.statestores",
+            true,
+            "bloomery.memtable.bytes",
+            20_000);
+    task.hasChangelog = hasChangelog;
+    Random random = new Random(2);
+    KeyValueStore<Bytes, byte[]> store = task.open();
+    for (long round = 0; round < 3; round++) {
+      for (int write = 0; write < 300; write++) {
+        store.put(Answers.key(random), Answers.value(random));
+      }
+      store.commit(hasChangelog ? Map.of(CHANGELOG, round) : Map.of());
+      String committed = show(store.all());
+      for (int write = 0; write < 2000; write++) {
+        store.put(Answers.key(random), Answers.value(random));
+      }
+      assertThat(show(store.readOnly(IsolationLevel.READ_COMMITTED).all())).isEqualTo(committed);
+      store.close();
+      store = task.open();
+      assertThat(show(store.all())).isNotEmpty().isEqualTo(committed);
+    }
+    store.close();
+  }
+
+  @Test
+  void aSegmentGoesOnlyWhenItsExpiryIsCommitted() {
+    WindowBytesStoreSupplier windows = BloomeryStores.windowStore("rows", MINUTE, MINUTE, false);
+    for (boolean commits : new boolean[] {false, true}) {
+      WindowStore<Bytes, byte[]> store = task(folder).open(windows);
+      store.put(key("a"), bytes("old"), 0);
+      store.commit(Map.of(CHANGELOG, 0L));
+      store.put(key("a"), bytes("new"), 600_000);
+      assertThat(store.readOnly(IsolationLevel.READ_COMMITTED).fetch(key("a"), 600_000)).isNull();
+      if (commits) {
+        store.commit(Map.of(CHANGELOG, 1L));
+      }
+      store.close();
+
+      store = task(folder).open(windows);
+      assertThat(show(store.fetch(key("a"), 0, Long.MAX_VALUE)))
+          .isEqualTo(commits ? "600000=" + show(bytes("new")) : "0=" + show(bytes("old")));
+      store.close();
+    }
+  }
+}

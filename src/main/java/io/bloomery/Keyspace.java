@@ -1,0 +1,71 @@
+package io.bloomery;
+
+import static io.bloomery.internal.check.Checks.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.options.KeyRange;
+import java.util.Arrays;
+
+/**
+ * Turns the keys of a view into those of what it is a view of. They get a prefix: a name and a zero
+ * byte. No name has a zero byte, so no prefix is the start of another.
+ */
+final class Keyspace {
+  private final byte[] prefix;
+
+  private Keyspace(byte[] prefix) {
+    this.prefix = prefix;
+  }
+
+  static Keyspace named(String name) {
+    // Half of a pair would be encoded as a question mark, and so share another name's keys.
+    if (given(name, "name").indexOf(0) >= 0 || !UTF_8.newEncoder().canEncode(name)) {
+      throw new IllegalArgumentException(
+          "a keyspace's name must have no zero character, and no half of a surrogate pair");
+    }
+    byte[] bytes = name.getBytes(UTF_8);
+    Mutation.requireAtMost(bytes.length, Limits.MAX_KEY_BYTES - 1, "keyspace's name");
+    return new Keyspace(Arrays.copyOf(bytes, bytes.length + 1));
+  }
+
+  byte[] prefix() {
+    return prefix;
+  }
+
+  byte[] key(byte[] key) {
+    Mutation.requireAtMost(
+        given(key, "key").length, Limits.MAX_KEY_BYTES - prefix.length, "key in this keyspace");
+    return Bytes.concat(prefix, key);
+  }
+
+  KeyRange range(KeyRange range) {
+    byte[] upper = given(range, "range").upperBound();
+    KeyRange outer =
+        KeyRange.between(
+            Bytes.concat(prefix, range.lowerBound()),
+            upper == null ? end() : Bytes.concat(prefix, upper));
+    return range.isReversed() ? outer.reversed() : outer;
+  }
+
+  WriteBatch batch(WriteBatch batch) {
+    WriteBatch outer = new WriteBatch();
+    for (Mutation mutation : given(batch, "batch").mutations()) {
+      if (mutation.isRangeDeletion()) {
+        outer.deleteRange(range(mutation.range()));
+      } else {
+        outer.addOwned(mutation.withKey(key(mutation.key())));
+      }
+    }
+    return outer;
+  }
+
+  /** Returns the first key after all that have the prefix. */
+  private byte[] end() {
+    byte[] end = prefix.clone();
+    end[end.length - 1] = 1;
+    return end;
+  }
+}

@@ -1,0 +1,44 @@
+package io.bloomery;
+
+import static io.bloomery.internal.check.Checks.given;
+
+import io.bloomery.options.KeyRange;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The reads of one keyspace. */
+class KeyspaceReader implements StoreReader {
+  private final StoreReader whole;
+  final Keyspace space;
+
+  KeyspaceReader(StoreReader whole, Keyspace space) {
+    this.whole = whole;
+    this.space = space;
+  }
+
+  @Override
+  public byte @Nullable [] get(byte[] key) {
+    return whole.get(space.key(key));
+  }
+
+  @Override
+  public boolean contains(byte[] key) {
+    return whole.contains(space.key(key));
+  }
+
+  @Override
+  public @Nullable Instant expiresAt(byte[] key) {
+    return whole.expiresAt(space.key(key));
+  }
+
+  @Override
+  public List<byte @Nullable []> getAll(List<byte[]> keys) {
+    return whole.getAll(given(keys, "keys").stream().map(space::key).toList());
+  }
+
+  @Override
+  public Cursor scan(KeyRange range) {
+    return whole.scan(space.range(range)).hiding(space.prefix());
+  }
+}

@@ -1,0 +1,190 @@
+package io.bloomery.internal.admin;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.compaction.PruningCursor;
+import io.bloomery.internal.compaction.Retention;
+import io.bloomery.internal.compaction.Survivors;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.MergingCursor;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.sstable.TableFile;
+import io.bloomery.internal.state.TableFactory;
+import io.bloomery.options.KeyRange;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges any number of tables into one run, with few blocks in memory and few files open.
+ *
+ * <p>Tables that do not overlap form a run, and are read one after another. If the runs are still
+ * too many, or their blocks too large, some are first merged into a temporary run in the new
+ * store's folder.
+ */
+final class BoundedMerge {
+  private static final int MAX_RUNS = 64;
+  private static final long MAX_BLOCK_BYTES = 16 << 20;
+
+  /** The store's clock is unknown here, so nothing counts as expired. */
+  private static final Retention UNEXPIRED = new Retention(List.of(), Long.MIN_VALUE);
+
+  private final StoreFolder target;
+  private final TableFactory factory;
+  private final long tableBytes;
+  private final List<ReadablePart> parts = new ArrayList<>();
+  private final List<Span> spans = new ArrayList<>();
+  private final Set<Path> temporary = new HashSet<>();
+
+  BoundedMerge(StoreFolder target, TableFactory factory, long tableBytes) {
+    this.target = target;
+    this.factory = factory;
+    this.tableBytes = tableBytes;
+  }
+
+  void add(@Nullable ReadablePart part) {
+    if (part != null) {
+      parts.add(part);
+      spans.addAll(part.spans());
+    }
+  }
+
+  void add(Memtable memtable) {
+    spans.addAll(memtable.spans(Entry.NEWEST));
+    parts.addAll(temporaryRun(write(memtable.cursor(KeyRange.all()), false)));
+  }
+
+  /** Returns the tables of the merged run, which have been released. */
+  List<Table> finish() {
+    Deque<List<ReadablePart>> runs = runsOf(parts);
+    while (true) {
+      List<List<ReadablePart>> inputs = takeWhatFits(runs);
+      List<Table> outputs = merge(inputs, runs.isEmpty());
+      if (runs.isEmpty()) {
+        return outputs;
+      }
+      runs.add(temporaryRun(outputs));
+    }
+  }
+
+  private static Deque<List<ReadablePart>> runsOf(List<ReadablePart> parts) {
+    parts.sort(Comparator.comparing(ReadablePart::smallestKey, Bytes::compare));
+    Deque<List<ReadablePart>> runs = new ArrayDeque<>();
+    for (ReadablePart part : parts) {
+      runs.stream()
+          .filter(
+              run -> Bytes.compare(run.get(run.size() - 1).largestKey(), part.smallestKey()) < 0)
+          .findFirst()
+          .ifPresentOrElse(run -> run.add(part), () -> runs.add(new ArrayList<>(List.of(part))));
+    }
+    return runs;
+  }
+
+  /** Takes at least two runs, or no merge would bring the end closer. */
+  private static List<List<ReadablePart>> takeWhatFits(Deque<List<ReadablePart>> runs) {
+    List<List<ReadablePart>> taken = new ArrayList<>();
+    long bytes = 0;
+    while (!runs.isEmpty() && taken.size() < MAX_RUNS) {
+      bytes += runs.getFirst().stream().mapToLong(ReadablePart::blockBytes).max().orElse(0);
+      if (bytes > MAX_BLOCK_BYTES && taken.size() >= 2) {
+        break;
+      }
+      taken.add(runs.removeFirst());
+    }
+    return taken;
+  }
+
+  private List<Table> merge(List<List<ReadablePart>> runs, boolean isLast) {
+    List<RunCursor> cursors = runs.stream().map(RunCursor::new).toList();
+    try {
+      return write(new MergingCursor(List.copyOf(cursors), false), isLast);
+    } finally {
+      cursors.forEach(RunCursor::close);
+    }
+  }
+
+  /**
+   * Deletions stay until the last merge, since any other run may hold what they hide. Range
+   * deletions wait for it in memory.
+   */
+  private List<Table> write(EntryCursor entries, boolean isLast) {
+    EntryCursor kept =
+        isLast
+            ? Survivors.uncovered(
+                entries, Survivors.needed(spans, UNEXPIRED, span -> true), UNEXPIRED)
+            : entries;
+    List<Table> tables =
+        factory.write(
+            new Survivors(new PruningCursor(kept, UNEXPIRED, key -> !isLast), RangeDeletions.NONE),
+            tableBytes);
+    tables.forEach(Table::release);
+    return tables;
+  }
+
+  private List<ReadablePart> temporaryRun(List<Table> tables) {
+    List<ReadablePart> run = new ArrayList<>();
+    for (Table table : tables) {
+      temporary.add(table.path());
+      try (TableFile file = new TableFile(target.disk(), table.path())) {
+        ReadablePart part =
+            ReadablePart.of(
+                file,
+                false,
+                any -> true,
+                (smallest, largest, cause) -> {
+                  throw cause;
+                });
+        run.add(requireNonNull(part));
+      }
+    }
+    return run;
+  }
+
+  /** Has one file of a run open at a time, and deletes a temporary one once it has been read. */
+  private final class RunCursor implements EntryCursor {
+    private final Iterator<ReadablePart> rest;
+    private @Nullable TableFile file;
+    private EntryCursor entries = () -> null;
+
+    RunCursor(List<ReadablePart> run) {
+      rest = run.iterator();
+    }
+
+    @Override
+    public @Nullable Entry next() {
+      Entry entry = entries.next();
+      while (entry == null && rest.hasNext()) {
+        close();
+        ReadablePart part = rest.next();
+        file = new TableFile(target.disk(), part.file());
+        entries = part.cursor(file);
+        entry = entries.next();
+      }
+      return entry;
+    }
+
+    void close() {
+      TableFile open = file;
+      file = null;
+      if (open != null) {
+        open.close();
+        if (temporary.remove(open.path())) {
+          target.discard(open.path());
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,249 @@
+package io.bloomery.internal.admin;
+
+import io.bloomery.error.CorruptionException;
+import io.bloomery.error.NewerFormatException;
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.log.LogReader;
+import io.bloomery.internal.manifest.Manifest;
+import io.bloomery.internal.manifest.Manifest.Listing;
+import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.recovery.Inventory;
+import io.bloomery.internal.recovery.LogReplay;
+import io.bloomery.internal.recovery.Pieces;
+import io.bloomery.internal.sstable.BlockCache;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.sstable.TableFile;
+import io.bloomery.internal.sstable.TableProperties;
+import io.bloomery.internal.sstable.TableSalvage;
+import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.state.TableFactory;
+import io.bloomery.internal.tree.Tree;
+import io.bloomery.options.Options;
+import io.bloomery.stats.Repair;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges all that is readable of a store into a new one. Sequence numbers say which entry of a key
+ * is the newest, so the shape of the tree, and with it the manifest, is not needed. The manifest
+ * only tells which files are missing, and which are out of date.
+ */
+public final class Repairer {
+  private static final Options DEFAULTS = Options.builder().build();
+
+  private record Result(long keys, List<Repair.Loss> losses) implements Repair {}
+
+  @SuppressWarnings("ArrayRecordComponent") // The accessors copy, and nothing compares them.
+  private record Loss(byte[] smallestKey, byte @Nullable [] largestKey, String cause)
+      implements Repair.Loss {
+    @Override
+    public byte[] smallestKey() {
+      return smallestKey.clone();
+    }
+
+    @Override
+    public byte @Nullable [] largestKey() {
+      return largestKey == null ? null : largestKey.clone();
+    }
+
+    boolean covers(Entry entry) {
+      return entry.compareKey(smallestKey) >= 0
+          && (largestKey == null || entry.compareKey(largestKey) <= 0);
+    }
+  }
+
+  private final StoreFolder source;
+  private final Inventory inventory;
+  private final List<Loss> losses = new ArrayList<>();
+  private long keys;
+
+  private Repairer(StoreFolder source, Inventory inventory) {
+    this.source = source;
+    this.inventory = inventory;
+  }
+
+  public static Repair repair(Disk disk, Path damaged, Path target) {
+    StoreFolder source = new StoreFolder(disk, damaged.toAbsolutePath());
+    return Inventory.with(source, inventory -> new Repairer(source, inventory).copyTo(target));
+  }
+
+  private Repair copyTo(Path target) {
+    StagedFolder.build(source, target, this::fill);
+    return new Result(keys, List.copyOf(losses));
+  }
+
+  private void fill(StoreFolder copy) {
+    Manifest manifest = inventory.manifest();
+    TableSettings settings = manifest == null ? TableSettings.DEFAULTS : manifest.settings();
+    AtomicLong numbers = new AtomicLong(1);
+    TableFactory factory =
+        new TableFactory(
+            copy,
+            new BlockCache(0),
+            () -> settings,
+            numbers::getAndIncrement,
+            ThreadLocalRandom.current()::nextLong);
+    BoundedMerge merge = new BoundedMerge(copy, factory, DEFAULTS.tableBytes());
+    gather(merge);
+    List<Table> tables = merge.finish();
+    long lastSequence = 0;
+    for (Table table : tables) {
+      keys += table.properties().keys();
+      lastSequence = Math.max(lastSequence, table.properties().lastSequence());
+    }
+    Tree tree = Tree.EMPTY.withCompacted(List.of(), Tree.LAST_LEVEL, tables);
+    ManifestFile.write(
+        copy,
+        new Manifest(settings, numbers.get(), lastSequence, List.of(), Manifest.runsOf(tree)));
+  }
+
+  private void gather(BoundedMerge merge) {
+    Manifest manifest = inventory.manifest();
+    if (inventory.manifestDamage() != null) {
+      // A file may be missing unnoticed, or a replaced one may bring deleted keys back.
+      losses.add(lossOf(Bytes.EMPTY, null, inventory.manifestDamage()));
+    }
+    inventory
+        .tables()
+        .forEach((number, listing) -> merge.add(survey(number, listing, any -> true, losses)));
+    List<Loss> inTables = List.copyOf(losses);
+
+    long flushed = manifest == null ? 0 : manifest.flushedSequence();
+    Pieces pieces = new Pieces(DEFAULTS.memtableBytes(), 0, merge::add);
+    boolean logsAreIntact = manifest != null && checkLogs(flushed);
+    long lastKnown = flushed;
+    if (logsAreIntact) {
+      LogReplay replay = new LogReplay(source, flushed, pieces::add);
+      inventory.logs().forEach(replay::replay);
+      lastKnown = replay.lastSequence();
+    } else {
+      Stream.concat(
+              inventory.logs().stream().map(Manifest.LogFile::number),
+              inventory.unlisted(source, StoreFolder.LOG_SUFFIX).stream())
+          .sorted()
+          .forEach(number -> salvageLog(number, flushed, pieces));
+    }
+    merge.add(pieces.last());
+    for (long number : inventory.unlisted(source, StoreFolder.TABLE_SUFFIX)) {
+      merge.add(surveyUnlisted(number, lastKnown, inTables, logsAreIntact));
+    }
+  }
+
+  /**
+   * A table that the manifest does not list is newer than the manifest, or has been replaced. A
+   * replaced one could bring deleted keys back. So an entry counts only if it is later than all the
+   * listed files, or if its key is one that the listed tables have lost.
+   */
+  private @Nullable ReadablePart surveyUnlisted(
+      long number, long lastKnown, List<Loss> inTables, boolean logsAreIntact) {
+    Predicate<Entry> counts =
+        entry ->
+            entry.sequence() > lastKnown || inTables.stream().anyMatch(loss -> loss.covers(entry));
+    List<Loss> damage = new ArrayList<>();
+    ReadablePart part = survey(number, Optional.empty(), counts, damage);
+    if (!logsAreIntact) {
+      losses.addAll(damage);
+    } else if (!damage.isEmpty()) {
+      return null; // A crash cut it short, and the listed files have all that it was to hold.
+    } else if (part != null && part.lastSequence() > lastKnown) {
+      String cause =
+          part.file()
+              + " was copied, but is later than the manifest and its logs: so may other files"
+              + " have been, which are gone";
+      losses.add(new Loss(Bytes.EMPTY, null, cause));
+    }
+    return part;
+  }
+
+  /** Reads a table through, and returns its wanted entries, or null if it has none. */
+  private @Nullable ReadablePart survey(
+      long number, Optional<Listing> listing, Predicate<Entry> wanted, List<Loss> lost) {
+    byte[] smallest = listing.map(Listing::smallestKey).orElse(Bytes.EMPTY);
+    byte[] largest = listing.map(Listing::largestKey).orElse(null);
+    try (TableFile file = new TableFile(source.disk(), source.table(number))) {
+      checkIdentity(file, number, listing);
+      return ReadablePart.of(
+          file,
+          listing.stream().allMatch(listed -> listed.rangeDeletions() > 0),
+          wanted,
+          (from, to, cause) ->
+              lost.add(
+                  lossOf(from.length == 0 ? smallest : from, to == null ? largest : to, cause)));
+    } catch (NewerFormatException e) {
+      throw e; // Nothing is wrong with it, and a copy without it would lose its keys for no reason.
+    } catch (StoreException e) {
+      lost.add(lossOf(smallest, largest, e));
+      return null;
+    }
+  }
+
+  private void checkIdentity(TableFile file, long number, Optional<Listing> listing) {
+    TableProperties properties = TableSalvage.propertiesOf(file);
+    if (properties == null) {
+      return;
+    }
+    Predicate<Listing> fits =
+        listed ->
+            TableSalvage.identityOf(file).equals(OptionalLong.of(listed.identity()))
+                && listed.fileBytes() == file.size()
+                && Arrays.equals(listed.smallestKey(), properties.smallestKey())
+                && Arrays.equals(listed.largestKey(), properties.largestKey());
+    if (properties.number() != number || !listing.stream().allMatch(fits)) {
+      throw new CorruptionException(file.path(), 0, "it is another table under this name");
+    }
+    Manifest manifest = inventory.manifest();
+    if (manifest != null && listing.isPresent()) {
+      Inventory.checkAge(manifest, file.path(), properties);
+    }
+  }
+
+  /** A lost record may have held any key, so damage to a log leaves every key in doubt. */
+  private boolean checkLogs(long flushed) {
+    try {
+      inventory.logs().forEach(new LogReplay(source, flushed, entry -> {})::replay);
+      return true;
+    } catch (StoreException e) {
+      losses.add(lossOf(Bytes.EMPTY, null, e));
+      return false;
+    }
+  }
+
+  /** Takes the writes after {@code flushed} from every intact record. */
+  private void salvageLog(long number, long flushed, Pieces pieces) {
+    boolean isCopying = false;
+    try (LogReader reader = new LogReader(source.disk(), source.log(number), number)) {
+      for (long at = 0; at < reader.size(); ) {
+        LogReader.LogRecord record = reader.recordAt(at);
+        if (record != null && record.entries().get(0).sequence() > flushed) {
+          isCopying = true;
+          record.entries().forEach(pieces::add);
+          isCopying = false;
+        }
+        at = record != null ? record.end() : reader.nextHeaderAfter(at);
+      }
+    } catch (StoreException e) {
+      if (isCopying) {
+        throw e; // The new store's disk has failed, and not the log.
+      }
+      Diagnostics.debug("could not read all of a log, whose keys are in doubt already", e);
+    }
+  }
+
+  private static Loss lossOf(byte[] smallest, byte @Nullable [] largest, StoreException cause) {
+    return new Loss(smallest, largest, String.valueOf(cause.getMessage()));
+  }
+}

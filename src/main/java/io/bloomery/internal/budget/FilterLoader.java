@@ -1,0 +1,243 @@
+package io.bloomery.internal.budget;
+
+import static java.util.Objects.requireNonNull;
+
+import io.bloomery.error.CorruptionException;
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.filter.RibbonFilter;
+import io.bloomery.internal.metrics.Sampler;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.tree.FilterBudget;
+import io.bloomery.internal.tree.FilterBudget.Claim;
+import io.bloomery.internal.tree.Tree;
+import io.bloomery.options.FilterPolicy;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+
+/**
+ * Keeps each Ribbon filter at the number of columns that the budget grants it. Filters shrink
+ * before others grow, so the total stays within the budget. A table swaps in a new array, and gets
+ * never wait. Safe for many threads.
+ *
+ * <p>The monitor guards the plan and the swaps. Columns are read outside it, so that neither a
+ * flush nor {@code stats()} waits for another thread's reads.
+ */
+public final class FilterLoader {
+  /** What a Ribbon filter loads under a policy that sets no budget. */
+  private static final int DEFAULT_COLUMNS = 10;
+
+  /** Traffic alone moves columns only if that leaves at most this share of the wasted reads. */
+  private static final double WORTH_MOVING = 0.9;
+
+  private static final int MIN_SAMPLES_PER_ROUND = 512;
+  private static final int SAMPLES_PER_TABLE = 32;
+  private static final int ROUNDS_REMEMBERED = 2;
+
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
+  private record Plan(List<Table> tables, List<Claim> claims, long[] words, int samplesPerRound) {}
+
+  private final MissHistory history = new MissHistory();
+  private final Set<Table> damaged =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private final AtomicInteger samples = new AtomicInteger();
+
+  /** Held by the thread that adapts, so that a close can wait for its reads. */
+  private final Object adapting = new Object();
+
+  /** The plan in force. Its samples for a round are 0 while there is nothing to adapt. */
+  private volatile Plan current = new Plan(List.of(), List.of(), new long[0], 0);
+
+  /** The tree that readers see. Its tables are open for as long as it is in this field. */
+  private Tree tree = Tree.EMPTY;
+
+  private FilterPolicy policy = FilterPolicy.none();
+
+  /** Loads the filters of tables that were just opened, and throws if one is damaged. */
+  public static void loadAtOpen(Tree tree, FilterPolicy policy) {
+    Plan plan = new FilterLoader().observeAndPlan(tree, policy);
+    for (int i = 0; i < plan.words.length; i++) {
+      Table table = plan.tables.get(i);
+      table.use(table.ribbonWith(plan.words[i]));
+    }
+  }
+
+  /**
+   * Moves to another tree or policy, for one caller at a time. {@code publish} shows it to readers,
+   * once the new tables have their filters and the others have made room.
+   */
+  public void switchTo(Tree nextTree, FilterPolicy nextPolicy, Runnable publish) {
+    Plan plan;
+    Set<Table> visible;
+    synchronized (this) {
+      plan = observeAndPlan(nextTree, nextPolicy);
+      visible = plan.tables.isEmpty() ? Set.of() : new HashSet<>(tree.tables());
+    }
+    for (int i = 0; i < plan.words.length; i++) {
+      Table table = plan.tables.get(i);
+      if (!visible.contains(table)) {
+        readMissing(table, plan.words[i]).ifPresent(table::use);
+      }
+    }
+    synchronized (this) {
+      adopt(plan);
+      tree = nextTree;
+      policy = nextPolicy;
+      publish.run();
+    }
+    grow();
+  }
+
+  /** Lets go of all tables, once no thread is reading their columns. */
+  public void close() {
+    synchronized (adapting) {
+      switchTo(Tree.EMPTY, FilterPolicy.none(), () -> {});
+    }
+  }
+
+  /** Counts one sampled lookup, and returns true when enough have come for {@link #adapt}. */
+  public boolean countSample() {
+    int needed = current.samplesPerRound;
+    return needed > 0 && Integer.remainderUnsigned(samples.incrementAndGet(), needed) == 0;
+  }
+
+  /** Moves columns to where the missing keys have been going. */
+  public void adapt() {
+    synchronized (adapting) {
+      if (adoptIfBetter()) {
+        grow();
+      }
+    }
+  }
+
+  private synchronized boolean adoptIfBetter() {
+    Plan plan = observeAndPlan(tree, policy);
+    long[] loaded = plan.claims.stream().mapToLong(Claim::loaded).toArray();
+    boolean isBetter =
+        FilterBudget.waste(plan.claims, plan.words)
+            < WORTH_MOVING * FilterBudget.waste(plan.claims, loaded);
+    if (isBetter) {
+      adopt(plan);
+    }
+    return isBetter;
+  }
+
+  /** Runs {@code reader} while no filter changes, and gives it the budget. */
+  public synchronized <T> T whileSteady(Function<OptionalLong, T> reader) {
+    return reader.apply(FilterBudget.bytes(policy, tree));
+  }
+
+  /** Takes in the traffic since the last call, and shares out the budget by it. */
+  private Plan observeAndPlan(Tree planned, FilterPolicy under) {
+    List<Table> all = planned.tables();
+    OptionalLong budget = FilterBudget.bytes(under, planned);
+    int round = Math.max(MIN_SAMPLES_PER_ROUND, SAMPLES_PER_TABLE * all.size());
+    boolean adapts = budget.isPresent() && all.stream().anyMatch(table -> table.ribbon() != null);
+
+    if (!adapts) {
+      history.clear();
+    }
+    double[] rates =
+        adapts
+            ? history.rates(planned, (double) ROUNDS_REMEMBERED * round * Sampler.ONE_IN)
+            : new double[all.size()];
+
+    List<Table> tables = new ArrayList<>();
+    List<Claim> claims = new ArrayList<>();
+    long bloomBytes = 0;
+    for (int i = 0; i < all.size(); i++) {
+      Table table = all.get(i);
+      RibbonFilter ribbon = table.ribbon();
+      if (ribbon == null) {
+        bloomBytes += budget.isPresent() ? table.filterBytes() : 0;
+      } else {
+        long available = damaged.contains(table) ? ribbon.loadedWords() : ribbon.storedWords();
+        tables.add(table);
+        claims.add(
+            new Claim(
+                rates[i],
+                ribbon.columnWords(),
+                ribbon.codeBytes(),
+                ribbon.loadedWords(),
+                available));
+      }
+    }
+    long[] words =
+        budget.isPresent()
+            ? FilterBudget.grant(claims, budget.getAsLong() - bloomBytes)
+            : claims.stream()
+                .mapToLong(
+                    claim -> Math.min(DEFAULT_COLUMNS * claim.columnWords(), claim.available()))
+                .toArray();
+    return new Plan(tables, claims, words, adapts ? round : 0);
+  }
+
+  /** Puts a plan in force, and shrinks the filters that it grants less. That reads nothing. */
+  private void adopt(Plan plan) {
+    current = plan;
+    for (int i = 0; i < plan.words.length; i++) {
+      Table table = plan.tables.get(i);
+      if (plan.words[i] < loadedWords(table)) {
+        table.use(table.ribbonWith(plan.words[i]));
+      }
+    }
+  }
+
+  /**
+   * Loads what the plan in force grants. If another plan replaces it meanwhile, goes on with that.
+   */
+  @SuppressWarnings("ReferenceEquality") // An equal plan may be a later one.
+  private void grow() {
+    Plan plan;
+    do {
+      plan = current;
+      for (int i = 0; i < plan.words.length && plan == current; i++) {
+        grow(plan, i);
+      }
+    } while (plan != current);
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private void grow(Plan plan, int i) {
+    Table table = plan.tables.get(i);
+    Optional<RibbonFilter> larger = readMissing(table, plan.words[i]);
+    synchronized (this) {
+      if (plan == current) {
+        larger.ifPresent(table::use);
+      }
+    }
+  }
+
+  /**
+   * Returns the table's filter with so many words, if it has fewer and can read the rest. A column
+   * that cannot be read costs reads and never an answer, so it does not stop the store.
+   */
+  private Optional<RibbonFilter> readMissing(Table table, long words) {
+    if (words <= loadedWords(table) || !table.tryRetain()) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(table.ribbonWith(words));
+    } catch (StoreException e) {
+      if (e instanceof CorruptionException) {
+        damaged.add(table);
+      }
+      Diagnostics.warn("a table keeps a smaller filter than it was granted", e);
+      return Optional.empty();
+    } finally {
+      table.release();
+    }
+  }
+
+  private static long loadedWords(Table table) {
+    return requireNonNull(table.ribbon()).loadedWords();
+  }
+}

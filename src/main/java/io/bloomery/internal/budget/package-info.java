@@ -1,0 +1,13 @@
+/**
+ * Filter memory that follows the misses: how many columns of each Ribbon filter are in memory.
+ *
+ * <p>Filters shrink before others grow, so those that readers see stay within the budget. A filter
+ * of any size holds every key of its table, so the budget changes how many blocks are read and
+ * never an answer.
+ *
+ * <p>Read next: {@code io.bloomery.internal.state}.
+ */
+@NullMarked
+package io.bloomery.internal.budget;
+
+import org.jspecify.annotations.NullMarked;

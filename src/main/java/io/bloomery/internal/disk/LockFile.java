@@ -1,0 +1,81 @@
+package io.bloomery.internal.disk;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one descriptor that this process has of a lock file. Its text is read and written through
+ * that descriptor, since closing a second one would drop the lock, and not through its channel,
+ * which an interrupt would close.
+ */
+final class LockFile {
+  private static final int MAX_TEXT_BYTES = 1024;
+
+  /**
+   * Windows lets nobody read locked bytes. So that a backup can, the lock lies far past the text.
+   */
+  private static final long LOCKED_BYTE = 1 << 30;
+
+  private final FileChannel channel;
+
+  /** Null on a file system other than the machine's own, where the text is always empty. */
+  private final @Nullable RandomAccessFile contents;
+
+  private LockFile(FileChannel channel, @Nullable RandomAccessFile contents) {
+    this.channel = channel;
+    this.contents = contents;
+  }
+
+  static LockFile open(Path path, boolean readOnly) throws IOException {
+    FirstChannel.make();
+    if (!FileSystemNeeds.isDefault(path)) {
+      return new LockFile(openChannel(path, readOnly), null);
+    }
+    try {
+      RandomAccessFile contents = new RandomAccessFile(path.toFile(), readOnly ? "r" : "rw");
+      return new LockFile(contents.getChannel(), contents);
+    } catch (FileNotFoundException e) {
+      openChannel(path, readOnly).close(); // Throws the same cause, with a type that names it.
+      throw e;
+    }
+  }
+
+  private static FileChannel openChannel(Path path, boolean readOnly) throws IOException {
+    return readOnly ? FileChannel.open(path, READ) : FileChannel.open(path, WRITE, CREATE);
+  }
+
+  /** Returns false if another process has the operating system's lock. */
+  boolean tryLock(boolean shared) throws IOException {
+    return channel.tryLock(LOCKED_BYTE, 1, shared) != null;
+  }
+
+  synchronized String text() throws IOException {
+    if (contents == null) {
+      return "";
+    }
+    byte[] bytes = new byte[MAX_TEXT_BYTES];
+    contents.seek(0);
+    return new String(bytes, 0, Math.max(0, contents.read(bytes)), UTF_8);
+  }
+
+  /** The text is never synced: a power loss also ends the process that it names. */
+  synchronized void setText(String text) throws IOException {
+    if (contents != null) {
+      contents.setLength(0);
+      contents.write(text.getBytes(UTF_8));
+    }
+  }
+
+  synchronized void close() throws IOException {
+    channel.close();
+  }
+}

@@ -1,0 +1,34 @@
+package io.bloomery.internal.disk;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Waits out another program's hold on a file. */
+final class Patience {
+  /** The pauses double up to this one, and so add up to two seconds. */
+  private static final long LAST_PAUSE_MILLIS = 1024;
+
+  private Patience() {}
+
+  /** Runs {@code call} until it throws no {@link FileBusyException}, or the time is up. */
+  static void retry(Runnable call) {
+    for (long pause = 0; pause <= LAST_PAUSE_MILLIS; pause = Math.max(1, 2 * pause)) {
+      try {
+        call.run();
+        return;
+      } catch (FileBusyException e) {
+        sleep(pause);
+      }
+    }
+    call.run();
+  }
+
+  /** An interrupt is kept for later. */
+  private static void sleep(long millis) {
+    boolean interrupted = Thread.interrupted();
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.bloomery.internal.memtable;
+
+import io.bloomery.internal.entry.Deletions;
+import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.Spans;
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A memtable's range deletions, which one thread adds while readers ask at any sequence number.
+ *
+ * <p>They are kept as a Fenwick tree (Fenwick, 1994). Node n holds the flattened spans of the
+ * deletions up to the nth, as many of them as the lowest set bit of n is worth. Any first n
+ * deletions are then the nodes that remain as one bit of n after another is cleared. So adding and
+ * asking take logarithmic time however the ranges overlap, and no node ever changes.
+ */
+final class GrowingDeletions implements Deletions {
+  private static final int BYTES_PER_NODE = 160;
+  private static final int BYTES_PER_SPAN = 8;
+
+  private record Node(Span last, Spans spans) {}
+
+  /** Numbered from 1. */
+  private volatile Node[] nodes = new Node[2];
+
+  private volatile int count;
+
+  /** Adds a span that is newer than all the others, and returns about the bytes that it takes. */
+  int add(Span span) {
+    int number = count + 1;
+    Node[] all = number < nodes.length ? nodes : Arrays.copyOf(nodes, 2 * number);
+    Spans spans = new Spans(List.of(span));
+    for (int back = 1; back < Integer.lowestOneBit(number); back *= 2) {
+      spans = spans.overlay(all[number - back].spans);
+    }
+    all[number] = new Node(span, spans);
+    nodes = all;
+    count = number;
+    return BYTES_PER_NODE
+        + span.start().length
+        + span.end().length
+        + BYTES_PER_SPAN * spans.list().size();
+  }
+
+  int count() {
+    return count;
+  }
+
+  @Override
+  public @Nullable Span covering(byte[] key, long sequence) {
+    for (int number = countUpTo(sequence); number > 0; number -= Integer.lowestOneBit(number)) {
+      Span span = nodes[number].spans.covering(key);
+      if (span != null) {
+        return span;
+      }
+    }
+    return null;
+  }
+
+  /** Returns the deletions up to {@code sequence} as they were written, without copying them. */
+  List<Span> upTo(long sequence) {
+    int end = countUpTo(sequence) + 1;
+    List<Node> written = Arrays.asList(nodes).subList(1, end);
+    return new AbstractList<>() {
+      @Override
+      public Span get(int index) {
+        return written.get(index).last;
+      }
+
+      @Override
+      public int size() {
+        return written.size();
+      }
+    };
+  }
+
+  private int countUpTo(long sequence) {
+    int high = count;
+    Node[] all = nodes;
+    int low = high == 0 || all[high].last.sequence() <= sequence ? high : 0;
+    while (low < high) {
+      int middle = (low + high + 1) >>> 1;
+      if (all[middle].last.sequence() <= sequence) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return low;
+  }
+}

@@ -1,0 +1,44 @@
+package io.bloomery.internal.metrics;
+
+import java.util.function.LongSupplier;
+
+/**
+ * Hands each lookup its observer. The store's totals count them all, but only a random few tell the
+ * tables of their rejections, because that costs more than the filter probe itself.
+ */
+public final class Sampler {
+  public static final int ONE_IN = 64;
+
+  private final CountingObserver counting;
+  private final CountingObserver sampling;
+  private final Runnable onSample;
+  private final LongSupplier random;
+
+  public Sampler(Counters counters, LongSupplier random, Runnable onSample) {
+    this.random = random;
+    this.counting = new CountingObserver(counters, false);
+    this.sampling = new CountingObserver(counters, true);
+    this.onSample = onSample;
+  }
+
+  public CountingObserver next() {
+    return observer(isSample(draw(), 0));
+  }
+
+  /** One draw serves a whole batch. */
+  public long draw() {
+    return random.getAsLong();
+  }
+
+  public static boolean isSample(long draw, int index) {
+    return ((draw + index) & (ONE_IN - 1)) == 0;
+  }
+
+  public CountingObserver observer(boolean isSample) {
+    if (!isSample) {
+      return counting;
+    }
+    onSample.run();
+    return sampling;
+  }
+}

@@ -1,0 +1,98 @@
+package io.bloomery.internal.metrics;
+
+import io.bloomery.internal.filter.FilterBlock;
+import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.internal.filter.TableFilter;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.sstable.TableProperties;
+import io.bloomery.stats.FilterKind;
+import io.bloomery.stats.TableStats;
+import java.util.Optional;
+
+/** One table's figures. It holds no reference to the table, whose memory it would keep alive. */
+public record TableFigures(
+    String fileName,
+    int level,
+    int run,
+    TableProperties properties,
+    long fileBytes,
+    long blocks,
+    FilterKind filterKind,
+    PrefixRule prefixes,
+    long filterBytes,
+    double bitsPerKey,
+    double predictedFalsePositiveRate,
+    long observedChecks,
+    long observedFalsePositives)
+    implements TableStats {
+
+  public static TableFigures of(Table table, int level, int run) {
+    FilterBlock block = table.filterBlock();
+    TableFilter filter = table.filter();
+    long filterBytes = filter == null ? 0 : filter.memoryBytes();
+    return new TableFigures(
+        table.path().getFileName().toString(),
+        level,
+        run,
+        table.properties(),
+        table.fileBytes(),
+        table.index().blockCount(),
+        block.kind(),
+        block.prefixes(),
+        filterBytes,
+        8.0 * filterBytes / Math.max(1, block.hashCount()),
+        filter == null ? 1 : filter.falsePositiveRate(),
+        table.traffic().checks(),
+        table.traffic().falsePositives());
+  }
+
+  @Override
+  public byte[] smallestKey() {
+    return properties.smallestKey().clone();
+  }
+
+  @Override
+  public byte[] largestKey() {
+    return properties.largestKey().clone();
+  }
+
+  @Override
+  public int prefixLength() {
+    return prefixes.length();
+  }
+
+  @Override
+  public Optional<Byte> prefixDelimiter() {
+    return prefixes.depth() == 0 ? Optional.empty() : Optional.of(prefixes.delimiter());
+  }
+
+  @Override
+  public int prefixDepth() {
+    return prefixes.depth();
+  }
+
+  @Override
+  public long rangeDeletions() {
+    return properties.rangeDeletions();
+  }
+
+  @Override
+  public long entries() {
+    return properties.entries();
+  }
+
+  @Override
+  public long keys() {
+    return properties.keys();
+  }
+
+  @Override
+  public long deletions() {
+    return properties.deletions();
+  }
+
+  @Override
+  public String toString() {
+    return fileName + " (level " + level + ", " + keys() + " keys, filter " + filterKind + ")";
+  }
+}

@@ -1,0 +1,13 @@
+/**
+ * Counting: what lookups, writes and merges have done, and the figures that {@code Store.stats()}
+ * shows.
+ *
+ * <p>Nothing here changes an answer. Counting takes no lock, and a miss that every filter rejects
+ * pays one atomic addition for it.
+ *
+ * <p>Read next: {@code io.bloomery.internal.budget}.
+ */
+@NullMarked
+package io.bloomery.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package io.bloomery.internal.read;
+
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.metrics.LookupObserver;
+import io.bloomery.internal.metrics.TableFigures;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.tree.SortedRun;
+import io.bloomery.internal.tree.Tree;
+import io.bloomery.stats.Explanation;
+import io.bloomery.stats.Explanation.Outcome;
+import io.bloomery.stats.TableStats;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Writes down the steps of one get. */
+final class Explainer implements LookupObserver {
+  private final Tree tree;
+  private final byte[] key;
+  private final boolean useFilters;
+  private final long time;
+  private final List<Explanation.Step> steps = new ArrayList<>();
+  private final List<Explanation.Block> blocks = new ArrayList<>();
+  private int run;
+
+  private record Block(long offset, int size, boolean fromCache) implements Explanation.Block {}
+
+  private record Step(@Nullable TableStats table, Outcome outcome, List<Explanation.Block> blocks)
+      implements Explanation.Step {}
+
+  private record Result(@Nullable Entry live, List<Explanation.Step> steps) implements Explanation {
+    @Override
+    public byte @Nullable [] value() {
+      return live == null ? null : live.value();
+    }
+
+    @Override
+    public String toString() {
+      return steps.toString();
+    }
+  }
+
+  Explainer(Tree tree, byte[] key, boolean useFilters, long time) {
+    this.tree = tree;
+    this.key = key;
+    this.useFilters = useFilters;
+    this.time = time;
+  }
+
+  Explanation explanationOf(@Nullable Entry found) {
+    return new Result(found != null && found.isLiveAt(time) ? found : null, List.copyOf(steps));
+  }
+
+  @Override
+  public void skipped(Memtable memtable) {
+    addStep(null, memtable.isEmpty() ? Outcome.OUT_OF_RANGE : Outcome.REJECTED_BY_FILTER);
+  }
+
+  @Override
+  public void searched(Memtable memtable, @Nullable Entry found) {
+    addStep(null, outcomeOf(useFilters, found));
+  }
+
+  @Override
+  public void searched(Table table, boolean filtered, @Nullable Entry found) {
+    addStep(table, outcomeOf(filtered, found));
+  }
+
+  @Override
+  public void covered(Memtable memtable) {
+    addStep(null, Outcome.DELETED);
+  }
+
+  @Override
+  public void covered(Table table) {
+    addStep(table, Outcome.DELETED);
+  }
+
+  @Override
+  public void outOfRange(SortedRun sortedRun) {
+    addStep(sortedRun.tableNear(key), Outcome.OUT_OF_RANGE);
+  }
+
+  @Override
+  public void rejected(Table table) {
+    addStep(table, Outcome.REJECTED_BY_FILTER);
+  }
+
+  @Override
+  public void fetched(Table table, int block, boolean fromCache) {
+    blocks.add(new Block(table.index().offset(block), table.index().size(block), fromCache));
+  }
+
+  @Override
+  public void finished(int rejections) {}
+
+  private Outcome outcomeOf(boolean filtered, @Nullable Entry found) {
+    if (found == null) {
+      return filtered ? Outcome.FALSE_POSITIVE : Outcome.NO_FILTER;
+    }
+    if (found.isDeletion()) {
+      return Outcome.DELETED;
+    }
+    return found.isLiveAt(time) ? Outcome.FOUND : Outcome.EXPIRED;
+  }
+
+  /** A get makes one step for each run, so counting them tells which run a table is in. */
+  private void addStep(@Nullable Table table, Outcome outcome) {
+    TableStats figures = null;
+    if (table != null) {
+      figures = TableFigures.of(table, tree.run(run).level(), run);
+      run++;
+    }
+    steps.add(new Step(figures, outcome, List.copyOf(blocks)));
+    blocks.clear();
+  }
+}

@@ -1,0 +1,114 @@
+package io.bloomery.internal.read;
+
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.metrics.Counters;
+import io.bloomery.internal.metrics.Sampler;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.state.Catalog;
+import io.bloomery.internal.state.Timeline;
+import io.bloomery.internal.tree.View;
+import io.bloomery.stats.Explanation;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The get: it chooses the view and the moment, has {@link Lookup} search them, and decides whether
+ * the entry that was found is live. Safe for many threads.
+ *
+ * <p>A miss that every filter rejects takes no lock, retains nothing and allocates nothing.
+ */
+public final class ReadPath {
+  private final Catalog catalog;
+  private final Timeline timeline;
+  private final Counters counters;
+  private final boolean useFilters;
+  private final Sampler sampler;
+  private final Lookup lookup;
+  private final Complaints complaints;
+
+  public ReadPath(
+      Catalog catalog,
+      Timeline timeline,
+      Counters counters,
+      Sampler sampler,
+      Complaints complaints,
+      boolean useFilters) {
+    this.complaints = complaints;
+    this.catalog = catalog;
+    this.timeline = timeline;
+    this.counters = counters;
+    this.useFilters = useFilters;
+    this.sampler = sampler;
+    this.lookup = new Lookup(useFilters);
+  }
+
+  /** Returns the live entry for {@code key}, now or at a snapshot, or null if there is none. */
+  public @Nullable Entry get(byte[] key, @Nullable Moment snapshot) {
+    long hash = KeyHash.of(key);
+    while (true) {
+      long timeBefore = timeline.latestTime();
+      // The view comes first. Its tables keep only what readers from its time on can see, so a
+      // sequence number read earlier might ask for a version that has been dropped.
+      View view = catalog.view();
+      long sequence = snapshot == null ? timeline.visibleSequence() : snapshot.sequence();
+      Entry entry = lookup.search(view, key, hash, sequence, sampler.next(), null);
+      if (entry == Table.GONE) {
+        continue; // A compaction has replaced the view.
+      }
+      if (entry == null || isLive(entry, snapshot)) {
+        return entry;
+      }
+      // An entry that expired during the search may have been renewed first.
+      if (snapshot != null || !entry.isLiveAt(timeBefore) || isCurrent(view, sequence)) {
+        complaints.foundDead(view, entry, key, hash);
+        return null;
+      }
+    }
+  }
+
+  private boolean isCurrent(View view, long sequence) {
+    return timeline.visibleSequence() == sequence && catalog.view() == view;
+  }
+
+  /** Asks the clock only for an entry that can expire. */
+  private boolean isLive(Entry entry, @Nullable Moment snapshot) {
+    if (!entry.expires()) {
+      return !entry.isDeletion();
+    }
+    return entry.isLiveAt(snapshot == null ? timeline.time() : snapshot.time());
+  }
+
+  /** Runs a get under an observer that writes down each step, and counts nothing. */
+  public Explanation explain(byte[] key) {
+    Timeline.Pinned pinned = timeline.pin(catalog, null);
+    View view = pinned.view();
+    try {
+      Moment now = pinned.moment();
+      Explainer explainer = new Explainer(view.tree(), key, useFilters, now.time());
+      return explainer.explanationOf(
+          lookup.search(view, key, KeyHash.of(key), now.sequence(), explainer, null));
+    } finally {
+      view.release();
+    }
+  }
+
+  /** Returns the value of each key, or null in its place, all from one view. */
+  public List<byte @Nullable []> getAll(byte[][] keys, @Nullable Moment snapshot) {
+    return getAll(keys, snapshot, entry -> {});
+  }
+
+  /** As above, and shows {@code onFound} the entry of each value. */
+  public List<byte @Nullable []> getAll(
+      byte[][] keys, @Nullable Moment snapshot, Consumer<Entry> onFound) {
+    Timeline.Pinned pinned = timeline.pin(catalog, snapshot);
+    try {
+      return new BatchLookup(lookup, sampler, complaints, keys)
+          .valuesIn(pinned.view(), pinned.moment(), counters, onFound);
+    } finally {
+      pinned.view().release();
+    }
+  }
+}

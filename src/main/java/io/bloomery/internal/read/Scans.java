@@ -1,0 +1,98 @@
+package io.bloomery.internal.read;
+
+import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.metrics.Sampler;
+import io.bloomery.internal.state.Catalog;
+import io.bloomery.internal.state.Timeline;
+import io.bloomery.internal.tree.View;
+import io.bloomery.options.KeyRange;
+import io.bloomery.options.Options;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Opens scans, and ends those that are still open when the store closes. */
+public final class Scans {
+  /** A scan caches only its first blocks: short scans repeat, and a long one would evict all. */
+  private static final int MAX_BLOCKS_CACHED = 16;
+
+  /** Nor does it take more than a sixteenth of a small cache. */
+  private static final long CAPACITY_PER_BLOCK_CACHED = 16 * 4096;
+
+  private final Catalog catalog;
+  private final Timeline timeline;
+  private final Sampler sampler;
+  private final Complaints complaints;
+  private final boolean useFilters;
+  private final long blocksCached;
+
+  private final Set<Scan> open = ConcurrentHashMap.newKeySet();
+
+  public Scans(
+      Catalog catalog, Timeline timeline, Sampler sampler, Complaints complaints, Options options) {
+    this.complaints = complaints;
+    this.catalog = catalog;
+    this.timeline = timeline;
+    this.sampler = sampler;
+    this.useFilters = options.useFilters();
+    this.blocksCached =
+        Math.min(MAX_BLOCKS_CACHED, options.blockCacheBytes() / CAPACITY_PER_BLOCK_CACHED);
+  }
+
+  /** Starts a scan of the store as it is now, or at a snapshot. */
+  public Scan open(KeyRange range, @Nullable Moment snapshot) {
+    Timeline.Pinned pinned = timeline.pin(catalog, snapshot);
+    Scan scan = register(pinned.view(), range);
+    try {
+      catalog.view(); // Throws if the store has closed, and so may have missed this scan.
+      scan.start(pinned.moment(), useFilters);
+      return scan;
+    } catch (RuntimeException | Error e) {
+      scan.close();
+      throw e;
+    }
+  }
+
+  /** Takes over the caller's hold on {@code view}. */
+  private Scan register(View view, KeyRange range) {
+    try {
+      Scan scan = new Scan(this, view, range, sampler.next(), complaints, blocksCached);
+      open.add(scan);
+      return scan;
+    } catch (RuntimeException | Error e) {
+      view.release();
+      throw e;
+    }
+  }
+
+  public void closeAll() {
+    open.forEach(Scan::close);
+  }
+
+  /** Returns the view of each open scan. */
+  public List<View> views() {
+    return open.stream().map(Scan::view).toList();
+  }
+
+  public boolean hasUnreachable() {
+    return open.stream().anyMatch(Scan::isUnreachable);
+  }
+
+  /** Closes the scans whose users can no longer reach them. That may delete files. */
+  public void closeUnreachable() {
+    for (Scan scan : open) {
+      if (scan.isUnreachable()) {
+        scan.close();
+        Diagnostics.warn(
+            "a cursor was never closed, and kept old tables on disk until it was collected");
+      }
+    }
+  }
+
+  /** Hears that a scan has closed, and returns whether it was open. */
+  boolean forget(Scan scan) {
+    return open.remove(scan);
+  }
+}

@@ -1,0 +1,73 @@
+package io.bloomery.internal.recovery;
+
+import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.log.LogReader;
+import io.bloomery.internal.manifest.Manifest;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Replays a store's logs, oldest first, and checks that no write is missing between records. */
+public final class LogReplay {
+  private final StoreFolder folder;
+  private final Consumer<Entry> entries;
+  private long lastSequence;
+  private boolean foundUnsyncedBytes;
+  private boolean followsAnotherLog;
+
+  public LogReplay(StoreFolder folder, long flushedSequence, Consumer<Entry> entries) {
+    this.folder = folder;
+    this.lastSequence = flushedSequence;
+    this.entries = entries;
+  }
+
+  public void replay(Manifest.LogFile log) {
+    Path path = folder.log(log.number());
+    try (LogReader reader = new LogReader(folder.disk(), path, log.number())) {
+      long end =
+          isCutOff(reader, log)
+              ? 0
+              : reader.replay(log.durableBytes(), record -> apply(record, path));
+      followsAnotherLog = true;
+      foundUnsyncedBytes |= reader.size() != log.durableBytes();
+      if (end < reader.size()) {
+        Diagnostics.debug(() -> path + " ends in an unfinished write at offset " + end);
+      }
+    }
+  }
+
+  /**
+   * A power loss may take the end of one log and leave the start of the next. The history then ends
+   * at the gap. A log is synced only after the one before it, so a gap before a synced log is
+   * damage.
+   */
+  private boolean isCutOff(LogReader reader, Manifest.LogFile log) {
+    LogReader.LogRecord first = followsAnotherLog ? reader.recordAt(0) : null;
+    return first != null
+        && first.entries().get(0).sequence() > lastSequence + 1
+        && log.durableBytes() == 0
+        && !reader.wasSynced();
+  }
+
+  private void apply(LogReader.LogRecord record, Path path) {
+    for (Entry entry : record.entries()) {
+      if (entry.sequence() != lastSequence + 1) {
+        throw new CorruptionException(
+            path, record.offset(), "write " + entry.sequence() + " follows write " + lastSequence);
+      }
+      entries.accept(entry);
+      lastSequence++;
+    }
+  }
+
+  public long lastSequence() {
+    return lastSequence;
+  }
+
+  /** Returns whether a log is longer than the manifest knows, as it is after a crash. */
+  boolean foundUnsyncedBytes() {
+    return foundUnsyncedBytes;
+  }
+}

@@ -1,0 +1,241 @@
+package io.bloomery.internal.recovery;
+
+import io.bloomery.internal.budget.FilterLoader;
+import io.bloomery.internal.compaction.Retention;
+import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.entry.Times;
+import io.bloomery.internal.manifest.Manifest;
+import io.bloomery.internal.manifest.Manifest.LogFile;
+import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.sstable.BlockCache;
+import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.state.TableFactory;
+import io.bloomery.internal.tree.SortedRun;
+import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.tree.View;
+import io.bloomery.options.Options;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rebuilds a store's state from its locked folder: reads the manifest, opens the tables and replays
+ * the logs. Nothing is written until all of that has succeeded, so a damaged store stays as it was.
+ */
+public final class Recovery {
+  /** The state to start from. Its owner must release the view. */
+  public record State(Manifest manifest, View view, long lastSequence) {}
+
+  /** What the logs hold. The entries are null if they are too many to keep in memory. */
+  private record Logged(@Nullable Memtable entries, long lastSequence, boolean isClean) {}
+
+  /**
+   * The open reads the indexes and filters of the newest tables: 64 KiB by default. The rest wait
+   * until they are needed.
+   */
+  private static final int MEMTABLE_BYTES_PER_BYTE_READ = 256;
+
+  private final StoreFolder folder;
+  private final Options options;
+  private final BlockCache cache;
+  private final LongSupplier random;
+  private final List<Table> opened = new ArrayList<>();
+  private Tree tree = Tree.EMPTY;
+  private long nextFileNumber;
+
+  private Recovery(StoreFolder folder, Options options, BlockCache cache, LongSupplier random) {
+    this.random = random;
+    this.folder = folder;
+    this.options = options;
+    this.cache = cache;
+  }
+
+  public static State recover(
+      StoreFolder folder, Options options, BlockCache cache, LongSupplier random) {
+    Recovery recovery = new Recovery(folder, options, cache, random);
+    try {
+      return recovery.recover();
+    } finally {
+      recovery.opened.forEach(Table::release);
+    }
+  }
+
+  private State recover() {
+    if (FolderGuard.mayCreate(options) && !FolderGuard.holdsStore(folder)) {
+      create();
+    }
+    Manifest stored = ManifestFile.read(folder.disk(), folder.manifest());
+    TableSettings settings = stored.settings().overriddenBy(options);
+    openTables(stored);
+    FilterLoader.loadAtOpen(tree, settings.filter());
+    Logged logged = checkLogs(stored);
+    State state =
+        options.readOnly() ? toRead(stored, settings, logged) : toWrite(stored, settings, logged);
+    Diagnostics.debug(
+        () ->
+            "recovered %s: %d writes from logs that were %s"
+                .formatted(
+                    folder.path(),
+                    logged.lastSequence - stored.flushedSequence(),
+                    logged.isClean ? "closed" : "not closed"));
+    return state;
+  }
+
+  /** Reads the logs to their end, and keeps their entries only if they fit in one piece. */
+  private Logged checkLogs(Manifest stored) {
+    Pieces pieces = new Pieces(pieceBytes(), options.memtableBytes(), tooMuch -> {});
+    LogReplay replay =
+        new LogReplay(
+            folder,
+            stored.flushedSequence(),
+            entry -> {
+              if (pieces.isWhole()) {
+                pieces.add(entry);
+              }
+            });
+    stored.logs().forEach(replay::replay);
+    boolean isClean = stored.logs().size() <= 1 && !replay.foundUnsyncedBytes();
+    return new Logged(pieces.isWhole() ? pieces.last() : null, replay.lastSequence(), isClean);
+  }
+
+  /** A reader has room for the two memtables that a writer with its settings can leave in logs. */
+  private long pieceBytes() {
+    int memtables = options.readOnly() ? 2 : 1;
+    return memtables * Math.max(options.memtableBytes(), Memtable.MAX_CARRIED_BYTES);
+  }
+
+  private State toRead(Manifest stored, TableSettings settings, Logged logged) {
+    Memtable memtable = logged.entries;
+    if (memtable == null) {
+      // The store's folder is not this open's to write in. Others share the temporary one, so the
+      // names must not be guessable, nor the files readable.
+      Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+      SecureRandom names = new SecureRandom();
+      StoreFolder scratch = new StoreFolder(new LocalDisk(), temporary);
+      LongSupplier numbers =
+          () -> {
+            long number = FarNumbers.from(names.nextLong());
+            LocalDisk.createPrivate(scratch.table(number));
+            return number;
+          };
+      int listed = opened.size();
+      memtable =
+          flushPieces(stored, new TableFactory(scratch, cache, () -> settings, numbers, random));
+      opened.subList(listed, opened.size()).forEach(Table::markObsolete);
+    }
+    Manifest manifest =
+        new Manifest(
+            settings,
+            stored.nextFileNumber(),
+            stored.flushedSequence(),
+            stored.logs(),
+            stored.runs());
+    return new State(manifest, new View(memtable, null, tree), logged.lastSequence);
+  }
+
+  private State toWrite(Manifest stored, TableSettings settings, Logged logged) {
+    // Garbage goes first, since it may be what has filled the disk.
+    Leftovers leftovers = new Leftovers(folder, stored);
+    leftovers.delete();
+    nextFileNumber = leftovers.nextFileNumber();
+    if (stored.logs().isEmpty()) {
+      finishCreation();
+    }
+    Memtable memtable = logged.entries;
+    // Bytes that nobody synced may be in the system's cache and nowhere else, even after a second
+    // sync. So an unclean log is never continued: its entries are written afresh.
+    if (memtable != null
+        && memtable.bytes() <= Memtable.MAX_CARRIED_BYTES
+        && logged.isClean
+        && !stored.logs().isEmpty()) {
+      Manifest manifest = commit(settings, stored.flushedSequence(), stored.logs());
+      return new State(manifest, new View(memtable, null, tree), logged.lastSequence);
+    }
+    TableFactory factory =
+        new TableFactory(folder, cache, () -> settings, this::newFileNumber, random);
+    flush(memtable != null ? memtable : flushPieces(stored, factory), factory);
+    Manifest manifest = commit(settings, logged.lastSequence, List.of(newLog()));
+    stored.logs().forEach(log -> folder.discard(folder.log(log.number())));
+    View view = new View(new Memtable(options.memtableBytes()), null, tree);
+    return new State(manifest, view, logged.lastSequence);
+  }
+
+  /** Writes the manifest even if unchanged, as the one that was read may not have been durable. */
+  private Manifest commit(TableSettings settings, long flushedSequence, List<LogFile> logs) {
+    Manifest manifest =
+        new Manifest(settings, nextFileNumber, flushedSequence, logs, Manifest.runsOf(tree));
+    ManifestFile.write(folder, manifest);
+    return manifest;
+  }
+
+  /** The manifest comes first, so that tables or logs without one always mean damage. */
+  private void create() {
+    ManifestFile.write(folder, Manifest.empty(TableSettings.DEFAULTS.overriddenBy(options)));
+  }
+
+  /**
+   * Whoever made this store or copy may have stopped before its last sync. A power loss could then
+   * take the whole folder, or keep the first log and lose the manifest.
+   */
+  private void finishCreation() {
+    FolderGuard.syncName(folder.disk(), folder.path());
+    folder.syncRename(folder.path());
+  }
+
+  private void openTables(Manifest manifest) {
+    List<SortedRun> runs = new ArrayList<>();
+    long bytesToRead = options.memtableBytes() / MEMTABLE_BYTES_PER_BYTE_READ;
+    for (Manifest.Run run : manifest.runs()) {
+      int first = opened.size();
+      for (Manifest.Listing listing : run.tables()) {
+        Table table = listing.open(folder, cache, bytesToRead);
+        table.handTo(opened);
+        bytesToRead -= table.guideBytes();
+      }
+      runs.add(new SortedRun(run.level(), opened.subList(first, opened.size())));
+    }
+    opened.forEach(table -> Inventory.checkAge(manifest, table.path(), table.properties()));
+    tree = new Tree(runs);
+  }
+
+  /** Reads the logs again, flushes all their pieces but the last, and returns that. */
+  private Memtable flushPieces(Manifest stored, TableFactory factory) {
+    int listed = opened.size();
+    try {
+      Pieces pieces = new Pieces(pieceBytes(), options.memtableBytes(), m -> flush(m, factory));
+      stored.logs().forEach(new LogReplay(folder, stored.flushedSequence(), pieces::add)::replay);
+      return pieces.last();
+    } catch (RuntimeException | Error e) {
+      opened.subList(listed, opened.size()).forEach(Table::markObsolete);
+      throw e;
+    }
+  }
+
+  private void flush(Memtable memtable, TableFactory factory) {
+    Retention noSnapshots = new Retention(List.of(), Times.of(options.clock().instant()));
+    List<Table> tables = factory.flush(memtable, noSnapshots, tree);
+    opened.addAll(tables);
+    tree = tree.withFlushed(tables);
+  }
+
+  private LogFile newLog() {
+    long number = newFileNumber();
+    folder.disk().create(folder.log(number)).close();
+    return new LogFile(number, 0);
+  }
+
+  /** Passes over the numbers of other people's files. */
+  private long newFileNumber() {
+    while (!folder.isUnused(nextFileNumber)) {
+      nextFileNumber++;
+    }
+    return nextFileNumber++;
+  }
+}

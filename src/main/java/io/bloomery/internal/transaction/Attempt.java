@@ -1,0 +1,147 @@
+package io.bloomery.internal.transaction;
+
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.read.Scan;
+import io.bloomery.options.KeyRange;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One transaction, from its snapshot to its commit. For one thread at a time. */
+public final class Attempt {
+  private final Transactions store;
+  private final ReadSet reads = new ReadSet();
+  private final OwnWrites writes;
+  private final List<Scan> scans = new ArrayList<>();
+  private final Moment moment;
+  private boolean hasEnded;
+
+  Attempt(Transactions store) {
+    this.store = store;
+    this.writes = new OwnWrites(store.catalog());
+    this.moment = store.timeline().openSnapshot(this);
+  }
+
+  /** Returns the live entry for {@code key}, or null. */
+  public @Nullable Entry get(byte[] key) {
+    checkOpen();
+    Entry own = writes.find(key);
+    if (own != null) {
+      return own.isLiveAt(moment.time()) ? own : null;
+    }
+    reads.add(key);
+    Entry entry = store.reads().get(key, moment);
+    if (entry != null) {
+      reads.saw(entry);
+    }
+    checkOpen();
+    return entry;
+  }
+
+  public List<byte @Nullable []> getAll(byte[][] keys) {
+    checkOpen();
+    List<byte @Nullable []> values = Arrays.asList(new byte[keys.length][]);
+    List<Integer> stored = new ArrayList<>();
+    for (int i = 0; i < keys.length; i++) {
+      Entry own = writes.find(keys[i]);
+      if (own == null) {
+        reads.add(keys[i]);
+        stored.add(i);
+      } else if (own.isLiveAt(moment.time())) {
+        values.set(i, own.value());
+      }
+    }
+    List<byte @Nullable []> found =
+        store
+            .reads()
+            .getAll(stored.stream().map(i -> keys[i]).toArray(byte[][]::new), moment, reads::saw);
+    for (int i = 0; i < stored.size(); i++) {
+      values.set(stored.get(i), found.get(i));
+    }
+    checkOpen();
+    return values;
+  }
+
+  public Scan scan(KeyRange range) {
+    checkOpen();
+    scans.removeIf(Scan::isClosed);
+    Scan scan = store.scans().open(range, moment);
+    try {
+      scans.add(scan);
+      Memtable own = writes.sorted();
+      if (own != null) {
+        scan.layUnder(own, moment.time());
+      }
+      scan.watchWith(rows -> new Trail(rows, range, reads));
+      checkOpen();
+      return scan;
+    } catch (RuntimeException | Error e) {
+      scan.close();
+      throw e;
+    }
+  }
+
+  /** Adds all of the mutations or none. Nobody may change their arrays. */
+  public void write(List<Mutation> mutations) {
+    checkOpen();
+    writes.addAll(Mutation.startingAt(mutations, store.timeline()::time));
+  }
+
+  /** Ends the transaction, and returns false if it has conflicted. */
+  public boolean commit() {
+    try {
+      checkOpen();
+      if (writes.batch().isEmpty()) {
+        return true;
+      }
+      store.health().checkWritable();
+      Changes changes = new Changes(reads, moment.sequence(), store.catalog());
+      // The first look keeps the disk out of the write lock. The second covers tables written
+      // since.
+      return !changes.inTables()
+          && store
+              .writes()
+              .writeIf(
+                  writes.batch(),
+                  () -> !changes.inMemtables() && !changes.inTables() && !hasSeenExpired());
+    } finally {
+      end();
+    }
+  }
+
+  private boolean hasSeenExpired() {
+    return reads.firstExpiry() != Entry.NEVER && reads.firstExpiry() <= store.timeline().time();
+  }
+
+  public boolean hasEnded() {
+    return hasEnded;
+  }
+
+  public void end() {
+    if (!hasEnded) {
+      hasEnded = true;
+      store.timeline().closeSnapshot(moment);
+      for (int i = 0; i < scans.size(); i++) {
+        scans.get(i).close();
+      }
+    }
+  }
+
+  /**
+   * Also called after a read, since the store closes a snapshot whose holder has become
+   * unreachable.
+   */
+  @SuppressWarnings("ReachabilityFenceUsage") // A read that has thrown needs the snapshot no more.
+  private void checkOpen() {
+    if (hasEnded) {
+      throw new IllegalStateException("the transaction has been committed or closed");
+    }
+    store.health().checkOpen();
+    Reference.reachabilityFence(this);
+  }
+}

@@ -1,0 +1,17 @@
+/**
+ * Writes that depend on reads. Start with {@link io.bloomery.internal.transaction.Attempt}.
+ *
+ * <p>Transactions are optimistic (Kung and Robinson, 1981). One reads from a snapshot, notes what
+ * it has read, and keeps its writes to itself. Its commit looks for newer entries in those places,
+ * and writes only if there is none. The look and the write happen under the write lock, so the
+ * outcome is that of running the transactions one by one, in the order of their commits.
+ *
+ * <p>The store keeps no history for this, so other writers pay nothing and no transaction is too
+ * old. The snapshot is enough: while it is open, no merge drops an entry that changes what it sees.
+ *
+ * <p>Read next: {@code io.bloomery.internal.recovery}.
+ */
+@NullMarked
+package io.bloomery.internal.transaction;
+
+import org.jspecify.annotations.NullMarked;

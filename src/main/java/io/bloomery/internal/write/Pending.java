@@ -1,0 +1,73 @@
+package io.bloomery.internal.write;
+
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.log.LogWriter;
+import io.bloomery.internal.memtable.Memtable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One batch on its way to the log, which any thread that holds the write lock may write. */
+final class Pending {
+  final List<Mutation> batch;
+
+  /** The most that its entries take in a record. */
+  final int bytes;
+
+  /** The place of the first key, found before the lock is taken. */
+  final Memtable.@Nullable Place place;
+
+  // Set before isDone, and read after it.
+  private @Nullable LogWriter log;
+  private long logEnd;
+  private long sequence;
+  private @Nullable Throwable failure;
+  private volatile boolean isDone;
+
+  Pending(List<Mutation> batch, int bytes, Memtable active) {
+    this.batch = batch;
+    this.bytes = bytes;
+    this.place = batch.isEmpty() ? null : active.placeOf(batch.get(0).key());
+  }
+
+  boolean hasOpenEnd() {
+    for (int i = 0; i < batch.size(); i++) {
+      if (batch.get(i).hasOpenEnd()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean isDone() {
+    return isDone;
+  }
+
+  void written(LogWriter to, long lastSequence) {
+    log = to;
+    logEnd = to.length();
+    sequence = lastSequence;
+    isDone = true;
+  }
+
+  void failed(Throwable cause) {
+    failure = cause;
+    isDone = true;
+  }
+
+  /** Returns the log that has the batch, or throws if the thread that wrote it failed. */
+  LogWriter log() {
+    if (log == null) {
+      throw new StoreException("the write failed together with another: " + failure, failure);
+    }
+    return log;
+  }
+
+  long logEnd() {
+    return logEnd;
+  }
+
+  long sequence() {
+    return sequence;
+  }
+}

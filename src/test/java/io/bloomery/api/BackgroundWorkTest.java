@@ -1,0 +1,181 @@
+package io.bloomery.api;
+
+import static io.bloomery.rig.Fixtures.fill;
+import static io.bloomery.rig.Fixtures.key;
+import static io.bloomery.rig.Fixtures.keysOf;
+import static io.bloomery.rig.Fixtures.manual;
+import static io.bloomery.rig.Fixtures.noise;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bloomery.Store;
+import io.bloomery.StoreBridge;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.options.Durability;
+import io.bloomery.options.KeyRange;
+import io.bloomery.options.Options;
+import io.bloomery.options.SharedBlockCache;
+import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.ManualTicker;
+import io.bloomery.rig.UnsyncedDisk;
+import io.bloomery.stats.Stats;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(120)
+class BackgroundWorkTest {
+  @TempDir Path folder;
+
+  private Store open(String name, Options.Builder options) {
+    Environment fast = new Environment(new UnsyncedDisk(), new ManualTicker());
+    return StoreBridge.open(folder.resolve(name), options.build(), fast);
+  }
+
+  private static Options.Builder small() {
+    return Options.builder().memtableBytes(16_000).tableBytes(16_000);
+  }
+
+  @Test
+  void overwritesLeaveFewRunsAndLittleWaste() {
+    try (Store store = open("store", small().executor(Runnable::run))) {
+      new Random(1).ints(40_000, 0, 10_000).forEach(i -> store.put(key(i), noise(i, 100)));
+      Stats stats = store.stats();
+
+      assertThat(stats.sortedRuns()).isLessThanOrEqualTo(6);
+      assertThat(stats.tableBytes()).isLessThan(10_000 * 130 * 13 / 10);
+      assertThat(stats.compactionBytesWritten()).isBetween(1L, 12 * stats.flushBytesWritten());
+      assertThat(stats.backgroundWorkPending()).isFalse();
+      assertThat(Fixtures.files(folder.resolve("store"), ".sst")).hasSize((int) stats.tables());
+      assertThat(Fixtures.files(folder.resolve("store"), ".log"))
+          .as("the log in use, and perhaps an empty one for the next memtable")
+          .hasSizeLessThanOrEqualTo(2)
+          .filteredOn(log -> log.toFile().length() > 0)
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  void keysWrittenInOrderAreMovedDownAndNotRewritten() {
+    try (Store store = open("store", small().executor(Runnable::run))) {
+      fill(store, 0, 10_000, 1);
+
+      assertThat(store.stats().compactions()).isPositive();
+      assertThat(store.stats().compactionBytesWritten()).isZero();
+    }
+  }
+
+  @Test
+  void writersDoTheWorkThatTheExecutorNeverDoes() {
+    try (Store store = open("store", small().executor(task -> {}))) {
+      for (int round = 0; round < 50; round++) {
+        fill(store, round, 5000, 50);
+        assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(14);
+        assertThat(store.stats().memtableBytes()).isLessThan(2 * 16_500);
+      }
+      assertThat(store.stats().stalls()).isPositive();
+      assertThat(store.stats().stallNanos()).isPositive();
+      assertThat(keysOf(store, KeyRange.all())).hasSize(5000);
+    }
+  }
+
+  @Test
+  void withoutAutoCompactionRunsPileUpUntilCompactLeavesOne() {
+    try (Store store = open("store", manual())) {
+      for (int round = 0; round < 30; round++) {
+        fill(store, round, 300, 30);
+        store.flush();
+      }
+      assertThat(store.stats().sortedRuns()).isEqualTo(30).isEqualTo(store.stats().flushes());
+      assertThat(store.stats().stalls()).isZero();
+
+      store.compact();
+      assertThat(store.stats().sortedRuns()).isOne();
+      assertThat(store.stats().estimatedKeys()).isEqualTo(300);
+    }
+  }
+
+  @Test
+  void manyStoresShareOneThreadAndOneCache() throws Exception {
+    ExecutorService executor = Executors.newSingleThreadExecutor();
+    SharedBlockCache cache = SharedBlockCache.ofBytes(300_000);
+    Options.Builder shared = small().executor(executor).blockCache(cache);
+    List<Store> stores = IntStream.range(0, 4).mapToObj(i -> open("store" + i, shared)).toList();
+    Fixtures.onThreads(
+        4,
+        owner -> {
+          Store store = stores.get(owner);
+          IntStream.range(0, 2000).forEach(i -> store.put(key(i), noise(owner, 100)));
+          store.compact();
+          IntStream.range(0, 2000)
+              .forEach(i -> assertThat(store.get(key(i))).isEqualTo(noise(owner, 100)));
+        });
+    try (Store idle = open("idle", shared)) {
+      assertThat(idle.stats().blockCacheBytes()).isBetween(200_000L, 300_000L);
+      stores.forEach(Store::close);
+      assertThat(idle.stats().blockCacheBytes()).isZero();
+    }
+    assertThat(executor.isShutdown()).isFalse();
+    executor.shutdown();
+  }
+
+  @Test
+  void syncedWritersShareASyncAndAreNotSeenBeforeIt() throws Exception {
+    var gate = new java.util.concurrent.Semaphore(0);
+    Disk slow =
+        new UnsyncedDisk() {
+          @Override
+          protected void sync(Path path, WritableFile file) {
+            if (path.toString().endsWith(".log")) {
+              gate.acquireUninterruptibly();
+            }
+          }
+        };
+    Options synced = manual().durability(Durability.SYNCED).build();
+    try (Store store =
+        StoreBridge.open(folder, synced, new Environment(slow, new ManualTicker()))) {
+      Fixtures.onThreads(
+          9,
+          thread -> {
+            if (thread < 8) {
+              store.put(key(thread), noise(thread, 100));
+              assertThat(store.contains(key(thread))).isTrue();
+              return;
+            }
+            while (store.stats().estimatedKeys() < 8) {
+              Thread.onSpinWait();
+            }
+            List<String> seen = keysOf(store, KeyRange.all());
+            gate.release(100);
+            assertThat(seen).isEmpty();
+          });
+      assertThat(store.stats().logSyncs()).isBetween(1L, 2L);
+    }
+  }
+
+  @Test
+  void diagnosticsGoToTheSystemLogger() {
+    var logger = java.util.logging.Logger.getLogger("io.bloomery");
+    List<String> messages = new CopyOnWriteArrayList<>();
+    logger.setLevel(java.util.logging.Level.FINE);
+    logger.setFilter(record -> !messages.add(record.getMessage()));
+    try (Store store = open("store", manual())) {
+      fill(store, 0, 10, 1);
+      store.compact();
+    } finally {
+      logger.setLevel(null);
+      logger.setFilter(null);
+    }
+    assertThat(messages)
+        .anyMatch(m -> m.startsWith("flushed"))
+        .anyMatch(m -> m.startsWith("compacted"));
+  }
+}

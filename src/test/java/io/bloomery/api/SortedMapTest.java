@@ -1,0 +1,63 @@
+package io.bloomery.api;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.bloomery.options.ReadMode;
+import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.RealFiles;
+import io.bloomery.rig.WorkSeen;
+import java.nio.file.Path;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Replay one history with {@code -Dbloomery.seed=N}. */
+class SortedMapTest {
+  private static final int SEEDS = 12;
+  private static int deepestTree;
+  private static long ribbonTables;
+  private static final WorkSeen WORK = new WorkSeen();
+
+  static LongStream seeds() {
+    Long seed = Long.getLong("bloomery.seed");
+    int usual = OS.WINDOWS.isCurrentOs() ? 2 : SEEDS; // Wine takes minutes for each.
+    return seed != null ? LongStream.of(seed) : LongStream.range(0, Fixtures.LONG ? 1000 : usual);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void everyViewMatchesASortedMap(long seed, @TempDir Path folder) {
+    try (SortedMapRun run = new SortedMapRun(folder, seed, ReadMode.POSITIONAL, WORK)) {
+      for (int step = 0; step < 2500; step++) {
+        run.step();
+      }
+      deepestTree = Math.max(deepestTree, run.deepestTree());
+      ribbonTables += run.ribbonTables();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"DIRECT", "MAPPED"})
+  void soDoesEveryOtherReadMode(ReadMode mode, @TempDir Path folder) {
+    RealFiles.assumeSupported(mode);
+    try (SortedMapRun run = new SortedMapRun(folder, mode.name().hashCode(), mode, WORK)) {
+      for (int step = 0; step < (Fixtures.LONG ? 20_000 : 1000); step++) {
+        run.step();
+      }
+    }
+  }
+
+  @AfterAll
+  static void theHistoriesReachedDeepTreesRibbonFiltersAndEveryKindOfMerge() {
+    System.out.println("sorted map, under snapshots: " + WORK);
+    if (seeds().count() >= SEEDS) {
+      assertThat(deepestTree).isGreaterThanOrEqualTo(3);
+      assertThat(ribbonTables).isPositive();
+      assertThat(WORK.kinds()).containsAll(WorkSeen.EVERY_KIND);
+    }
+  }
+}

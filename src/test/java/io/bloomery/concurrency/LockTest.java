@@ -1,0 +1,247 @@
+package io.bloomery.concurrency;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.bloomery.Store;
+import io.bloomery.error.StoreLockedException;
+import io.bloomery.rig.ChildJvm;
+import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.RealFiles;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.lang.ref.WeakReference;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+class LockTest {
+  @TempDir Path parent;
+  private Path folder;
+  private ChildJvm other;
+
+  /** Opens the store for each line, "read" or "write", and keeps it until the next line. */
+  static final class Opener {
+    private Opener() {}
+
+    public static void main(String[] arguments) throws IOException {
+      BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String line = input.readLine(); line != null; ) {
+        try (Store store = open(Path.of(arguments[0]), line.equals("read"))) {
+          System.out.println(store.contains(Fixtures.key(1)) ? "opened" : "empty");
+          line = input.readLine();
+        } catch (StoreLockedException e) {
+          System.out.println("locked");
+          line = input.readLine();
+        }
+      }
+    }
+  }
+
+  private static Store open(Path folder, boolean readOnly) {
+    return Store.open(folder, RealFiles.options().readOnly(readOnly).build());
+  }
+
+  @BeforeEach
+  void createAStoreAndAnotherProcess() throws IOException {
+    folder = parent.resolve("store");
+    other = ChildJvm.start(Opener.class, folder);
+    try (Store store = open(folder, false)) {
+      Fixtures.fill(store, 0, 10, 1);
+      store.flush();
+    }
+  }
+
+  @AfterEach
+  void endTheOtherProcess() {
+    other.close();
+  }
+
+  @Test
+  void anotherProcessHoldsTheLockUntilItIsKilled() throws IOException {
+    assertThat(other.ask("read")).isEqualTo("opened");
+    open(folder, true).close();
+    assertThatThrownBy(() -> open(folder, false)).hasMessageContaining("another process");
+
+    assertThat(other.ask("write")).isEqualTo("opened");
+    assertThatThrownBy(() -> open(folder, true)).isInstanceOf(StoreLockedException.class);
+    assertThatThrownBy(() -> open(folder, false)).isInstanceOf(StoreLockedException.class);
+
+    other.kill();
+    open(folder, false).close();
+  }
+
+  @Test
+  void refusedOpensAndACheckpointDoNotDropTheLock() throws IOException {
+    Path alias = RealFiles.link(parent.resolve("alias"), folder);
+    try (Store store = open(folder, false)) {
+      for (Path name : List.of(folder, alias)) {
+        assertThatThrownBy(() -> open(name, false)).isInstanceOf(StoreLockedException.class);
+        assertThatThrownBy(() -> open(name, true)).isInstanceOf(StoreLockedException.class);
+        assertThatThrownBy(() -> Store.verify(name)).isInstanceOf(StoreLockedException.class);
+      }
+      store.checkpoint(parent.resolve("copy"));
+      open(parent.resolve("copy"), false).close();
+
+      assertThat(other.ask("write")).isEqualTo("locked");
+      assertThat(other.ask("read")).isEqualTo("locked");
+    }
+    assertThat(other.ask("write")).isEqualTo("opened");
+  }
+
+  /** Reads every file, as a program that zips its own folder does. */
+  private Path copyTo(String name) throws IOException {
+    Path copy = Files.createDirectory(parent.resolve(name));
+    for (Path file : Fixtures.files(folder, "")) {
+      Files.copy(file, copy.resolve(file.getFileName()));
+    }
+    return copy;
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "about POSIX locks and links")
+  void anOwnerThatCopiesItsOpenFolderKeepsOthersOutAndTheCopyOpens() throws IOException {
+    try (Store store = open(folder, false);
+        ChildJvm inCopy = ChildJvm.start(Opener.class, copyTo("copy"))) {
+      assertThat(other.ask("write")).isEqualTo("locked");
+      assertThat(other.ask("read")).isEqualTo("locked");
+      assertThat(parent.resolve("copy/LOCK")).isNotEmptyFile();
+      assertThat(inCopy.ask("write")).isEqualTo("opened");
+      Fixtures.fill(store, 10, 20, 1);
+      store.flush();
+    }
+    assertThat(folder.resolve("LOCK")).isEmptyFile();
+    assertThat(other.ask("write")).isEqualTo("opened");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs /proc")
+  void aLockFileRestoredInPlaceDoesNotBindForAnOwnerThatHasClosed() throws IOException {
+    byte[] line;
+    Store owner = open(folder, false);
+    try (owner) {
+      line = Files.readAllBytes(folder.resolve("LOCK"));
+    }
+    Files.write(folder.resolve("LOCK"), line);
+    assertThat(other.ask("read")).isEqualTo("opened");
+    assertThat(folder.resolve("LOCK")).hasBinaryContent(line);
+    assertThat(other.ask("write")).isEqualTo("opened");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs /proc")
+  void anEarlierProcessWithTheSameNumberIsNotTheOwnerAndATakeoverStopsAWriter() throws IOException {
+    Store store = open(folder, false);
+    Path lock = folder.resolve("LOCK");
+    Files.writeString(lock, Files.readString(lock).replaceFirst("\\+[0-9]+ ", "+1 "));
+
+    assertThat(other.ask("write")).isEqualTo("opened");
+    assertStopsAndHarmsNothing(store, "taken over");
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "about POSIX locks and links")
+  void anOwnerWhoseLockFileIsDeletedStopsBeforeItWrites() throws IOException {
+    Store store = open(folder, false);
+    Files.delete(folder.resolve("LOCK"));
+
+    assertThat(other.ask("write")).isEqualTo("opened");
+    assertStopsAndHarmsNothing(store, "deleted or replaced");
+  }
+
+  private void assertStopsAndHarmsNothing(Store store, String cause) throws IOException {
+    Map<String, String> before = Fixtures.contentsOf(folder);
+    assertThatThrownBy(() -> Fixtures.fill(store, 10, 20, 1)).hasMessageContaining(cause);
+    assertThat(store.contains(Fixtures.key(1))).isTrue();
+    RealFiles.closeFailed(store);
+    assertThat(Fixtures.contentsOf(folder)).isEqualTo(before);
+    assertThatThrownBy(() -> open(folder, false)).hasMessageContaining("another process");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs /proc")
+  void aKilledOwnerThatNobodyHasCollectedHoldsNothing() throws Exception {
+    // The shell becomes a parent that never waits for its child.
+    List<String> careless = List.of("sh", "-c", "exec 3<&0; \"$@\" <&3 & exec sleep 100", "sh");
+    try (ChildJvm child = new ChildJvm(careless, Opener.class, folder)) {
+      assertThat(child.ask("write")).isEqualTo("opened");
+      String pid = Files.readString(folder.resolve("LOCK")).split(" ", -1)[1];
+      ProcessHandle.of(Long.parseLong(pid)).orElseThrow().destroyForcibly();
+      Path status = Path.of("/proc", pid, "status");
+      while (!Files.readAllLines(status)
+          .containsAll(List.of("State:\tZ (zombie)", "Threads:\t1"))) {
+        Thread.sleep(5);
+      }
+      assertThat(other.ask("write")).isEqualTo("opened");
+    }
+  }
+
+  @Test
+  void theLockOfReadersLastsUntilTheLastOneCloses() throws IOException {
+    try (Store reader = open(folder, true)) {
+      open(folder, true).close();
+      Store.verify(folder);
+      reader.checkpoint(parent.resolve("copy"));
+      assertThat(other.ask("write")).isEqualTo("locked");
+    }
+    assertThat(other.ask("write")).isEqualTo("opened");
+  }
+
+  @Test
+  void aClassLoaderThatIsRefusedAndThenUnloadedDoesNotDropTheLock() throws Exception {
+    Store owner = open(folder, false);
+    try (owner) {
+      WeakReference<ClassLoader> refused = refuseInAnotherLoader();
+      while (refused.get() != null) {
+        System.gc();
+      }
+      // Gives the JDK's cleaner its turn to close whatever that loader had left open.
+      System.gc();
+      Thread.sleep(100);
+      assertThat(other.ask("write")).isEqualTo("locked");
+    }
+    try (URLClassLoader loader = anotherLoader();
+        AutoCloseable store = openIn(loader)) {
+      assertThat(store.getClass()).isNotEqualTo(Store.class);
+      assertThatThrownBy(() -> open(folder, false)).hasMessageContaining("another class loader");
+      assertThat(other.ask("write")).isEqualTo("locked");
+    }
+    open(folder, false).close();
+  }
+
+  private WeakReference<ClassLoader> refuseInAnotherLoader() throws IOException {
+    try (URLClassLoader loader = anotherLoader()) {
+      assertThatThrownBy(() -> openIn(loader)).cause().hasMessageContaining("another class loader");
+      return new WeakReference<>(loader);
+    }
+  }
+
+  private AutoCloseable openIn(ClassLoader loader) throws ReflectiveOperationException {
+    return (AutoCloseable)
+        loader.loadClass(Store.class.getName()).getMethod("open", Path.class).invoke(null, folder);
+  }
+
+  private static URLClassLoader anotherLoader() throws IOException {
+    List<URL> path = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      path.add(Path.of(entry).toUri().toURL());
+    }
+    return new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+  }
+}

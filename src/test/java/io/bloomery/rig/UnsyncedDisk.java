@@ -1,0 +1,25 @@
+package io.bloomery.rig;
+
+import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.options.ReadMode;
+import java.nio.file.Path;
+
+/** Real files without the wait for the device, for tests that write thousands and never crash. */
+public class UnsyncedDisk extends ForwardingDisk {
+  public UnsyncedDisk() {
+    this(ReadMode.POSITIONAL);
+  }
+
+  public UnsyncedDisk(ReadMode readMode) {
+    super(new LocalDisk(readMode));
+  }
+
+  @Override
+  protected void sync(Path path, WritableFile file) {}
+
+  @Override
+  public boolean syncDirectory(Path directory) {
+    return true;
+  }
+}
