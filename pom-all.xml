@@ -27,7 +27,7 @@
 
   <properties>
     <!-- The version of every module. -->
-    <revision>0.2.0</revision>
+    <revision>0.3.0</revision>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>

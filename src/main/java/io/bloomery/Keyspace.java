@@ -21,8 +21,12 @@ final class Keyspace {
   }
 
   static Keyspace named(String name) {
+    if (given(name, "name").isEmpty()) {
+      // It would own every key that starts with a zero byte, as most binary numbers do.
+      throw new IllegalArgumentException("a keyspace's name must not be empty");
+    }
     // Half of a pair would be encoded as a question mark, and so share another name's keys.
-    if (given(name, "name").indexOf(0) >= 0 || !UTF_8.newEncoder().canEncode(name)) {
+    if (name.indexOf(0) >= 0 || !UTF_8.newEncoder().canEncode(name)) {
       throw new IllegalArgumentException(
           "a keyspace's name must have no zero character, and no half of a surrogate pair");
     }

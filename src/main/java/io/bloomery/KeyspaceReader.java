@@ -41,4 +41,9 @@ class KeyspaceReader implements StoreReader {
   public Cursor scan(KeyRange range) {
     return whole.scan(space.range(range)).hiding(space.prefix());
   }
+
+  @Override
+  public StoreReader keyspace(String name) {
+    return new KeyspaceReader(this, Keyspace.named(name));
+  }
 }

@@ -52,4 +52,9 @@ final class KeyspaceWriter extends KeyspaceReader implements StoreWriter {
   public void write(WriteBatch batch) {
     writer.write(space.batch(batch));
   }
+
+  @Override
+  public StoreWriter keyspace(String name) {
+    return StoreWriter.super.keyspace(name);
+  }
 }

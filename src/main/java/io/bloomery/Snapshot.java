@@ -73,6 +73,11 @@ public final class Snapshot implements StoreReader, AutoCloseable {
     return cursor;
   }
 
+  @Override
+  public StoreReader keyspace(String name) {
+    return new KeyspaceReader(this, Keyspace.named(name));
+  }
+
   /** Also called after a read: a close that raced it may have let a compaction drop its answer. */
   @SuppressWarnings("ReachabilityFenceUsage") // A read that has thrown needs the snapshot no more.
   private void checkOpen() {

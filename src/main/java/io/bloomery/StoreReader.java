@@ -2,7 +2,6 @@ package io.bloomery;
 
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.options.KeyRange;
 import java.time.Instant;
 import java.util.List;
@@ -43,11 +42,7 @@ public interface StoreReader {
   Cursor scan(KeyRange range);
 
   /** Returns when {@code key} expires, or null if it is absent or never does. */
-  default @Nullable Instant expiresAt(byte[] key) {
-    try (Cursor cursor = scan(KeyRange.between(Arguments.key(key), Bytes.successor(key)))) {
-      return cursor.next() ? cursor.expiresAt() : null;
-    }
-  }
+  @Nullable Instant expiresAt(byte[] key);
 
   /**
    * Returns a view of the keys that start with {@code name} in UTF-8 and a zero byte, which shows
@@ -55,9 +50,8 @@ public interface StoreReader {
    * needs no closing, and may have views of its own. The name counts towards the length of each
    * key.
    *
-   * @throws IllegalArgumentException if the name has a zero character or half of a surrogate pair
+   * @throws IllegalArgumentException if the name is empty, or has a zero character or half of a
+   *     surrogate pair
    */
-  default StoreReader keyspace(String name) {
-    return new KeyspaceReader(this, Keyspace.named(name));
-  }
+  StoreReader keyspace(String name);
 }

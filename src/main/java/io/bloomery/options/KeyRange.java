@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class KeyRange {
   private final byte[] lower;
   private final byte @Nullable [] upper;
-  private final boolean isPrefix;
+
   private final boolean isReversed;
 
-  private KeyRange(byte[] lower, byte @Nullable [] upper, boolean isPrefix, boolean isReversed) {
+  private KeyRange(byte[] lower, byte @Nullable [] upper, boolean isReversed) {
     this.lower = lower;
     this.upper = upper;
-    this.isPrefix = isPrefix;
+
     this.isReversed = isReversed;
   }
 
@@ -32,7 +32,7 @@ public final class KeyRange {
 
   /** Returns the range of {@code from} and all keys after it. */
   public static KeyRange from(byte[] from) {
-    return new KeyRange(Require.given(from, "from").clone(), null, false, false);
+    return new KeyRange(Require.given(from, "from").clone(), null, false);
   }
 
   /**
@@ -49,7 +49,7 @@ public final class KeyRange {
           "from is after toExclusive; to scan backwards, give the lower bound first and call"
               + " reversed()");
     }
-    return new KeyRange(lower, upper, false, false);
+    return new KeyRange(lower, upper, false);
   }
 
   /**
@@ -58,7 +58,7 @@ public final class KeyRange {
    */
   public static KeyRange prefix(byte[] prefix) {
     byte[] lower = Require.given(prefix, "prefix").clone();
-    return new KeyRange(lower, firstKeyAfter(lower), true, false);
+    return new KeyRange(lower, firstKeyAfter(lower), false);
   }
 
   /** Adds one to the last byte that is not FF. If there is none, no key follows the prefix. */
@@ -75,7 +75,7 @@ public final class KeyRange {
 
   /** Returns the same keys in the opposite direction. */
   public KeyRange reversed() {
-    return new KeyRange(lower, upper, isPrefix, !isReversed);
+    return new KeyRange(lower, upper, !isReversed);
   }
 
   /**
@@ -111,9 +111,7 @@ public final class KeyRange {
     if (Arrays.equals(held, isReversed ? upper : lower)) {
       return this;
     }
-    return isReversed
-        ? new KeyRange(lower, held, false, true)
-        : new KeyRange(held, upper, false, false);
+    return isReversed ? new KeyRange(lower, held, true) : new KeyRange(held, upper, false);
   }
 
   /** Returns the included lower bound. The empty key, which is the smallest, bounds nothing. */
@@ -126,35 +124,23 @@ public final class KeyRange {
     return upper == null ? null : upper.clone();
   }
 
-  /**
-   * Returns whether {@link #prefix} made this range, and nothing has narrowed it. If so, the lower
-   * bound is the prefix.
-   */
-  public boolean isPrefix() {
-    return isPrefix;
-  }
-
   /** Returns whether a scan runs from the largest key to the smallest. */
   public boolean isReversed() {
     return isReversed;
   }
 
-  /**
-   * Two ranges are equal if they have the same bounds and direction, and both or neither is a
-   * prefix.
-   */
+  /** Two ranges are equal if they have the same bounds and direction. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof KeyRange that
         && Arrays.equals(lower, that.lower)
         && Arrays.equals(upper, that.upper)
-        && isPrefix == that.isPrefix
         && isReversed == that.isReversed;
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(Arrays.hashCode(lower), Arrays.hashCode(upper), isPrefix, isReversed);
+    return Objects.hash(Arrays.hashCode(lower), Arrays.hashCode(upper), isReversed);
   }
 
   @Override

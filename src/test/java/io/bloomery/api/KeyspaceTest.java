@@ -19,6 +19,7 @@ import io.bloomery.WriteBatch;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.RealFiles;
 import io.bloomery.stats.Stats;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KeyspaceTest {
   private static final List<String> NAMES =
-      List.of("", "a", "a\u0001", "ab", "b", "?", "khóa", "\uD83D\uDE00");
+      List.of("\u0001", "a", "a\u0001", "ab", "b", "?", "khóa", "\uD83D\uDE00");
   private static final List<String> KEYS = List.of("", "00", "01", "6200", "ff", "ffff");
   private static final byte[] V = bytes("v");
 
@@ -149,33 +150,18 @@ class KeyspaceTest {
   }
 
   @Test
-  void aReaderWrittenForTheFirstReleaseGainsTheNewMethods() {
-    StoreReader old =
-        new StoreReader() {
-          @Override
-          public byte[] get(byte[] key) {
-            return store.get(key);
-          }
-
-          @Override
-          public boolean contains(byte[] key) {
-            return store.contains(key);
-          }
-
-          @Override
-          public List<byte[]> getAll(List<byte[]> keys) {
-            return store.getAll(keys);
-          }
-
-          @Override
-          public Cursor scan(KeyRange range) {
-            return store.scan(range);
-          }
-        };
-    Instant later = Instant.now().plusSeconds(3600);
-    store.keyspace("b").put(hex("00"), V, later);
-    assertThat(old.keyspace("b").expiresAt(hex("00"))).isEqualTo(later);
-    assertThat(old.keyspace("b").expiresAt(hex(""))).isNull();
-    assertThat(keysOf(old.keyspace("b"), KeyRange.all())).isEqualTo(KEYS);
+  void theEmptyNameIsRefusedSoThatItCannotClearTheStoresOwnNumbers() {
+    byte[] seventeen = ByteBuffer.allocate(Long.BYTES).putLong(17).array();
+    store.put(seventeen, V);
+    try (Snapshot snapshot = store.snapshot();
+        Transaction transaction = store.begin()) {
+      for (StoreReader whole :
+          List.of(store, store.keyspace("a"), snapshot, snapshot.keyspace("a"), transaction)) {
+        assertThatThrownBy(() -> whole.keyspace(""))
+            .isInstanceOf(IllegalArgumentException.class)
+            .hasMessageContaining("empty");
+      }
+    }
+    assertThat(store.get(seventeen)).isEqualTo(V);
   }
 }

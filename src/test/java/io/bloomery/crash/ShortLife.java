@@ -191,7 +191,7 @@ final class ShortLife {
     store.transact(
         transaction -> {
           transaction.getAll(History.KEYS.subList(0, 2));
-          try (Cursor cursor = transaction.keyspace("").scan(KeyRange.all())) {
+          try (Cursor cursor = transaction.keyspace("\u007f").scan(KeyRange.all())) {
             cursor.seek(new byte[1]);
             cursor.next();
           }

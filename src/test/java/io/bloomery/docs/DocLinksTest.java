@@ -24,7 +24,8 @@ class DocLinksTest {
   static List<Path> pages() throws IOException {
     try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
       return Stream.concat(
-              Stream.of(Path.of("README.md"), Path.of("sstable-format.md")),
+              Stream.of(
+                  Path.of("README.md"), Path.of("CHANGELOG.md"), Path.of("sstable-format.md")),
               docs.filter(file -> file.toString().endsWith(".md")))
           .toList();
     }

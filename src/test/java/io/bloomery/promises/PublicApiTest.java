@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import io.bloomery.rig.Fixtures;
+import io.bloomery.stats.Stats;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.lang.reflect.Executable;
@@ -14,47 +16,113 @@ import java.lang.reflect.Type;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** A program written against a release keeps working in every later one. */
+/**
+ * A program that follows a release's manual keeps working. testdata/api.txt has the signatures
+ * behind the names that a manual has shown, and the rest of the API may change.
+ */
 class PublicApiTest {
+  private static final Path RECORD = Path.of("testdata/api.txt");
+  private static final Pattern CODE = Pattern.compile("```.*?```|`[^`]+`", Pattern.DOTALL);
+
+  /** One line of the record, and the words by which a manual would show it. */
+  private record Member(String line, String shownAs) {}
+
   @Test
-  void nothingThatWasReleasedHasGone() throws IOException {
-    Set<String> api = new TreeSet<>();
+  void whatAManualHasShownIsStillThere() throws IOException {
+    String manual = codeInTheManual();
+    Set<String> offered = new TreeSet<>();
+    Set<String> shown = new TreeSet<>();
     for (Class<?> type : exportedTypes()) {
-      String name = type.getCanonicalName();
-      api.add(name + (type.isInterface() ? " is an interface" : " is a class"));
-      parentsOf(type)
-          .filter(parent -> parent != Object.class && Modifier.isPublic(parent.getModifiers()))
-          .forEach(parent -> api.add(name + " is a " + parent.getName()));
-      Stream.of(type.getConstructors())
-          .forEach(constructor -> api.add(name + ".new" + signature(constructor)));
-      for (Field field : type.getFields()) {
-        api.add(name + "." + field.getName() + ": " + field.getGenericType().getTypeName());
-      }
-      for (Method method : type.getMethods()) {
-        if (method.getDeclaringClass().getName().startsWith("io.bloomery")
-            && !overridesObject(method)) {
-          String kind = Modifier.isStatic(method.getModifiers()) ? "static " : "";
-          api.add(
-              name
-                  + "."
-                  + method.getName()
-                  + signature(method)
-                  + ": "
-                  + kind
-                  + method.getGenericReturnType().getTypeName());
-        }
+      // The manual hands results over whole, and names metrics and JSON after their methods.
+      boolean isResult = type.getPackageName().equals(Stats.class.getPackageName());
+      List<Member> members = membersOf(type);
+      List<String> lines =
+          members.stream()
+              .filter(member -> isResult || shows(manual, member.shownAs))
+              .map(Member::line)
+              .toList();
+      members.forEach(member -> offered.add(member.line));
+      offered.addAll(kindOf(type));
+      shown.addAll(lines);
+      if (!lines.isEmpty() || shows(manual, type.getSimpleName())) {
+        shown.addAll(kindOf(type));
       }
     }
-    assertThat(api).noneMatch(line -> line.contains(".internal."));
-    ApiRecord.check("api.txt", api);
+    assertThat(offered).noneMatch(line -> line.contains(".internal."));
+
+    Set<String> recorded = new TreeSet<>(Files.readAllLines(RECORD));
+    assertThat(recorded)
+        .as("shown by a manual; a break needs its upgrade step in CHANGELOG.md")
+        .isSubsetOf(offered);
+    if (Boolean.getBoolean("bloomery.record")) {
+      recorded.addAll(shown);
+      Files.write(RECORD, recorded);
+    }
+    assertThat(shown)
+        .as("new in the manual; to promise it, run with -Dbloomery.record=true")
+        .isSubsetOf(recorded);
+  }
+
+  private static String codeInTheManual() throws IOException {
+    StringBuilder text = new StringBuilder(Files.readString(Path.of("README.md")));
+    for (Path page : Fixtures.files(Path.of("docs"), ".md")) {
+      text.append(Files.readString(page));
+    }
+    return CODE.matcher(text).results().map(MatchResult::group).collect(Collectors.joining(" "));
+  }
+
+  private static boolean shows(String manual, String words) {
+    return Pattern.compile("\\b" + words + "\\b").matcher(manual).find();
+  }
+
+  private static List<String> kindOf(Class<?> type) {
+    String name = type.getCanonicalName();
+    return Stream.concat(
+            Stream.of(name + (type.isInterface() ? " is an interface" : " is a class")),
+            parentsOf(type)
+                .filter(
+                    parent -> parent != Object.class && Modifier.isPublic(parent.getModifiers()))
+                .map(parent -> name + " is a " + parent.getName()))
+        .toList();
+  }
+
+  private static List<Member> membersOf(Class<?> type) {
+    String name = type.getCanonicalName();
+    List<Member> members = new ArrayList<>();
+    for (Executable constructor : type.getConstructors()) {
+      members.add(
+          new Member(name + ".new" + signature(constructor), "new " + type.getSimpleName()));
+    }
+    for (Field field : type.getFields()) {
+      String line = name + "." + field.getName() + ": " + field.getGenericType().getTypeName();
+      members.add(new Member(line, field.getName()));
+    }
+    for (Method method : type.getMethods()) {
+      if (method.getDeclaringClass().getName().startsWith("io.bloomery")
+          && !overridesObject(method)) {
+        String line =
+            "%s.%s%s: %s%s"
+                .formatted(
+                    name,
+                    method.getName(),
+                    signature(method),
+                    Modifier.isStatic(method.getModifiers()) ? "static " : "",
+                    method.getGenericReturnType().getTypeName());
+        members.add(new Member(line, method.getName()));
+      }
+    }
+    return members;
   }
 
   private static List<Class<?>> exportedTypes() throws IOException {

@@ -18,12 +18,15 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** A script written against a release keeps working in every later one. */
+/**
+ * A script that follows a release's manual keeps working. testdata/commands.txt has the commands,
+ * flags and choices that a manual has shown, and the others may change.
+ */
 class CommandRecordTest {
   private static final Path RECORD = Path.of("testdata/commands.txt");
 
   @Test
-  void noCommandOrFlagThatWasReleasedHasGone() throws IOException {
+  void whatAManualHasShownIsStillThere() throws IOException {
     Terminal silent =
         new Terminal(
             InputStream.nullInputStream(),
@@ -34,13 +37,32 @@ class CommandRecordTest {
     Set<String> offered = new TreeSet<>();
     list(Main.wholeCommandLine(silent), offered);
 
-    assertThat(Files.readAllLines(RECORD)).as("released, so it must stay").isSubsetOf(offered);
+    Set<String> recorded = new TreeSet<>(Files.readAllLines(RECORD));
+    assertThat(recorded)
+        .as("shown by a manual; a break needs its upgrade step in CHANGELOG.md")
+        .isSubsetOf(offered);
+    Set<String> words = wordsOfTheManual();
+    List<String> shown =
+        offered.stream().filter(line -> words.containsAll(List.of(line.split("[ =]+")))).toList();
     if (Boolean.getBoolean("bloomery.record")) {
-      Files.write(RECORD, offered);
+      recorded.addAll(shown);
+      Files.write(RECORD, recorded);
     }
-    assertThat(offered)
-        .as("to promise what is new for good, run with -Dbloomery.record=true")
-        .isSubsetOf(Files.readAllLines(RECORD));
+    assertThat(shown)
+        .as("new in the manual; to promise it, run with -Dbloomery.record=true")
+        .isSubsetOf(recorded);
+  }
+
+  private static Set<String> wordsOfTheManual() throws IOException {
+    Set<String> words = new TreeSet<>();
+    try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+      for (Path page : Stream.concat(Stream.of(Path.of("README.md")), docs).toList()) {
+        if (page.toString().endsWith(".md")) {
+          words.addAll(List.of(Files.readString(page).split("[^-\\w]+")));
+        }
+      }
+    }
+    return words;
   }
 
   private static void list(CommandLine command, Set<String> offered) {
