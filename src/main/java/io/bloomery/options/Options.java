@@ -365,8 +365,9 @@ public final class Options {
     }
 
     /**
-     * Sets the clock by which entries expire; the default is the system's. If it steps back, the
-     * store's time stands still until it has caught up.
+     * Sets the clock by which entries expire. The store follows it, ahead and back, and trusts it:
+     * a merge may at once remove what has expired by it. The default is the system's clock, which
+     * is checked first.
      */
     public Builder clock(InstantSource clock) {
       this.clock = Require.given(clock, "clock");

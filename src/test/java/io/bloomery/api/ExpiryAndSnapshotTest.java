@@ -73,16 +73,6 @@ class ExpiryAndSnapshotTest {
   }
 
   @Test
-  void aClockThatStepsBackRevivesNothing() {
-    store.put(K, K, HOUR);
-    clock.advance(HOUR);
-    assertThat(store.contains(K)).isFalse();
-
-    clock.advance(Duration.ofDays(-1));
-    assertThat(store.contains(K)).isFalse();
-  }
-
-  @Test
   void aBatchsTtlRunsFromItsWrite() {
     WriteBatch batch = new WriteBatch().put(K, K, HOUR);
     clock.advance(HOUR);

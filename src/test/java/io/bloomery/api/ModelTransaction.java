@@ -3,6 +3,7 @@ package io.bloomery.api;
 import static io.bloomery.rig.Fixtures.hexOf;
 import static io.bloomery.rig.Fixtures.keysOf;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Store;
 import io.bloomery.StoreReader;
@@ -20,8 +21,10 @@ import java.util.function.Predicate;
 /** One random transaction of a history, with other writes in its middle. */
 record ModelTransaction(
     Store store, SortedMapModel model, RandomChoices choose, Random random, InstantSource clock) {
-  void run(BiConsumer<StoreReader, SortedMapModel> read) {
-    if (random.nextBoolean()) {
+  void run(BiConsumer<StoreReader, SortedMapModel> read, Runnable jumpTheClock) {
+    if (random.nextInt(5) == 0) {
+      outliveJumps(read, jumpTheClock);
+    } else if (random.nextBoolean()) {
       readOwnWrites(read);
     } else {
       raceAWriter();
@@ -38,6 +41,28 @@ record ModelTransaction(
       if (random.nextInt(4) > 0) {
         transaction.commit();
         model.become(own);
+      }
+    }
+  }
+
+  /** Its reads stand still, and its commit fails exactly if the time has changed one of them. */
+  private void outliveJumps(BiConsumer<StoreReader, SortedMapModel> read, Runnable jumpTheClock) {
+    jumpTheClock.run();
+    SortedMapModel atStart = model.frozen();
+    RandomChoices.Range range = choose.range();
+    byte[] key = choose.key();
+    try (Transaction reader = store.begin();
+        Transaction writer = store.begin()) {
+      keysOf(writer, range.keys());
+      writer.delete(key);
+      jumpTheClock.run();
+      read.accept(reader, atStart);
+      reader.commit();
+      if (model.scan(range.contains(), false).equals(atStart.scan(range.contains(), false))) {
+        writer.commit();
+        model.delete(key);
+      } else {
+        assertThatThrownBy(writer::commit).isInstanceOf(ConflictException.class);
       }
     }
   }

@@ -20,7 +20,6 @@ import io.bloomery.rig.Warnings;
 import io.bloomery.stats.Stats;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.logging.Level;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -115,22 +114,6 @@ class OperatorTest {
   private static void leakFrom(Store store) {
     assertThat(store.snapshot().contains(key(0))).isTrue();
     assertThat(store.scan(KeyRange.all()).next()).isTrue();
-  }
-
-  @Test
-  void aClockThatIsSetBackIsLoggedOnce() {
-    try (Warnings warnings = new Warnings();
-        Store store = open()) {
-      clock.advance(Duration.ofHours(8));
-      ticker.tick();
-      clock.advance(Duration.ofHours(-8));
-      store.put(key(0), key(0), Duration.ofSeconds(1));
-      clock.advance(Duration.ofHours(1));
-      ticker.tick();
-
-      assertThat(store.contains(key(0))).isTrue();
-      assertThat(warnings.texts()).singleElement().asString().contains("clock was set back");
-    }
   }
 
   @Test

@@ -7,8 +7,8 @@ import io.bloomery.options.Durability;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
-import io.bloomery.rig.ManualClock;
 import java.nio.ByteBuffer;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,10 +20,10 @@ final class RandomChoices {
   private static final byte[] EDGE_BYTES = {0, 1, 0x7F, (byte) 0x80, (byte) 0xFF};
 
   private final Random random;
-  private final ManualClock clock;
+  private final InstantSource clock;
   final List<byte[]> keys = new ArrayList<>();
 
-  RandomChoices(Random random, ManualClock clock) {
+  RandomChoices(Random random, InstantSource clock) {
     this.random = random;
     this.clock = clock;
     for (int count = pick(20, 300, 3000); count > 0; count--) {

@@ -3,6 +3,7 @@ package io.bloomery.api;
 import static io.bloomery.rig.Fixtures.hexOf;
 
 import io.bloomery.Cursor;
+import io.bloomery.rig.Fixtures;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
@@ -44,6 +45,15 @@ final class SortedMapModel {
   void become(SortedMapModel other) {
     rows.clear();
     rows.putAll(other.rows);
+  }
+
+  /** Returns the keys whose rows had expired by {@code earlier}, and are live now. */
+  List<byte[]> returnedSince(Instant earlier) {
+    return rows.entrySet().stream()
+        .filter(row -> row.getValue().expiresAt != null && isLive(row.getValue()))
+        .filter(row -> !row.getValue().expiresAt.isAfter(earlier))
+        .map(row -> Fixtures.hex(row.getKey()))
+        .toList();
   }
 
   Instant expiresAt(byte[] key) {

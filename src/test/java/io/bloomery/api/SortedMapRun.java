@@ -28,6 +28,7 @@ import io.bloomery.stats.TableStats;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -47,9 +48,10 @@ final class SortedMapRun implements AutoCloseable {
   private final Path folder;
   private final ReadMode readMode;
   private final Random random;
-  private final ManualClock clock = new ManualClock();
+  private final ModelClock time;
+  private final ManualClock clock;
   private final ManualTicker ticker = new ManualTicker();
-  private final SortedMapModel model = new SortedMapModel(clock);
+  private final SortedMapModel model;
   private final RandomChoices choose;
   private final Deque<HeldSnapshot> snapshots = new ArrayDeque<>();
   private final Deque<HeldCursor> cursors = new ArrayDeque<>();
@@ -67,13 +69,20 @@ final class SortedMapRun implements AutoCloseable {
     this.readMode = readMode;
     this.folder = folder;
     this.random = new Random(seed);
-    this.choose = new RandomChoices(random, clock);
+    this.time = new ModelClock(seed % 3 != 0);
+    this.clock = time.machine.clock;
+    this.model = new SortedMapModel(clock);
+    this.choose = new RandomChoices(random, time.isTrusted ? clock : InstantSource.system());
     store = open(folder.resolve("store"), choose.options());
   }
 
   /** Returns the most levels below 0 that were in use at once. */
   int deepestTree() {
     return deepestTree;
+  }
+
+  ModelClock time() {
+    return time;
   }
 
   long ribbonTables() {
@@ -105,7 +114,7 @@ final class SortedMapRun implements AutoCloseable {
     } else if (choice < 21) {
       store.compactRange(choose.range().keys());
     } else if (choice < 40) {
-      new ModelTransaction(store, model, choose, random, clock).run(this::read);
+      new ModelTransaction(store, model, choose, random, clock).run(this::read, this::jumpTheClock);
     } else if (choice < 50) {
       seekAbout(store, model);
     } else if (choice < 500) {
@@ -118,8 +127,10 @@ final class SortedMapRun implements AutoCloseable {
       useCursors();
     } else if (choice < 973) {
       changeFilters();
+    } else if (choice < 978) {
+      jumpTheClock();
     } else if (choice < 988) {
-      clock.advance(Duration.ofSeconds(random.nextInt(10)));
+      time.pass(Duration.ofSeconds(random.nextInt(10)));
       ticker.tick();
     } else if (choice < 993) {
       store.flush();
@@ -131,6 +142,16 @@ final class SortedMapRun implements AutoCloseable {
       store.compact();
       assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(1);
     }
+  }
+
+  /** Merges may run at the new time, and the open snapshots must not notice. */
+  private void jumpTheClock() {
+    time.jump(random, store, model);
+    ticker.tick();
+    if (random.nextInt(4) == 0) {
+      store.compactRange(choose.narrowRange().keys());
+    }
+    snapshots.forEach(held -> drain(scan(held.snapshot, held.model)));
   }
 
   /** The uses that leave garbage or small tables, each on a stretch of neighbouring keys. */
@@ -156,7 +177,7 @@ final class SortedMapRun implements AutoCloseable {
           model.put(key, new byte[300], clock.instant().plusSeconds(1));
         }
         store.flush();
-        clock.advance(Duration.ofSeconds(1));
+        time.pass(Duration.ofSeconds(1));
         renewSnapshots();
         ticker.tick();
       }
@@ -450,7 +471,7 @@ final class SortedMapRun implements AutoCloseable {
           }
         };
     Environment.Ticker used = path.endsWith("store") ? ticker : new ManualTicker();
-    return StoreBridge.open(path, options.build(), new Environment(disk, used));
+    return StoreBridge.open(path, options.build(), time.machine.environment(disk, used));
   }
 
   @Override

@@ -20,6 +20,8 @@ class SortedMapTest {
   private static final int SEEDS = 12;
   private static int deepestTree;
   private static long ribbonTables;
+  private static long rowsReturned;
+  private static long rowsGone;
   private static final WorkSeen WORK = new WorkSeen();
 
   static LongStream seeds() {
@@ -37,6 +39,8 @@ class SortedMapTest {
       }
       deepestTree = Math.max(deepestTree, run.deepestTree());
       ribbonTables += run.ribbonTables();
+      rowsReturned += run.time().rowsReturned();
+      rowsGone += run.time().rowsGone();
     }
   }
 
@@ -54,9 +58,12 @@ class SortedMapTest {
   @AfterAll
   static void theHistoriesReachedDeepTreesRibbonFiltersAndEveryKindOfMerge() {
     System.out.println("sorted map, under snapshots: " + WORK);
+    System.out.printf("after jumps back: %,d rows returned, %,d gone%n", rowsReturned, rowsGone);
     if (seeds().count() >= SEEDS) {
       assertThat(deepestTree).isGreaterThanOrEqualTo(3);
       assertThat(ribbonTables).isPositive();
+      assertThat(rowsReturned).as("rows that were back after a jump of the clock").isPositive();
+      assertThat(rowsGone).as("rows that had been removed by then").isPositive();
       assertThat(WORK.kinds()).containsAll(WorkSeen.EVERY_KIND);
     }
   }

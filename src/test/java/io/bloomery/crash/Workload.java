@@ -45,7 +45,7 @@ final class Workload {
 
   private final SplittableRandom random;
   private final ManualClock clock = new ManualClock();
-  private final ManualTicker ticker = new ManualTicker();
+  private ManualTicker ticker;
   private final Queue<Runnable> background = new ArrayDeque<>();
   private Options options;
   private final boolean delaysBackground;
@@ -266,6 +266,7 @@ final class Workload {
 
   private void open() {
     background.clear();
+    ticker = new ManualTicker();
     snapshot = null;
     lostPower = lostPower();
     Options chosen =

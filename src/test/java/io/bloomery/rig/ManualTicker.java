@@ -1,18 +1,20 @@
 package io.bloomery.rig;
 
 import io.bloomery.internal.engine.Environment;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** Stands in for the timer, so that a test says when time-driven work is looked for. */
 public final class ManualTicker implements Environment.Ticker {
-  private Runnable task = () -> {};
+  private final List<Runnable> tasks = new CopyOnWriteArrayList<>();
 
   @Override
   public Runnable start(Runnable task) {
-    this.task = task;
-    return () -> this.task = () -> {};
+    tasks.add(task);
+    return () -> tasks.remove(task);
   }
 
   public void tick() {
-    task.run();
+    tasks.forEach(Runnable::run);
   }
 }

@@ -36,7 +36,7 @@ public final class RealFiles {
     return StoreBridge.open(
         folder,
         options.build(),
-        new Environment(new UnsyncedDisk(mode), Environment.local(mode).ticker()));
+        new Environment(new UnsyncedDisk(mode), Environment.local(mode).planning()));
   }
 
   /** Closes a store whose writes have failed, which may or may not report that once more. */

@@ -1,10 +1,10 @@
 package io.bloomery.internal.admin;
 
+import static io.bloomery.internal.compaction.Retention.NEWEST_VERSIONS;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.compaction.PruningCursor;
-import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.compaction.Survivors;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Entry;
@@ -38,9 +38,6 @@ import org.jspecify.annotations.Nullable;
 final class BoundedMerge {
   private static final int MAX_RUNS = 64;
   private static final long MAX_BLOCK_BYTES = 16 << 20;
-
-  /** The store's clock is unknown here, so nothing counts as expired. */
-  private static final Retention UNEXPIRED = new Retention(List.of(), Long.MIN_VALUE);
 
   private final StoreFolder target;
   private final TableFactory factory;
@@ -124,11 +121,12 @@ final class BoundedMerge {
     EntryCursor kept =
         isLast
             ? Survivors.uncovered(
-                entries, Survivors.needed(spans, UNEXPIRED, span -> true), UNEXPIRED)
+                entries, Survivors.needed(spans, NEWEST_VERSIONS, span -> true), NEWEST_VERSIONS)
             : entries;
     List<Table> tables =
         factory.write(
-            new Survivors(new PruningCursor(kept, UNEXPIRED, key -> !isLast), RangeDeletions.NONE),
+            new Survivors(
+                new PruningCursor(kept, NEWEST_VERSIONS, key -> !isLast), RangeDeletions.NONE),
             tableBytes);
     tables.forEach(Table::release);
     return tables;

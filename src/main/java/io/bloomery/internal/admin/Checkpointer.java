@@ -137,7 +137,7 @@ public final class Checkpointer {
         };
     // Filters are not asked, since they may change between two passes over these entries.
     boolean hasTables = view.tree().runCount() > 0;
-    Retention retention = new Retention(List.of(), moment.time());
+    Retention retention = Retention.NEWEST_VERSIONS;
     List<Span> spans =
         view.memtables().stream()
             .flatMap(memtable -> memtable.spans(moment.sequence()).stream())

@@ -4,15 +4,30 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Moment;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 
 /** What the open snapshots, and those yet to be taken, can still see. Immutable. */
 public final class Retention {
+  /** For a copy or a recovery, which has no snapshots and leaves expired rows to later merges. */
+  public static final Retention NEWEST_VERSIONS = new Retention(List.of(), Long.MIN_VALUE);
+
   private final long[] sequences;
   private final long expiryHorizon;
 
   public Retention(Collection<Moment> snapshots, long now) {
-    sequences = snapshots.stream().mapToLong(Moment::sequence).sorted().distinct().toArray();
-    expiryHorizon = snapshots.stream().mapToLong(Moment::time).reduce(now, Math::min);
+    this(
+        snapshots.stream().mapToLong(Moment::sequence).sorted().distinct().toArray(),
+        snapshots.stream().mapToLong(Moment::time).reduce(now, Math::min));
+  }
+
+  private Retention(long[] sequences, long expiryHorizon) {
+    this.sequences = sequences;
+    this.expiryHorizon = expiryHorizon;
+  }
+
+  /** Returns a retention that also keeps every expired value, whatever the clock says. */
+  public Retention keepingExpired() {
+    return new Retention(sequences, Long.MIN_VALUE);
   }
 
   /**

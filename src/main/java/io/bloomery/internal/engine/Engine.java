@@ -19,6 +19,7 @@ import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.sstable.BlockCache;
 import io.bloomery.internal.sstable.Table;
 import io.bloomery.internal.state.Catalog;
+import io.bloomery.internal.state.ExpiryClock;
 import io.bloomery.internal.state.Health;
 import io.bloomery.internal.state.TableFactory;
 import io.bloomery.internal.state.Timeline;
@@ -71,7 +72,7 @@ public final class Engine {
     Engine engine =
         recover(new StoreFolder(environment.disk(), path.toAbsolutePath()), options, environment);
     try {
-      engine.start(environment.ticker(), options);
+      engine.start(environment.planning(), options);
       return engine;
     } catch (RuntimeException | Error e) {
       engine.close();
@@ -111,14 +112,17 @@ public final class Engine {
     this.cache = cache;
     health = new Health(folder.path(), options.readOnly());
     catalog = new Catalog(folder, health, filters, state.manifest(), state.view());
-    timeline = new Timeline(options.clock(), state.lastSequence());
+    timeline =
+        new Timeline(
+            ExpiryClock.of(options.clock(), environment.systemClock()), state.lastSequence());
     TableFactory tables =
         new TableFactory(
             folder, cache, catalog::settings, catalog::newFileNumber, environment.identities());
     Room room = new Room(folder, catalog);
     logs = new Logs(folder, catalog, health, counters, options);
     Flusher flusher = new Flusher(catalog, logs, tables, timeline, health, counters, room, options);
-    Merger merger = new Merger(catalog, tables, health, counters, room, options.tableBytes());
+    Merger merger =
+        new Merger(catalog, tables, timeline, health, counters, room, options.tableBytes());
     compactor = new Compactor(catalog, merger, timeline, health, room, options);
     Sampler sampler = new Sampler(counters, environment.samples(), this::lookupSampled);
     Complaints complaints = new Complaints(this::readersComplained);
@@ -165,6 +169,7 @@ public final class Engine {
   /** Starts the work that no write prompts. It must not throw, or the ticks would end. */
   private void tick() {
     try {
+      timeline.watchClock();
       timeline.closeUnreachable();
       background.tick();
     } catch (RuntimeException | Error e) {
@@ -216,7 +221,7 @@ public final class Engine {
 
   public Moment openSnapshot(Object handle) {
     health.checkOpen();
-    return timeline.openSnapshot(handle);
+    return timeline.openSnapshot(catalog, handle);
   }
 
   /** The next tick reclaims what only this snapshot needed. */

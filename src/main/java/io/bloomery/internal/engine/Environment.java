@@ -2,6 +2,7 @@ package io.bloomery.internal.engine;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.state.SystemClock;
 import io.bloomery.internal.write.Threads;
 import io.bloomery.options.ReadMode;
 import java.util.concurrent.ThreadLocalRandom;
@@ -10,13 +11,21 @@ import java.util.function.LongSupplier;
 /**
  * What a store takes from the machine, beyond the clock and the executor in its options.
  *
- * @param ticker prompts the work that falls due with time alone, such as reclaiming expired entries
+ * @param planning prompts the work that falls due with time alone, such as reclaiming expired rows
+ * @param safekeeping prompts the sync of the log and the renewal of the lock, which must not wait
  * @param identities gives any thread the 64 random bits that tell a new table from all others
  * @param samples gives any thread the 64 random bits that decide which lookups are sampled
  */
-public record Environment(Disk disk, Ticker ticker, LongSupplier identities, LongSupplier samples) {
+public record Environment(
+    Disk disk,
+    SystemClock systemClock,
+    Ticker planning,
+    Ticker safekeeping,
+    LongSupplier identities,
+    LongSupplier samples) {
+
   public Environment(Disk disk, Ticker ticker, LongSupplier random) {
-    this(disk, ticker, random, random);
+    this(disk, SystemClock.REAL, ticker, ticker, random, random);
   }
 
   public Environment(Disk disk, Ticker ticker) {
@@ -27,7 +36,12 @@ public record Environment(Disk disk, Ticker ticker, LongSupplier identities, Lon
     return new Environment(new LocalDisk(readMode), Threads::everySecond);
   }
 
-  /** Runs a task now and then. */
+  /** Returns this environment with the choice and the time of merges in the caller's hands. */
+  public Environment plannedBy(Ticker ticker, LongSupplier random) {
+    return new Environment(disk, systemClock, ticker, safekeeping, identities, random);
+  }
+
+  /** Runs tasks now and then. One that takes long holds up no other. */
   public interface Ticker {
     /** Starts running {@code task}, and returns what stops it. */
     Runnable start(Runnable task);

@@ -128,11 +128,11 @@ public final class Mutation {
 
   /**
    * Returns the batch with each ttl turned into an expiry, and throws if one is too late. The clock
-   * is asked at most once.
+   * is asked once if anything expires, and may throw.
    */
   public static List<Mutation> startingAt(List<Mutation> batch, LongSupplier clock) {
     for (int i = 0; i < batch.size(); i++) {
-      if (batch.get(i).ttl != null) {
+      if (batch.get(i).ttl != null || batch.get(i).expiresAt != Entry.NEVER) {
         long now = clock.getAsLong();
         return batch.stream().map(each -> each.startingAt(now)).toList();
       }

@@ -41,7 +41,7 @@ public final class VisibleCursor implements EntryCursor {
     while (ahead != null && !isPastEnd(ahead)) {
       chooseVersion(ahead);
       if (isVisible(best)) {
-        if (best.isLiveAt(moment.time())) {
+        if (moment.isLive(best)) {
           return best;
         }
         onDead.accept(best);

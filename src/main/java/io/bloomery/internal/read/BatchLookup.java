@@ -154,7 +154,7 @@ final class BatchLookup {
               moment.sequence(),
               sampler.observer(Sampler.isSample(draw, i)),
               recent);
-      if (entry != null && entry.isLiveAt(moment.time())) {
+      if (entry != null && moment.isLive(entry)) {
         values.set(i, entry.value());
         onFound.accept(entry);
       } else if (entry != null) {

@@ -1,6 +1,7 @@
 package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Moment;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.LookupObserver;
 import io.bloomery.internal.metrics.TableFigures;
@@ -19,7 +20,7 @@ final class Explainer implements LookupObserver {
   private final Tree tree;
   private final byte[] key;
   private final boolean useFilters;
-  private final long time;
+  private final Moment moment;
   private final List<Explanation.Step> steps = new ArrayList<>();
   private final List<Explanation.Block> blocks = new ArrayList<>();
   private int run;
@@ -41,15 +42,15 @@ final class Explainer implements LookupObserver {
     }
   }
 
-  Explainer(Tree tree, byte[] key, boolean useFilters, long time) {
+  Explainer(Tree tree, byte[] key, boolean useFilters, Moment moment) {
     this.tree = tree;
     this.key = key;
     this.useFilters = useFilters;
-    this.time = time;
+    this.moment = moment;
   }
 
   Explanation explanationOf(@Nullable Entry found) {
-    return new Result(found != null && found.isLiveAt(time) ? found : null, List.copyOf(steps));
+    return new Result(found != null && moment.isLive(found) ? found : null, List.copyOf(steps));
   }
 
   @Override
@@ -102,7 +103,7 @@ final class Explainer implements LookupObserver {
     if (found.isDeletion()) {
       return Outcome.DELETED;
     }
-    return found.isLiveAt(time) ? Outcome.FOUND : Outcome.EXPIRED;
+    return moment.isLive(found) ? Outcome.FOUND : Outcome.EXPIRED;
   }
 
   /** A get makes one step for each run, so counting them tells which run a table is in. */

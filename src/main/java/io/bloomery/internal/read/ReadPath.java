@@ -78,7 +78,7 @@ public final class ReadPath {
     if (!entry.expires()) {
       return !entry.isDeletion();
     }
-    return entry.isLiveAt(snapshot == null ? timeline.time() : snapshot.time());
+    return snapshot == null ? entry.isLiveAt(timeline.requireTime()) : snapshot.isLive(entry);
   }
 
   /** Runs a get under an observer that writes down each step, and counts nothing. */
@@ -87,7 +87,7 @@ public final class ReadPath {
     View view = pinned.view();
     try {
       Moment now = pinned.moment();
-      Explainer explainer = new Explainer(view.tree(), key, useFilters, now.time());
+      Explainer explainer = new Explainer(view.tree(), key, useFilters, now);
       return explainer.explanationOf(
           lookup.search(view, key, KeyHash.of(key), now.sequence(), explainer, null));
     } finally {

@@ -62,9 +62,12 @@ public final class Scan implements BlockObserver {
     rows = all;
   }
 
-  /** Lays the writes that {@code newer} has now over the rows, as they are at {@code time}. */
-  public void layUnder(Memtable newer, long time) {
-    Rows both = new Rows(range, new Moment(newer.lastSequence(), time), dead -> {});
+  /**
+   * Lays the writes that {@code newer} has now over the rows, and judges their expiry at {@code
+   * moment}.
+   */
+  public void layUnder(Memtable newer, Moment moment) {
+    Rows both = new Rows(range, moment.withSequence(newer.lastSequence()), dead -> {});
     both.add(newer);
     both.add(requireNonNull(rows), 0, null);
     rows = both;

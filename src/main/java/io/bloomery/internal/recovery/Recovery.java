@@ -5,7 +5,6 @@ import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.entry.Times;
 import io.bloomery.internal.manifest.Manifest;
 import io.bloomery.internal.manifest.Manifest.LogFile;
 import io.bloomery.internal.manifest.ManifestFile;
@@ -219,8 +218,8 @@ public final class Recovery {
   }
 
   private void flush(Memtable memtable, TableFactory factory) {
-    Retention noSnapshots = new Retention(List.of(), Times.of(options.clock().instant()));
-    List<Table> tables = factory.flush(memtable, noSnapshots, tree);
+
+    List<Table> tables = factory.flush(memtable, Retention.NEWEST_VERSIONS, tree);
     opened.addAll(tables);
     tree = tree.withFlushed(tables);
   }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 
 /**
@@ -96,14 +97,20 @@ public final class Catalog {
   /**
    * Puts {@code tables} in the place of the frozen memtable, and stops listing its log. Takes over
    * the caller's hold on them.
+   *
+   * @return false, with the tables deleted, unless {@code isAllowed} when the change has its turn
    */
-  public synchronized void flushed(List<Table> tables) {
+  public synchronized boolean flushed(List<Table> tables, BooleanSupplier isAllowed) {
     try {
+      if (!isAllowed.getAsBoolean()) {
+        return false;
+      }
       Tree tree = view.tree().withFlushed(tables);
       long sequence = requireNonNull(view.frozen()).lastSequence();
       store(
           next(settings(), sequence, List.of(manifest.logs().get(1)), tree),
           () -> publish(tree, now -> new View(now.active(), null, tree)));
+      return true;
     } finally {
       letGo(tables);
     }
@@ -115,11 +122,17 @@ public final class Catalog {
    * reader has gone.
    */
   public void changeTree(List<Table> made, BiFunction<Tree, List<Table>, Tree> change) {
+    boolean unused = changeTreeIf(() -> true, made, change);
+  }
+
+  /** As above if the change {@code isAllowed} when it has its turn. Returns whether it was. */
+  public boolean changeTreeIf(
+      BooleanSupplier isAllowed, List<Table> made, BiFunction<Tree, List<Table>, Tree> change) {
     View before = null;
     try {
       // Held to the end, so that no flush waits while this thread deletes the replaced files.
       before = retainLastView();
-      changeTree(now -> change.apply(now, made));
+      return changeTreeIf(isAllowed, now -> change.apply(now, made));
     } finally {
       letGo(made);
       if (before != null) {
@@ -128,7 +141,10 @@ public final class Catalog {
     }
   }
 
-  private synchronized void changeTree(UnaryOperator<Tree> change) {
+  private synchronized boolean changeTreeIf(BooleanSupplier isAllowed, UnaryOperator<Tree> change) {
+    if (!isAllowed.getAsBoolean()) {
+      return false;
+    }
     Tree tree = change.apply(view.tree());
     Set<Table> removed = new HashSet<>(view.tree().tables());
     tree.tables().forEach(removed::remove);
@@ -138,6 +154,12 @@ public final class Catalog {
           removed.forEach(Table::markObsolete);
           publish(tree, now -> new View(now.active(), now.frozen(), tree));
         });
+    return true;
+  }
+
+  /** Returns once the change that is under way, if any, has been shown to readers. */
+  synchronized void awaitChange() {
+    // Getting the monitor is the wait.
   }
 
   /**

@@ -1,5 +1,6 @@
 package io.bloomery.internal.state;
 
+import io.bloomery.error.ClockNotSetException;
 import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.entry.Moment;
@@ -7,29 +8,28 @@ import io.bloomery.internal.entry.Times;
 import io.bloomery.internal.tree.View;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
-import java.time.InstantSource;
 import java.util.IdentityHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** The store's "now": the last write that readers may see, the time, and the open snapshots. */
 public final class Timeline {
-  private final InstantSource clock;
+  /** The clock must go back this far to take the store's time with it. */
+  private static final long CLOCK_STEP_NANOS = 1_000_000_000;
+
+  private final ExpiryClock clock;
   private final AtomicLong visibleSequence;
   private final AtomicLong latestTime = new AtomicLong(Long.MIN_VALUE);
-
-  /** A clock that is this far behind the store's time has been set back. */
-  private static final long CLOCK_STEP_NANOS = 1_000_000_000;
 
   /**
    * Each with the handle that a user holds. Two may be of equal moments, and are closed one by one.
    */
   private final IdentityHashMap<Moment, Reference<Object>> snapshots = new IdentityHashMap<>();
 
-  /** The time at which the store stood still when it last warned of its clock. */
-  private volatile long warnedAt = Long.MIN_VALUE;
+  /** The expiry horizon of the last flush or merge that was allowed to take effect. */
+  private volatile long removedUpTo = Long.MIN_VALUE;
 
-  public Timeline(InstantSource clock, long lastSequence) {
+  public Timeline(ExpiryClock clock, long lastSequence) {
     this.clock = clock;
     this.visibleSequence = new AtomicLong(lastSequence);
   }
@@ -43,33 +43,41 @@ public final class Timeline {
     visibleSequence.accumulateAndGet(sequence, Math::max);
   }
 
-  /** Returns the time, which never decreases: what has expired stays expired. */
-  public long time() {
+  /**
+   * Returns the time, which follows the clock. It stands still through a step back of under a
+   * second, so that the clock's routine corrections bring no expired key back.
+   */
+  private long time() {
     long before = latestTime.get();
-    long now = Times.of(clock.instant());
-    if (now < before
-        && Long.compareUnsigned(before - now, CLOCK_STEP_NANOS) > 0
-        && warnedAt != before) {
-      warnedAt = before;
-      Diagnostics.warn(
-          "the clock was set back to "
-              + Times.toInstant(now)
-              + "; no key expires until it reaches "
-              + Times.toInstant(before)
-              + " again, or the store is reopened");
+    long now = clock.read();
+    if (now >= before) {
+      latestTime.accumulateAndGet(now, Math::max);
+    } else if (Long.compareUnsigned(before - now, CLOCK_STEP_NANOS) < 0) {
+      return before;
+    } else {
+      latestTime.compareAndSet(before, now);
     }
-    return latestTime.accumulateAndGet(now, Math::max);
+    return now;
   }
 
-  /** Returns a time that is not after now, without asking the clock. */
+  /** Returns the time for a call that sets or judges an expiry, and throws if there is none. */
+  public long requireTime() {
+    long time = time();
+    if (!clock.isSet(time)) {
+      throw new ClockNotSetException(Times.toInstant(time));
+    }
+    return time;
+  }
+
+  /** Returns the time as it was last read, without asking the clock. */
   public long latestTime() {
     return latestTime.get();
   }
 
   /** The time comes first, or a key that was renewed in between would look expired. */
-  Moment now() {
+  public Moment now() {
     long time = time();
-    return new Moment(visibleSequence(), time);
+    return new Moment(visibleSequence(), time, clock.isSet(time));
   }
 
   /** A retained view, which its holder must release, and a moment of which it has every write. */
@@ -95,8 +103,18 @@ public final class Timeline {
     }
   }
 
+  /** Returns a moment whose rows no flush or merge will change, until it is closed. */
+  public Moment openSnapshot(Catalog catalog, Object handle) {
+    Moment moment = register(handle);
+    if (moment.time() < removedUpTo) {
+      // The clock has gone back, and rows that are live again may be going at this instant.
+      catalog.awaitChange();
+    }
+    return moment;
+  }
+
   /** Reads and registers a moment in one step, so that no compaction can slip in between. */
-  public synchronized Moment openSnapshot(Object handle) {
+  private synchronized Moment register(Object handle) {
     Moment moment = now();
     snapshots.put(moment, new PhantomReference<>(handle, null));
     return moment;
@@ -123,6 +141,25 @@ public final class Timeline {
    * published: a snapshot taken later then sees their newest versions, which are always kept.
    */
   public synchronized Retention retention() {
-    return new Retention(snapshots.keySet(), time());
+    return new Retention(snapshots.keySet(), Math.min(time(), clock.confirmedTime()));
+  }
+
+  /**
+   * Returns whether what was written under {@code retention} may take effect. It may not if the
+   * clock has gone back meanwhile, so that the rows which it left out are live again. To be called
+   * during the catalog's change.
+   */
+  public synchronized boolean allows(Retention retention) {
+    long horizon = retention.expiryHorizon();
+    if (time() < horizon || snapshots.keySet().stream().anyMatch(open -> open.time() < horizon)) {
+      return false;
+    }
+    removedUpTo = horizon;
+    return true;
+  }
+
+  /** Looks at the clock, so that the hour of doubt after a jump starts, and ends, on time. */
+  public void watchClock() {
+    long unused = clock.confirmedTime();
   }
 }

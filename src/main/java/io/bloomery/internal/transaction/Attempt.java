@@ -19,12 +19,17 @@ public final class Attempt {
   private final OwnWrites writes;
   private final List<Scan> scans = new ArrayList<>();
   private final Moment moment;
+
+  /** Judges this transaction's own writes: its moment, or a write's if the clock had gone back. */
+  private Moment ownMoment;
+
   private boolean hasEnded;
 
   Attempt(Transactions store) {
     this.store = store;
     this.writes = new OwnWrites(store.catalog());
-    this.moment = store.timeline().openSnapshot(this);
+    this.moment = store.timeline().openSnapshot(store.catalog(), this);
+    this.ownMoment = moment;
   }
 
   /** Returns the live entry for {@code key}, or null. */
@@ -32,7 +37,7 @@ public final class Attempt {
     checkOpen();
     Entry own = writes.find(key);
     if (own != null) {
-      return own.isLiveAt(moment.time()) ? own : null;
+      return ownMoment.isLive(own) ? own : null;
     }
     reads.add(key);
     Entry entry = store.reads().get(key, moment);
@@ -52,7 +57,7 @@ public final class Attempt {
       if (own == null) {
         reads.add(keys[i]);
         stored.add(i);
-      } else if (own.isLiveAt(moment.time())) {
+      } else if (ownMoment.isLive(own)) {
         values.set(i, own.value());
       }
     }
@@ -75,7 +80,7 @@ public final class Attempt {
       scans.add(scan);
       Memtable own = writes.sorted();
       if (own != null) {
-        scan.layUnder(own, moment.time());
+        scan.layUnder(own, ownMoment);
       }
       scan.watchWith(rows -> new Trail(rows, range, reads));
       checkOpen();
@@ -89,7 +94,15 @@ public final class Attempt {
   /** Adds all of the mutations or none. Nobody may change their arrays. */
   public void write(List<Mutation> mutations) {
     checkOpen();
-    writes.addAll(Mutation.startingAt(mutations, store.timeline()::time));
+    writes.addAll(Mutation.startingAt(mutations, this::timeOfWrite));
+  }
+
+  private long timeOfWrite() {
+    long now = store.timeline().requireTime();
+    if (now < ownMoment.time()) {
+      ownMoment = new Moment(moment.sequence(), now, true);
+    }
+    return now;
   }
 
   /** Ends the transaction, and returns false if it has conflicted. */
@@ -108,14 +121,39 @@ public final class Attempt {
               .writes()
               .writeIf(
                   writes.batch(),
-                  () -> !changes.inMemtables() && !changes.inTables() && !hasSeenExpired());
+                  () -> !changes.inMemtables() && !changes.inTables() && !hasChangedWithTime());
     } finally {
       end();
     }
   }
 
-  private boolean hasSeenExpired() {
-    return reads.firstExpiry() != Entry.NEVER && reads.firstExpiry() <= store.timeline().time();
+  /** A row changes with no write when it expires, and again when the clock is set back. */
+  private boolean hasChangedWithTime() {
+    Moment now = store.timeline().now().withSequence(moment.sequence());
+    return now.time() < moment.time() ? hasReturned(now) : reads.firstExpiry() <= now.time();
+  }
+
+  /** Reads everything again, and looks for a row that had expired at the start and is live now. */
+  private boolean hasReturned(Moment now) {
+    for (byte[] key : reads.keys()) {
+      Entry row = store.reads().get(key, now);
+      if (row != null && !moment.isLive(row)) {
+        return true;
+      }
+    }
+    for (KeyRange range : reads.ranges().values()) {
+      Scan scan = store.scans().open(range, now);
+      try {
+        for (Entry row = scan.next(); row != null; row = scan.next()) {
+          if (!moment.isLive(row)) {
+            return true;
+          }
+        }
+      } finally {
+        scan.close();
+      }
+    }
+    return false;
   }
 
   public boolean hasEnded() {

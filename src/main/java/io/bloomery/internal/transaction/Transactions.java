@@ -1,7 +1,6 @@
 package io.bloomery.internal.transaction;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.read.ReadPath;
@@ -45,7 +44,8 @@ public record Transactions(
     if (reads.get(key, null) != null) {
 
       List<Mutation> unused =
-          Mutation.startingAt(List.of(put), timeline::time); // Refuses a bad ttl all the same.
+          Mutation.startingAt(
+              List.of(put), timeline::requireTime); // Refuses a bad ttl all the same.
       return false;
     }
     // A write that is still waiting for its sync is ahead of this one, so it counts.
@@ -53,7 +53,7 @@ public record Transactions(
         List.of(put),
         () ->
             !mayHaveBeenPut(key, since)
-                || reads.get(key, new Moment(Entry.NEWEST, timeline.time())) == null);
+                || reads.get(key, timeline.now().withSequence(Entry.NEWEST)) == null);
   }
 
   private boolean mayHaveBeenPut(byte[] key, long since) {

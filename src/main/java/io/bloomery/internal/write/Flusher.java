@@ -2,6 +2,7 @@ package io.bloomery.internal.write;
 
 import io.bloomery.internal.compaction.MemtableFacts;
 import io.bloomery.internal.compaction.Planner;
+import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.compaction.Shape;
 import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.memtable.Memtable;
@@ -19,6 +20,7 @@ import io.bloomery.options.Options;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -170,12 +172,24 @@ public final class Flusher {
       health.failIfThrows(logs::syncFull);
     }
     timeline.publish(memtable.lastSequence());
-    List<Table> tables = tableFactory.flush(memtable, timeline.retention(), older);
-    catalog.flushed(tables);
+    Retention retention = timeline.retention();
+    if (!tryFlush(memtable, retention, older)) {
+      boolean unused = tryFlush(memtable, retention.keepingExpired(), older);
+    }
+  }
+
+  /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
+  private boolean tryFlush(Memtable memtable, Retention retention, Tree older) {
+    BooleanSupplier isAllowed = () -> timeline.allows(retention);
+    List<Table> tables = tableFactory.flush(memtable, retention, older);
+    if (!catalog.flushed(tables, isAllowed)) {
+      return false;
+    }
     logs.retireFull();
     counters.add(Counter.FLUSHES, 1);
     counters.add(Counter.FLUSH_BYTES_WRITTEN, Tree.fileBytes(tables));
     Diagnostics.debug(() -> "flushed a memtable to " + tables.stream().map(Table::path).toList());
+    return true;
   }
 
   /** Waits for a running flush and a running write, and closes the logs. */

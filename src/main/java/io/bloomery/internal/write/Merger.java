@@ -13,11 +13,13 @@ import io.bloomery.internal.sstable.Table;
 import io.bloomery.internal.state.Catalog;
 import io.bloomery.internal.state.Health;
 import io.bloomery.internal.state.TableFactory;
+import io.bloomery.internal.state.Timeline;
 import io.bloomery.internal.tree.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out one merge: writes the new tables, and puts them in the place of the old. */
@@ -29,6 +31,7 @@ public final class Merger {
 
   private final Catalog catalog;
   private final TableFactory tableFactory;
+  private final Timeline timeline;
   private final Health health;
   private final Counters counters;
   private final Room room;
@@ -37,6 +40,7 @@ public final class Merger {
   public Merger(
       Catalog catalog,
       TableFactory tableFactory,
+      Timeline timeline,
       Health health,
       Counters counters,
       Room room,
@@ -44,6 +48,7 @@ public final class Merger {
     this.room = room;
     this.catalog = catalog;
     this.tableFactory = tableFactory;
+    this.timeline = timeline;
     this.health = health;
     this.counters = counters;
     this.tableBytes = tableBytes;
@@ -59,21 +64,12 @@ public final class Merger {
     } else if (plan.reason() == Compaction.Reason.COVERED) {
       Set<Table> dropped = Set.copyOf(inputs);
       catalog.changeTree(List.of(), (now, none) -> now.only(table -> !dropped.contains(table)));
-    } else {
-      Survivors survivors = plan.survivors(tree, retention).guardedBy(this::untilClosed);
-      BiFunction<Tree, List<Table>, Tree> change =
-          (now, made) -> now.withCompacted(inputs, plan.outputLevel(), made);
-      // A table is shrunk only when it is known to fit, and the reserve is there for that.
-      List<Table> outputs =
-          tableFactory.write(
-              plan.reason() == Compaction.Reason.NO_ROOM
-                  ? survivors
-                  : survivors.guardedBy(this::whileRoom),
-              tableBytes,
-              plan.stretches());
-      catalog.changeTree(outputs, change);
-      counters.add(Counter.COMPACTION_BYTES_READ, Tree.fileBytes(inputs));
-      counters.add(Counter.COMPACTION_BYTES_WRITTEN, Tree.fileBytes(outputs));
+    } else if (!tryRewrite(plan, tree, retention)) {
+      // A table that was to shrink may no longer fit, so the planner must look at it again.
+      if (plan.reason() != Compaction.Reason.NO_ROOM) {
+        carryOut(plan, tree, retention.keepingExpired());
+      }
+      return;
     }
     counters.add(Counter.COMPACTIONS, 1);
     counters.add(Counter.of(plan.reason()), 1);
@@ -85,6 +81,29 @@ public final class Merger {
                 + plan.outputLevel()
                 + ", for "
                 + plan.reason());
+  }
+
+  /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
+  private boolean tryRewrite(Compaction plan, Tree tree, Retention retention) {
+    List<Table> inputs = plan.inputsIn(tree).tables();
+    Survivors survivors = plan.survivors(tree, retention).guardedBy(this::untilClosed);
+    BooleanSupplier isAllowed = () -> timeline.allows(retention);
+    BiFunction<Tree, List<Table>, Tree> change =
+        (now, made) -> now.withCompacted(inputs, plan.outputLevel(), made);
+    // A table is shrunk only when it is known to fit, and the reserve is there for that.
+    List<Table> outputs =
+        tableFactory.write(
+            plan.reason() == Compaction.Reason.NO_ROOM
+                ? survivors
+                : survivors.guardedBy(this::whileRoom),
+            tableBytes,
+            plan.stretches());
+    if (!catalog.changeTreeIf(isAllowed, outputs, change)) {
+      return false;
+    }
+    counters.add(Counter.COMPACTION_BYTES_READ, Tree.fileBytes(inputs));
+    counters.add(Counter.COMPACTION_BYTES_WRITTEN, Tree.fileBytes(outputs));
+    return true;
   }
 
   /** Replaces a table with a copy that has the current filter settings, and returns the copy. */

@@ -100,6 +100,7 @@ final class Shrinker {
     long reclaimAt = table.properties().reclaimAt();
     return last == null
         || last.sequence < sequence
+        || (reclaimAt <= last.time && time < last.time)
         || (reclaimAt <= time
             && (last.time < reclaimAt || time - last.time > EXPIRY_RECHECK_NANOS));
   }

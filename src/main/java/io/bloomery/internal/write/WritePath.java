@@ -73,7 +73,8 @@ public final class WritePath {
     int bytes = entryBytes(batch);
     admission.admit(RecordHeader.BYTES + bytes, onlyDeletes(batch));
     Pending own =
-        new Pending(Mutation.startingAt(batch, timeline::time), bytes, catalog.lastView().active());
+        new Pending(
+            Mutation.startingAt(batch, timeline::requireTime), bytes, catalog.lastView().active());
     boolean isWritten;
     boolean hasWaited = turns.enter();
     try {

@@ -46,7 +46,7 @@ record PlannerScript(String title, Function<Planner, String> question, String ex
     String asked = "";
     for (String line : lines.subList(1, lines.size() - 1)) {
       if (line.startsWith("snapshot ")) {
-        snapshots.add(new Moment(amount(line.substring("snapshot ".length())), NOW));
+        snapshots.add(new Moment(amount(line.substring("snapshot ".length())), NOW, true));
       } else if (line.equals("alongside") || line.startsWith("memtable ")) {
         asked = line;
       } else {

@@ -43,7 +43,7 @@ class PruningCursorTest {
 
   @Test
   void eachSnapshotKeepsTheOneVersionThatItSees() {
-    snapshots.addAll(List.of(new Moment(6, NOW), new Moment(2, NOW)));
+    snapshots.addAll(List.of(new Moment(6, NOW, true), new Moment(2, NOW, true)));
 
     assertThat(prune(put("aa", 8), put("aa", 7), put("aa", 4), put("aa", 3), put("aa", 2)))
         .containsExactly(put("aa", 8), put("aa", 4), put("aa", 2));
@@ -64,7 +64,7 @@ class PruningCursorTest {
 
   @Test
   void aDeletionStaysOnlyForASnapshotThatIsOlder() {
-    snapshots.add(new Moment(3, NOW));
+    snapshots.add(new Moment(3, NOW, true));
 
     assertThat(prune(deletion("aa", 4), put("aa", 1), deletion("bb", 3), put("bb", 2)))
         .containsExactly(deletion("aa", 4), put("aa", 1));
@@ -72,14 +72,14 @@ class PruningCursorTest {
 
   @Test
   void aDeletionGoesEvenUnderAnOlderSnapshotIfItHidesNothingFromIt() {
-    snapshots.add(new Moment(1, NOW));
+    snapshots.add(new Moment(1, NOW, true));
 
     assertThat(prune(deletion("aa", 3), put("aa", 2))).isEmpty();
   }
 
   @Test
   void ofTwoDeletionsInARowTheOlderServesEveryReader() {
-    snapshots.addAll(List.of(new Moment(1, NOW), new Moment(2, NOW)));
+    snapshots.addAll(List.of(new Moment(1, NOW, true), new Moment(2, NOW, true)));
 
     assertThat(prune(deletion("aa", 3), deletion("aa", 2), put("aa", 1)))
         .containsExactly(deletion("aa", 2), put("aa", 1));
@@ -102,7 +102,7 @@ class PruningCursorTest {
 
   @Test
   void anExpiredValueBecomesADeletionWhileASnapshotKeepsAnOlderVersion() {
-    snapshots.add(new Moment(1, NOW));
+    snapshots.add(new Moment(1, NOW, true));
 
     assertThat(prune(put("aa", 2).expiringAt(NOW), put("aa", 1)))
         .containsExactly(deletion("aa", 2), put("aa", 1));
@@ -110,7 +110,7 @@ class PruningCursorTest {
 
   @Test
   void aValueStaysForASnapshotTakenBeforeItsExpiry() {
-    snapshots.add(new Moment(2, 50));
+    snapshots.add(new Moment(2, 50, true));
     Version seen = put("aa", 1).expiringAt(51);
 
     assertThat(prune(seen, put("bb", 2).expiringAt(50))).containsExactly(seen);
@@ -118,7 +118,7 @@ class PruningCursorTest {
 
   @Test
   void olderRunsAreAskedOnlyWhenTheAnswerDecides() {
-    snapshots.add(new Moment(4, NOW));
+    snapshots.add(new Moment(4, NOW, true));
 
     prune(
         put("aa", 2),
@@ -140,8 +140,8 @@ class PruningCursorTest {
           List<Version> kept = prune(written.toArray(Version[]::new));
 
           List<Moment> readers = new ArrayList<>(snapshots);
-          readers.add(new Moment(Entry.NEWEST, NOW));
-          readers.add(new Moment(Entry.NEWEST, NOW + 10));
+          readers.add(new Moment(Entry.NEWEST, NOW, true));
+          readers.add(new Moment(Entry.NEWEST, NOW + 10, true));
           Set<Version> reached = new HashSet<>();
           for (Moment reader : readers) {
             assertThat(seenBy(reader, kept)).as("%s", reader).isEqualTo(seenBy(reader, written));
@@ -163,7 +163,7 @@ class PruningCursorTest {
     inOlderRuns.addAll(keys.subList(0, random.nextInt(keys.size())));
     snapshots.clear();
     for (int left = random.nextInt(5); left > 0; left--) {
-      snapshots.add(new Moment(random.nextInt(42), NOW - random.nextInt(10)));
+      snapshots.add(new Moment(random.nextInt(42), NOW - random.nextInt(10), true));
     }
     List<Version> written = new ArrayList<>();
     for (int sequence = 1; sequence <= 40; sequence++) {

@@ -25,10 +25,7 @@ public final class WorkOnCue {
     Options options = settings.executor(waiting::add).build();
     Environment local = Environment.local(options.readMode());
     return StoreInsides.open(
-        folder,
-        options,
-        new Environment(
-            local.disk(), this::startTimer, local.identities(), new Random(0)::nextLong));
+        folder, options, local.plannedBy(this::startTimer, new Random(0)::nextLong));
   }
 
   private Runnable startTimer(Runnable timer) {
