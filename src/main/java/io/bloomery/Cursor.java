@@ -30,7 +30,6 @@ public final class Cursor implements AutoCloseable {
   /** What the keys start with, which a keyspace does not show. */
   private byte[] hidden = Bytes.EMPTY;
 
-  private @Nullable Entry current;
   private @Nullable Throwable failure;
 
   Cursor(Scan scan) {
@@ -52,10 +51,8 @@ public final class Cursor implements AutoCloseable {
   public boolean next() {
     checkUsable();
     try {
-      current = scan.next();
-      return current != null;
+      return scan.next() != null;
     } catch (RuntimeException | Error e) {
-      current = null;
       failure = e;
       throw e;
     } finally {
@@ -73,7 +70,6 @@ public final class Cursor implements AutoCloseable {
   public void seek(byte[] key) {
     checkUsable();
     scan.seek(Bytes.concat(hidden, Arguments.key(key)));
-    current = null;
   }
 
   private void checkUsable() {
@@ -113,6 +109,7 @@ public final class Cursor implements AutoCloseable {
   }
 
   private Entry current() {
+    Entry current = scan.current();
     scan.checkOpen();
     if (current == null) {
       throw new IllegalStateException("the cursor is not on a key: next() must return true first");
@@ -120,9 +117,13 @@ public final class Cursor implements AutoCloseable {
     return current;
   }
 
-  /** Lets go of the files that the scan needed. A second call does nothing. */
+  /** Lets go of the files and the memory that the scan needed. A second call does nothing. */
   @Override
   public void close() {
-    scan.finish();
+    try {
+      scan.finish();
+    } finally {
+      Reference.reachabilityFence(this); // Or it could be reported as never closed.
+    }
   }
 }

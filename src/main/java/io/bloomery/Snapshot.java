@@ -91,6 +91,10 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    engine.closeSnapshot(moment);
+    try {
+      engine.closeSnapshot(moment);
+    } finally {
+      Reference.reachabilityFence(this); // Or it could be reported as never closed.
+    }
   }
 }

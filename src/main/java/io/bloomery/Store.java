@@ -163,17 +163,17 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public void put(byte[] key, byte[] value) {
-    engine.writes().write(List.of(Arguments.put(key, value)));
+    engine.transactions().write(List.of(Arguments.put(key, value)));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Duration ttl) {
-    engine.writes().write(List.of(Arguments.put(key, value, ttl)));
+    engine.transactions().write(List.of(Arguments.put(key, value, ttl)));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Instant expiresAt) {
-    engine.writes().write(List.of(Arguments.put(key, value, expiresAt)));
+    engine.transactions().write(List.of(Arguments.put(key, value, expiresAt)));
   }
 
   @Override
@@ -188,7 +188,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public void delete(byte[] key) {
-    engine.writes().write(List.of(Mutation.delete(given(key, "key"))));
+    engine.transactions().write(List.of(Mutation.delete(given(key, "key"))));
   }
 
   @Override
@@ -198,7 +198,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public void write(WriteBatch batch) {
-    engine.writes().write(given(batch, "batch").mutations());
+    engine.transactions().write(given(batch, "batch").mutations());
   }
 
   /** Starts a transaction, which the caller must close. {@link #transact} is usually simpler. */
@@ -209,20 +209,22 @@ public final class Store implements StoreWriter, AutoCloseable {
   /**
    * Runs {@code work} in a transaction, commits that, and returns the result. After a conflict it
    * runs {@code work} again, which should therefore change nothing outside the transaction. An
-   * exception from {@code work} discards the writes, and reaches the caller.
+   * exception from {@code work} discards the writes, and reaches the caller. While it runs, a write
+   * from its thread to this store that does not go through the transaction throws {@link
+   * IllegalStateException}.
    *
    * <p>It ends however many threads write the same keys. After three conflicts it has the store to
    * itself, and other writers wait for it, each for up to a second.
    *
-   * @throws ConflictException after 32 tries, which takes work that changes what it reads from
-   *     outside the transaction, outlasts a key that it reads, or runs for over a second
+   * @throws ConflictException after 32 tries, which takes work that runs for over a second, or
+   *     during which a key that it has read expires
    */
   public <T extends @Nullable Object> T transact(Function<Transaction, T> work) {
     given(work, "work");
     try (Tries tries = engine.transactions().tries()) {
       while (true) {
         try (Transaction transaction = begin()) {
-          T result = work.apply(transaction);
+          T result = transaction.run(work);
           if (transaction.commitUnlessEnded()) {
             return result;
           }
@@ -322,8 +324,8 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /**
    * Flushes a memtable of more than 4 MiB or without a log, syncs the log, abandons a running
-   * compaction, closes all cursors, snapshots and transactions, and unlocks the folder. A second
-   * call does nothing.
+   * compaction, closes all cursors, snapshots and transactions, unlocks the folder, and lets go of
+   * its memory and threads. A second call does nothing.
    *
    * @throws StoreException if the disk fails; the store is closed and unlocked all the same
    */

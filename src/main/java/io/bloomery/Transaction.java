@@ -12,6 +12,7 @@ import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -137,6 +138,10 @@ public final class Transaction implements StoreWriter, AutoCloseable {
       throw new ConflictException(
           "the transaction was not committed, because something that it read has changed or expired since it began");
     }
+  }
+
+  <T extends @Nullable Object> T run(Function<Transaction, T> work) {
+    return attempt.enclose(() -> work.apply(this));
   }
 
   /** Returns false after a conflict. */

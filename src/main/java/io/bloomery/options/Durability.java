@@ -6,8 +6,8 @@ package io.bloomery.options;
  */
 public enum Durability {
   /**
-   * The write is in the operating system's hands, and survives a killed process. A power loss may
-   * take the writes made since the last {@code sync}, {@code flush} or {@code close}.
+   * The write is in the operating system's hands, and survives a killed process. The log is synced
+   * in the background once a second, so a power loss takes about the last second of writes.
    */
   BUFFERED,
 

@@ -78,7 +78,10 @@ public interface Stats {
   /** Counts the nanoseconds spent in {@link #stalls}. */
   long stallNanos();
 
-  /** Counts the flushes and compactions that failed in the background. Each is tried again. */
+  /**
+   * Counts the times that background work failed. It is tried again, unless the failure has ended
+   * writes.
+   */
   long backgroundFailures();
 
   /** Returns the bytes of table filters in memory now. */
@@ -101,7 +104,7 @@ public interface Stats {
   /** Returns the bytes of table indexes in memory now. */
   long indexBytes();
 
-  /** Returns the bytes that memtables hold now. */
+  /** Returns the bytes that memtables hold now, with flushed ones that open cursors keep. */
   long memtableBytes();
 
   /** Returns the bytes in the block cache now. For a shared cache, those of all its stores. */
@@ -147,6 +150,12 @@ public interface Stats {
    * disk.
    */
   long openCursors();
+
+  /**
+   * Returns about the heap that closing all cursors would free now: their blocks, the flushed
+   * memtables that they keep, and the filters and indexes of the replaced tables that they keep.
+   */
+  long cursorBytes();
 
   /** Returns the number of snapshots that are open now. Each keeps the rows that it sees. */
   long openSnapshots();

@@ -67,6 +67,15 @@ class LargeLogTest {
           }
         }
       }
+      case "read", "kill" -> {
+        System.setProperty("java.io.tmpdir", arguments[2]);
+        Store store = open(folder, manual().memtableBytes(1).readOnly(true).build());
+        System.out.println(files(Path.of(arguments[2]), "").size());
+        if (arguments[0].equals("kill")) {
+          System.in.read();
+        }
+        store.close();
+      }
       default -> System.out.println(Repairer.repair(new UnsyncedDisk(), folder, copy).keys());
     }
   }
@@ -108,6 +117,24 @@ class LargeLogTest {
         ChildJvm.withHeap("128m", LargeLogTest.class, "log", storeWithLog(ROWS, isClosed))) {
       assertThat(child.finish()).isEmpty();
     }
+  }
+
+  @Test
+  void theTemporaryTablesOfAKilledReaderGoWithTheNextOnes() throws Exception {
+    Path folder = storeWithLog(1000, false);
+    Files.createFile(folder.resolve("LOCK"));
+    Path temporary = Files.createDirectory(root.resolve("temporary"));
+    try (ChildJvm killed = ChildJvm.start(LargeLogTest.class, "kill", folder, temporary)) {
+      assertThat(killed.readLine()).isEqualTo("1");
+      try (ChildJvm beside = ChildJvm.start(LargeLogTest.class, "read", folder, temporary)) {
+        assertThat(beside.finish()).containsExactly("2");
+      }
+    }
+    assertThat(files(files(temporary, "").get(0), ".sst")).isNotEmpty();
+    try (ChildJvm next = ChildJvm.start(LargeLogTest.class, "read", folder, temporary)) {
+      assertThat(next.finish()).containsExactly("1");
+    }
+    assertThat(temporary).isEmptyDirectory();
   }
 
   @ParameterizedTest

@@ -148,11 +148,8 @@ class OperatorTest {
     assertThat(KeyRange.between(a, b))
         .isEqualTo(KeyRange.between(a.clone(), b.clone()).reversed().reversed())
         .hasSameHashCodeAs(KeyRange.between(a.clone(), b.clone()))
-        .isNotIn(
-            KeyRange.between(a, b).reversed(),
-            KeyRange.prefix(a),
-            KeyRange.from(a),
-            KeyRange.between(b, b));
+        .isEqualTo(KeyRange.prefix(a))
+        .isNotIn(KeyRange.between(a, b).reversed(), KeyRange.from(a), KeyRange.between(b, b));
     assertThat(KeyRange.from(new byte[0])).isEqualTo(KeyRange.all());
   }
 }

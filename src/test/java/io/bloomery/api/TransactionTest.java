@@ -16,6 +16,7 @@ import io.bloomery.Transaction;
 import io.bloomery.WriteBatch;
 import io.bloomery.error.ConflictException;
 import io.bloomery.options.KeyRange;
+import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualClock;
 import io.bloomery.rig.RealFiles;
 import java.nio.ByteBuffer;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.AfterEach;
@@ -255,15 +257,67 @@ class TransactionTest {
   }
 
   @Test
-  void workThatAlwaysConflictsWithItselfEnds() {
+  void aWriteThatGoesAroundItsTransactionThrowsAndLeavesNothing() {
+    StoreWriter field = store.keyspace("orders");
+    List<String> before = Fixtures.keysOf(store, KeyRange.all());
+    List<Runnable> writes =
+        List.of(
+            () -> field.put(key(1), V),
+            () -> field.put(key(1), V, Duration.ofDays(1)),
+            () -> store.putIfAbsent(key(0), V),
+            () -> store.putIfAbsent(key(1), V),
+            () -> store.delete(key(0)),
+            () -> store.deleteRange(KeyRange.all()),
+            () -> store.write(new WriteBatch().put(key(1), V)),
+            () -> store.transact(inner -> inner.putIfAbsent(key(1), V)),
+            () -> {
+              try (Transaction other = store.begin()) {
+                other.put(key(1), V);
+                other.commit();
+              }
+            });
+    for (Runnable write : writes) {
+      assertThatThrownBy(
+              () ->
+                  store.transact(
+                      transaction -> {
+                        transaction.put(key(2), V);
+                        write.run();
+                        return null;
+                      }))
+          .isInstanceOf(IllegalStateException.class)
+          .hasMessageContaining("around the transaction");
+    }
+    assertThat(Fixtures.keysOf(store, KeyRange.all())).isEqualTo(before);
+    field.put(key(1), V);
+  }
+
+  @Test
+  void otherThreadsReadsAndWritesAfterItsOwnCommitDoNotGoAroundATransaction() {
+    store.transact(
+        transaction -> {
+          CompletableFuture.runAsync(() -> store.put(key(1), V), task -> new Thread(task).start())
+              .join();
+          transaction.put(key(2), store.transact(inner -> inner.get(key(1))));
+          transaction.commit();
+          store.put(key(3), V);
+          return null;
+        });
+    assertThat(store.getAll(List.of(key(1), key(2), key(3)))).containsExactly(V, V, V);
+  }
+
+  @Test
+  void workDuringWhichAKeyAlwaysExpiresEnds() {
+    for (int second = 1; second <= 40; second++) {
+      store.put(key(100 + second), V, Duration.ofSeconds(second));
+    }
     AtomicInteger runs = new AtomicInteger();
     assertThatThrownBy(
             () ->
                 store.transact(
                     transaction -> {
-                      transaction.get(key(1));
-                      store.put(key(1), key(runs.incrementAndGet()));
-                      store.flush();
+                      transaction.get(key(100 + runs.incrementAndGet()));
+                      clock.advance(Duration.ofSeconds(1));
                       transaction.put(key(2), V);
                       return null;
                     }))

@@ -3,12 +3,20 @@ package io.bloomery.concurrency;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bloomery.Store;
+import io.bloomery.StoreBridge;
 import io.bloomery.error.StoreLockedException;
+import io.bloomery.error.WritesRefusedException;
+import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.options.KeyRange;
 import io.bloomery.rig.ChildJvm;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.ManualTicker;
 import io.bloomery.rig.RealFiles;
+import io.bloomery.rig.Warnings;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
@@ -21,6 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -128,6 +137,115 @@ class LockTest {
     }
     assertThat(folder.resolve("LOCK")).isEmptyFile();
     assertThat(other.ask("write")).isEqualTo("opened");
+  }
+
+  /** Starts an opener that can see no other process, as in another container. */
+  private ChildJvm inAnotherContainer() throws IOException, InterruptedException {
+    List<String> unshare =
+        List.of("unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc");
+    String tryIt = String.join(" ", unshare) + " true";
+    assumeTrue(new ProcessBuilder("sh", "-c", tryIt).start().waitFor() == 0, "needs namespaces");
+    return new ChildJvm(unshare, Opener.class, folder);
+  }
+
+  private Store openWith(ManualTicker ticker, boolean readOnly) {
+    return StoreBridge.open(
+        folder,
+        RealFiles.options().readOnly(readOnly).build(),
+        new Environment(new LocalDisk(), ticker));
+  }
+
+  @Test
+  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "about POSIX locks and links")
+  void aReaderThatHasDroppedItsLockTakesItAgainAtTheNextTick() throws IOException {
+    ManualTicker ticker = new ManualTicker();
+    try (Store reader = openWith(ticker, true)) {
+      copyTo("copy");
+      ticker.tick();
+      assertThat(other.ask("write")).isEqualTo("locked");
+      assertThat(other.ask("read")).isEqualTo("opened");
+      ticker.tick();
+      assertThat(reader.contains(Fixtures.key(1))).isTrue();
+    }
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs namespaces")
+  void anotherContainerIsRefusedThoughTheOwnerHasJustReadItsLockFile() throws Exception {
+    ManualTicker ticker = new ManualTicker();
+    try (ChildJvm contained = inAnotherContainer();
+        Store store = openWith(ticker, false)) {
+      assertThat(contained.ask("write")).isEqualTo("locked");
+      copyTo("copy");
+      FutureTask<String> answer = new FutureTask<>(() -> contained.ask("write"));
+      new Thread(answer).start();
+      while (!answer.isDone()) {
+        Thread.sleep(300);
+        ticker.tick();
+      }
+      assertThat(answer.get()).isEqualTo("locked");
+      Fixtures.fill(store, 10, 20, 1);
+      store.sync();
+    }
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs namespaces")
+  void anOwnerThatKeepsDroppingItsLockStopsBeforeAnotherContainerStarts() throws Exception {
+    ManualTicker ticker = new ManualTicker();
+    int acknowledged = 10;
+    try (ChildJvm contained = inAnotherContainer();
+        Warnings warnings = new Warnings()) {
+      Store store = openWith(ticker, false);
+      FutureTask<String> answer = new FutureTask<>(() -> contained.ask("write"));
+      copyTo("copy");
+      new Thread(answer).start();
+      // It never holds the lock when the other asks, and ticks only once it has lost it.
+      while (!isLockedByAnotherProcessForLong()) {
+        store.put(Fixtures.key(acknowledged++), new byte[0]);
+      }
+      ticker.tick();
+      assertThatThrownBy(() -> store.put(new byte[0], new byte[0]))
+          .isInstanceOf(WritesRefusedException.class);
+      assertThat(warnings.texts()).singleElement().asString().contains("taken over");
+      RealFiles.closeFailed(store);
+      assertThat(answer.get()).isEqualTo("opened");
+      assertThat(contained.ask("read")).isEqualTo("opened");
+      try (Store later = open(folder, true)) {
+        assertThat(Fixtures.keysOf(later, KeyRange.all())).hasSize(acknowledged);
+      }
+    }
+  }
+
+  /** Looks twice, since an opener first takes the lock for only a moment. */
+  private boolean isLockedByAnotherProcessForLong() throws Exception {
+    String inode = ":" + Files.getAttribute(folder.resolve("LOCK"), "unix:ino") + " ";
+    boolean wasLocked = Files.readString(Path.of("/proc/locks")).contains(inode);
+    Thread.sleep(200);
+    return wasLocked && Files.readString(Path.of("/proc/locks")).contains(inode);
+  }
+
+  @Test
+  void renewingTheLockNeverLetsAnotherProcessIn() throws Exception {
+    ManualTicker ticker = new ManualTicker();
+    // A reader, since a writer's line in the file would keep the other out by itself.
+    try (Store reader = openWith(ticker, true)) {
+      FutureTask<List<String>> answers =
+          new FutureTask<>(
+              () -> {
+                List<String> all = new ArrayList<>();
+                while (all.size() < 500) {
+                  all.add(other.ask("write"));
+                }
+                return all;
+              });
+      new Thread(answers).start();
+      while (!answers.isDone()) {
+        ticker.tick();
+      }
+      assertThat(answers.get()).containsOnly("locked");
+      assertThat(reader.contains(Fixtures.key(1))).isTrue();
+    }
   }
 
   @Test

@@ -113,14 +113,14 @@ class NoNeedlessWaitTest {
   }
 
   @Test
-  void aTickOnlyHandsItsWorkOver() {
+  void aTickSyncsTheLogAndHandsOtherWorkOver() {
     ManualClock clock = new ManualClock();
     try (Store store = open(RealFiles.churning().executor(background::add).clock(clock))) {
       store.put(key(0), noise(0, 1000), Duration.ofSeconds(1));
       clock.advance(Duration.ofSeconds(1));
       int before = syncs.get();
       ticker.tick();
-      assertThat(syncs).hasValue(before);
+      assertThat(syncs).hasValue(before + 1);
       runBackground();
       assertThat(store.stats().flushes()).isOne();
     }

@@ -131,6 +131,33 @@ class CopiesAfterACrashTest {
   }
 
   @Test
+  void theNextCheckpointClearsUpAfterOneThatWasKilledButNotAfterOneThatIsRunning() {
+    Store store = open(disk);
+    write(store, 0, 5);
+    store.flush();
+    List<SimulatedDisk> killed = new ArrayList<>();
+    disk.failWhen(
+        operation -> {
+          if (operation.is(Kind.CREATE, "MANIFEST.next") && killed.isEmpty()) {
+            killed.add(disk.afterKill());
+            store.checkpoint(FOLDER.resolveSibling("meanwhile"));
+          }
+          return false;
+        });
+    store.checkpoint(TARGET);
+    assertThat(batchesIn(Sweeps.open(disk, TARGET, READ_ONLY))).isEqualTo(5);
+
+    SimulatedDisk later = killed.get(0);
+    assertThat(later.list(FOLDER.getParent())).anyMatch(name -> name.endsWith(".partial"));
+    StoreFolder notOurs = new StoreFolder(later, FOLDER.resolveSibling("download.1.partial"));
+    notOurs.create();
+    later.replace(notOurs.table(1), new byte[1]);
+    Sweeps.open(later, FOLDER, READ_ONLY).checkpoint(FOLDER.resolveSibling("tomorrow"));
+    assertThat(later.list(FOLDER.getParent()))
+        .containsExactly("download.1.partial", "store", "tomorrow");
+  }
+
+  @Test
   void aMergeThatFilledTheDiskDoesNotBlockTheNextOpen() {
     Store store = open(disk);
     write(store, 0, 200);

@@ -12,8 +12,10 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /** Replay one workload with {@code -Dbloomery.seed=N}. */
+@ExtendWith(QuietLog.class)
 class CrashSweepTest {
   private static final int CRASHES = Fixtures.LONG ? 900_000 : 25_000;
   private static final int STEPS = 80;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
+import io.bloomery.error.StoreException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.FileBusyException;
 import io.bloomery.internal.engine.Environment;
@@ -59,6 +60,34 @@ class HeldFilesTest {
       DiskScenario.write(store, 10, 15);
       store.flush();
       assertThat(DiskScenario.batchesOn(disk.afterPowerLoss())).isEqualTo(15);
+    }
+  }
+
+  @Test
+  void aFileThatCouldNotBeDeletedGoesAtALaterTick() {
+    SimulatedDisk disk = new SimulatedDisk(0);
+    ManualTicker ticker = new ManualTicker();
+    Disk held =
+        new ForwardingDisk(disk) {
+          @Override
+          public void delete(Path path) {
+            if (refusalsLeft > 0) {
+              throw new StoreException(path + " is held");
+            }
+            super.delete(path);
+          }
+        };
+    try (Store store =
+        StoreBridge.open(Sweeps.FOLDER, DiskScenario.OPTIONS, new Environment(held, ticker))) {
+      refusalsLeft = 1;
+      DiskScenario.write(store, 0, 5);
+      store.compact();
+      ticker.tick();
+      assertThat(DiskScenario.files(disk, "")).hasSize(6);
+      refusalsLeft = 0;
+      ticker.tick();
+      assertThat(DiskScenario.files(disk, "")).hasSize(4);
+      assertThat(DiskScenario.batchesOn(disk.afterKill())).isEqualTo(5);
     }
   }
 

@@ -18,6 +18,7 @@ import io.bloomery.Store;
 import io.bloomery.StoreReader;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.admin.Repairer;
+import io.bloomery.internal.admin.Verifier;
 import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.Fixtures;
@@ -113,14 +114,14 @@ class PowerLossAndDamageTest {
   }
 
   @Test
-  void aGapBetweenLogsEndsTheHistoryForAnOpenAndForARepair() {
+  void aGapBetweenLogsEndsTheHistoryAndTheLogsAreKept() {
     writeAcrossALogSwitch(openWithoutFlushes());
     SimulatedDisk copy = withTheFirstLogCutAfterItsFirstBatch();
-    Path repaired = FOLDER.resolveSibling("repaired");
+    List<byte[]> logs = files(copy, ".log").stream().map(copy::bytesOf).toList();
 
-    assertThat(Repairer.repair(copy, FOLDER, repaired).losses()).isEmpty();
-    assertThat(batchesIn(Sweeps.open(copy, repaired, OPTIONS))).isOne();
+    assertThat(Verifier.verify(copy, FOLDER).problems()).hasSize(1);
     assertThat(batchesOn(copy)).isOne();
+    assertThat(files(copy, ".torn")).map(copy::bytesOf).containsExactlyElementsOf(logs);
   }
 
   @Test

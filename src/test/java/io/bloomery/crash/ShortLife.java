@@ -22,6 +22,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 
@@ -135,9 +137,11 @@ final class ShortLife {
 
   /** As on a real timer, a task that throws is never run again. */
   void tick() {
-    Runnable task = timers.remove(0);
-    task.run();
-    timers.add(task);
+    for (int left = timers.size(); left > 0; left--) {
+      Runnable task = timers.remove(0);
+      task.run();
+      timers.add(task);
+    }
   }
 
   void write() {
@@ -197,13 +201,25 @@ final class ShortLife {
           }
           if (tries.incrementAndGet() <= 3) {
             transaction.delete(History.KEYS.get(1));
-            put(1, 20, null);
+            fromAnotherThread(() -> put(1, 20, null));
             if (tries.get() == 1) {
               flush();
             }
           }
           return null;
         });
+  }
+
+  /** The caller waits, so the steps still come in one order. */
+  private static void fromAnotherThread(Runnable write) {
+    try {
+      CompletableFuture.runAsync(write, task -> new Thread(task).start()).join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e;
+    }
   }
 
   private void takeSnapshot() {

@@ -41,11 +41,20 @@ import org.junit.jupiter.api.Test;
 class UpgradeSweepTest {
   /**
    * In this order, five seeds try a closed store and the killed one, "bloom", on both kinds of
-   * disk.
+   * disk. Two more try format 2.
    */
-  private static final List<String> STORES = List.of("ribbon", "bloom", "unfiltered");
+  private static final List<String> STORES =
+      List.of(
+          "v1/ribbon",
+          "v1/bloom",
+          "v1/unfiltered",
+          "v1/ribbon",
+          "v1/bloom",
+          "v2/bloom",
+          "v2/ribbon",
+          "v2/unfiltered");
 
-  private static final int SEEDS = Fixtures.LONG ? 630 : 5;
+  private static final int SEEDS = Fixtures.LONG ? 630 : 7;
 
   private static final Options OPTIONS =
       Fixtures.manual()
@@ -61,7 +70,7 @@ class UpgradeSweepTest {
   void aCrashLeavesTheOldStoreUntouchedOrTheNewOneWithEverySyncedWrite() {
     Sweeps.forSeeds(SEEDS, seed -> new Upgrade(seed).run());
     System.out.println("upgrade sweep: crashes by the manifest's version: " + crashes);
-    assertThat(crashes).containsOnlyKeys(1, 2);
+    assertThat(crashes).containsOnlyKeys(1, 2, 3);
   }
 
   private final class Upgrade {
@@ -77,8 +86,8 @@ class UpgradeSweepTest {
 
     Upgrade(long seed) {
       disk = Sweeps.disk(seed);
-      install(Path.of("testdata/v1", STORES.get(Math.floorMod(seed, STORES.size()))));
-      // GoldenStoresTest holds a read-only open to the rows that the first release wrote.
+      install(Path.of("testdata", STORES.get(Math.floorMod(seed, STORES.size()))));
+      // GoldenStoresTest holds a read-only open to the rows that each release wrote.
       try (Store store = Sweeps.open(disk, FOLDER, OPTIONS.toBuilder().readOnly(true).build())) {
         states.add(rowsOf(store));
       }
@@ -180,7 +189,7 @@ class UpgradeSweepTest {
         crashed.heal();
         assertThat(versionOn(crashed.afterPowerLoss()))
             .as("once the open has returned")
-            .isEqualTo(2);
+            .isEqualTo(3);
         assertThat(states.lastIndexOf(rowsOf(store)))
             .as("the batches that survived, or -1 for rows that never were")
             .isGreaterThanOrEqualTo(oldest);
@@ -191,7 +200,7 @@ class UpgradeSweepTest {
     private void checkVersion(SimulatedDisk crashed) {
       int version = versionOn(crashed);
       crashes.merge(version, 1, Integer::sum);
-      if (version == 1) {
+      if (version < 3) {
         assertThat(hasOpened).as("an open has returned, and the manifest is the old one").isFalse();
         original.forEach(
             (file, contents) ->

@@ -197,7 +197,7 @@ final class Workload {
       case 7 -> crash(random.nextBoolean());
       case 8 -> {
         clock.advance(Duration.ofSeconds(random.nextInt(20)));
-        ticker.tick();
+        tick();
       }
       case 9, 15, 16 -> changeSnapshot();
       case 17, 18, 19, 20 -> liveIn();
@@ -238,7 +238,15 @@ final class Workload {
       }
       default -> IntStream.range(0, 20).forEach(reads -> checkUndisturbed());
     }
+    tick();
+  }
+
+  /** With a log, a tick makes every write durable, unless it has ended writes. */
+  private void tick() {
     ticker.tick();
+    if (options.writeAheadLog() && !isInDoubt()) {
+      history.synced();
+    }
   }
 
   private void putAndFlush(int key, int length, Instant expiresAt) {
@@ -313,7 +321,7 @@ final class Workload {
     atSnapshot = history.frozen();
     if (old != null) {
       old.close();
-      ticker.tick();
+      tick();
     }
   }
 

@@ -104,10 +104,13 @@ class FormatPagesTest {
 
   @Test
   void aLogIsAsItsPageShows() throws IOException {
-    try (Store store = Store.open(folder, manual().durability(Durability.SYNCED).build())) {
+    Environment noTimer = new Environment(new LocalDisk(), new ManualTicker());
+    try (Store store =
+        StoreBridge.open(folder, manual().durability(Durability.SYNCED).build(), noTimer)) {
       store.put(bytes("a"), bytes("1"));
       store.write(new WriteBatch().put(bytes("b"), bytes("2")).delete(bytes("a")));
       store.deleteRange(KeyRange.between(bytes("c"), bytes("e")));
+      store.sync();
     }
     assertThat(folder.resolve("000001.log"))
         .hasBinaryContent(dumpIn("docs/log-format.md", "An example"));

@@ -130,7 +130,7 @@ class GoldenStoresTest {
     assertThat(contentsOf(folder)).isEqualTo(before);
 
     for (Path copy : List.of(elsewhere.resolve("checkpoint"), elsewhere.resolve("repaired"))) {
-      assertThat(manifestVersion(copy)).isEqualTo(2);
+      assertThat(manifestVersion(copy)).isEqualTo(3);
       try (Store store = RealFiles.openUnsynced(copy, at(WRITTEN))) {
         assertHolds(store, rows(false));
       }
@@ -144,7 +144,7 @@ class GoldenStoresTest {
     copy(name);
     assertThat(manifestVersion(folder)).isOne();
     try (Store store = open(at(WRITTEN))) {
-      assertThat(manifestVersion(folder)).isEqualTo(2);
+      assertThat(manifestVersion(folder)).isEqualTo(3);
       for (Path table : files(Path.of("testdata", name), ".sst")) {
         assertThat(folder.resolve(table.getFileName())).hasSameBinaryContentAs(table);
       }

@@ -91,6 +91,11 @@ public class ForwardingDisk implements Disk {
   }
 
   @Override
+  public boolean hasOtherNames(Path file) {
+    return disk.hasOtherNames(file);
+  }
+
+  @Override
   public void delete(Path path) {
     disk.delete(path);
   }

@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
       TimeCommand.class,
       BlocksCommand.class,
       LoadCommand.class,
+      SyncCommand.class,
       LivedCommand.class
     },
     showDefaultValues = true,

@@ -82,7 +82,8 @@ class InspectFormatsTest {
     assertThat(parts.keySet())
         .containsExactly(
             "data block", "index", "filter block", "properties", "directory", "footer");
-    assertThat(List.of(table.json("/version"), manifest.json("/version"))).containsOnly("2");
+    assertThat(List.of(table.json("/version"), manifest.json("/version")))
+        .containsExactly("2", "3");
     assertThat(table.json(parts.get("footer") + "/identity"))
         .matches("[0-9a-f]{16}")
         .isEqualTo(manifest.json("/parts/2/identity"));

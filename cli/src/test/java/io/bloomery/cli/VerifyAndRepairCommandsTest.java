@@ -1,10 +1,19 @@
 package io.bloomery.cli;
 
 import static io.bloomery.cli.Outcome.run;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.bloomery.Store;
+import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.engine.Engine;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.options.Options;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,5 +55,39 @@ class VerifyAndRepairCommandsTest {
     assertThat(run("repair", store, root.resolve("json"), "--json").json("/losses/0/smallestKey"))
         .isEqualTo("x");
     assertThat(run("get", root.resolve("new"), "b").out()).isEqualTo("2\n");
+  }
+
+  @Test
+  void theWritesAfterAGapInALogAreNamedAndCanBeListed() throws IOException {
+    Path killed = Files.createDirectory(root.resolve("killed"));
+    // With no timer, nothing syncs the log.
+    Environment noTimer = new Environment(new LocalDisk(), task -> () -> {});
+    Engine engine = Engine.open(store, Options.builder().build(), noTimer);
+    for (String key : List.of("lost", "stranded")) {
+      engine.transactions().write(List.of(Mutation.put(key.getBytes(UTF_8), new byte[0])));
+    }
+    for (Path file : TestStores.files(store, "")) {
+      Files.copy(file, killed.resolve(file.getFileName()));
+    }
+    engine.close();
+    Path log = TestStores.files(killed, ".log").get(0);
+    TestStores.flipBit(log, 22);
+
+    assertThat(run("verify", killed).out()).contains(log.toString(), "gap");
+    assertThat(run("put", killed, "later", "1").status()).isZero();
+    Outcome verified = run("verify", killed);
+    assertThat(verified.status()).isEqualTo(2);
+    assertThat(verified.out()).contains(log + ".torn");
+    assertThat(run("inspect", log + ".torn", "--entries").warned("gap").out()).contains("stranded");
+  }
+
+  @Test
+  void inspectShowsASyncMark() throws IOException {
+    try (Store open = Store.open(store)) {
+      open.put(new byte[1], new byte[1]);
+      open.sync();
+    }
+    Path log = TestStores.files(store, ".log").get(0);
+    assertThat(run("inspect", log).succeeded().out()).contains("sync mark");
   }
 }

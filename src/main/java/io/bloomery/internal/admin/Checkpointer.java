@@ -6,10 +6,7 @@ import io.bloomery.internal.compaction.PruningCursor;
 import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.compaction.Survivors;
 import io.bloomery.internal.diagnostics.Diagnostics;
-import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
@@ -37,7 +34,6 @@ import java.util.List;
  * that is possible; the memtables become one more table. The store itself is only read.
  */
 public final class Checkpointer {
-  private static final int COPY_BYTES = 1 << 20;
 
   private final StoreFolder folder;
   private final Catalog catalog;
@@ -75,7 +71,7 @@ public final class Checkpointer {
 
   private void fill(StoreFolder copy, View view, Moment moment) {
     for (Table table : view.tree().tables()) {
-      linkOrCopy(table.path(), copy.table(table.properties().number()));
+      copy.linkOrCopy(table.path(), copy.table(table.properties().number()));
     }
     TableSettings settings = catalog.settings();
     long hash = hashOf(survivors(view, moment), settings);
@@ -147,20 +143,5 @@ public final class Checkpointer {
         new PruningCursor(
             Survivors.uncovered(visible, deletions, retention), retention, key -> hasTables),
         deletions.only(view.tree()::overlaps));
-  }
-
-  private void linkOrCopy(Path from, Path to) {
-    Disk disk = folder.disk();
-    if (from.getFileSystem().equals(to.getFileSystem()) && disk.link(from, to)) {
-      return;
-    }
-    try (ReadableFile in = disk.open(from);
-        WritableFile out = disk.create(to)) {
-      for (long offset = 0; offset < in.size(); offset += COPY_BYTES) {
-        byte[] part = in.read(offset, (int) Math.min(COPY_BYTES, in.size() - offset));
-        out.append(part, part.length);
-      }
-      out.sync();
-    }
   }
 }

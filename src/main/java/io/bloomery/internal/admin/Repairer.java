@@ -141,6 +141,8 @@ public final class Repairer {
     for (long number : inventory.unlisted(source, StoreFolder.TABLE_SUFFIX)) {
       merge.add(surveyUnlisted(number, lastKnown, inTables, logsAreIntact));
     }
+    // The store has since given their sequence numbers to other writes, so they fit nowhere.
+    Inventory.tornLogs(source).forEach(log -> losses.add(lossOf(Bytes.EMPTY, null, log)));
   }
 
   /**
@@ -214,8 +216,11 @@ public final class Repairer {
   /** A lost record may have held any key, so damage to a log leaves every key in doubt. */
   private boolean checkLogs(long flushed) {
     try {
-      inventory.logs().forEach(new LogReplay(source, flushed, entry -> {})::replay);
-      return true;
+      LogReplay replay = new LogReplay(source, flushed, entry -> {});
+      inventory.logs().forEach(replay::replay);
+      Optional<CorruptionException> doubt = replay.doubt();
+      doubt.ifPresent(gap -> losses.add(lossOf(Bytes.EMPTY, null, gap)));
+      return doubt.isEmpty();
     } catch (StoreException e) {
       losses.add(lossOf(Bytes.EMPTY, null, e));
       return false;
@@ -226,14 +231,14 @@ public final class Repairer {
   private void salvageLog(long number, long flushed, Pieces pieces) {
     boolean isCopying = false;
     try (LogReader reader = new LogReader(source.disk(), source.log(number), number)) {
-      for (long at = 0; at < reader.size(); ) {
-        LogReader.LogRecord record = reader.recordAt(at);
-        if (record != null && record.entries().get(0).sequence() > flushed) {
+      for (LogReader.LogRecord record = reader.nextWritesFrom(0);
+          record != null;
+          record = reader.nextWritesFrom(record.end())) {
+        if (record.entries().get(0).sequence() > flushed) {
           isCopying = true;
           record.entries().forEach(pieces::add);
           isCopying = false;
         }
-        at = record != null ? record.end() : reader.nextHeaderAfter(at);
       }
     } catch (StoreException e) {
       if (isCopying) {

@@ -1,9 +1,12 @@
 package io.bloomery.internal.admin;
 
+import static io.bloomery.internal.disk.Permissions.withoutLinks;
+
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.recovery.FolderGuard;
+import io.bloomery.internal.recovery.UnfinishedFolder;
 import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -11,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Builds a new store so that nobody can open a part of it.
@@ -20,6 +24,8 @@ import java.util.function.Consumer;
  * not exist is filled in the same way under a name that ends in {@code .partial}, and then renamed.
  */
 final class StagedFolder {
+  private static final Pattern STAGED = Pattern.compile(".+\\.[0-9a-f]{1,16}\\.partial");
+
   private StagedFolder() {}
 
   /**
@@ -28,8 +34,8 @@ final class StagedFolder {
    * @throws IllegalArgumentException if the target is occupied or lies inside the source
    */
   static void build(StoreFolder source, Path target, Consumer<StoreFolder> contents) {
-    Disk disk = source.disk();
     Path path = target.toAbsolutePath().normalize();
+    Disk disk = source.disk().forCopy(source.path(), path);
     StoreFolder folder = new StoreFolder(disk, path);
     boolean isPrepared = disk.exists(path);
     if (isPrepared ? !holdsOnly(folder, Set.of()) : isBrokenLink(path)) {
@@ -53,6 +59,8 @@ final class StagedFolder {
     StoreFolder staged = new StoreFolder(folder.disk(), path.resolveSibling(name + ".partial"));
     try {
       FolderGuard.create(staged);
+      // Their hard links would keep old tables on disk for ever.
+      new UnfinishedFolder(staged).deleteAbandoned(STAGED);
       fill(staged, contents);
       folder.rename(staged.path(), path);
     } catch (RuntimeException | Error e) {
@@ -74,19 +82,16 @@ final class StagedFolder {
       empty(folder, e);
       throw e;
     }
-    folder.discard(marker(folder));
+    folder.discard(new UnfinishedFolder(folder).marker());
     // A marker that came back would keep a repair out, should the manifest ever be lost.
     folder.disk().syncDirectory(folder.path());
   }
 
   /** Marks and locks a folder. Of two callers that both found it empty, only one gets it. */
   private static Disk.Lock claim(StoreFolder folder) {
-    Disk disk = folder.disk();
-    disk.create(marker(folder)).close();
-    disk.syncDirectory(folder.path());
-    Disk.Lock lock = disk.lock(folder.lock(), false);
+    Disk.Lock lock = new UnfinishedFolder(folder).claim();
     try {
-      if (!holdsOnly(folder, Set.of(FolderGuard.UNFINISHED, StoreFolder.LOCK))) {
+      if (!holdsOnly(folder, Set.of(UnfinishedFolder.MARKER, StoreFolder.LOCK))) {
         throw occupied(folder.path());
       }
       return lock;
@@ -96,28 +101,13 @@ final class StagedFolder {
     }
   }
 
-  /** Takes a failed store out again. The marker outlasts every other file, even if this fails. */
+  /** Takes a failed store out again. */
   private static void empty(StoreFolder folder, Throwable failure) {
-    Disk disk = folder.disk();
     try {
-      folder.delete(folder.manifest());
-      disk.syncDirectory(folder.path());
-      for (String name : folder.list()) {
-        if (name.endsWith(StoreFolder.TABLE_SUFFIX) && StoreFolder.numberOf(name) >= 0) {
-          folder.delete(folder.path().resolve(name));
-        }
-      }
-      folder.delete(folder.nextManifest());
-      folder.delete(folder.lock());
-      disk.syncDirectory(folder.path());
-      folder.delete(marker(folder));
+      new UnfinishedFolder(folder).empty();
     } catch (StoreException e) {
       failure.addSuppressed(e);
     }
-  }
-
-  private static Path marker(StoreFolder folder) {
-    return folder.path().resolve(FolderGuard.UNFINISHED);
   }
 
   private static boolean holdsOnly(StoreFolder folder, Set<String> names) {
@@ -137,16 +127,6 @@ final class StagedFolder {
       return true;
     } catch (IOException missing) {
       return false;
-    }
-  }
-
-  /** Resolves the links in as much of an absolute path as exists. */
-  private static Path withoutLinks(Path path) {
-    try {
-      return path.toRealPath();
-    } catch (IOException missing) {
-      Path parent = path.getParent();
-      return parent == null ? path : withoutLinks(parent).resolve(path.getFileName()).normalize();
     }
   }
 }

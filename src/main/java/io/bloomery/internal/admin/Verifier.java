@@ -50,8 +50,13 @@ public final class Verifier {
         .forEach((number, listing) -> noting(() -> checkTable(manifest, number, listing)));
     if (manifest != null) {
       LogReplay replay = new LogReplay(folder, manifest.flushedSequence(), entry -> entries++);
-      noting(() -> inventory.logs().forEach(replay::replay));
+      noting(
+          () -> {
+            inventory.logs().forEach(replay::replay);
+            replay.doubt().ifPresent(problems::add);
+          });
     }
+    problems.addAll(Inventory.tornLogs(folder));
     return new Result(List.copyOf(problems), inventory.tables().size(), entries);
   }
 

@@ -6,7 +6,6 @@ import java.lang.ref.Reference;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -29,7 +28,7 @@ final class ChronicleFile implements ReadableFile {
 
   static ReadableFile open(Path path) {
     // Opening it plainly first gives the usual errors, and an empty file cannot be mapped.
-    ReadableFile plain = new PositionalFile(path, StandardOpenOption.READ);
+    ReadableFile plain = new PositionalFile(path);
     if (plain.size() == 0) {
       return plain;
     }

@@ -24,24 +24,21 @@ final class DirectFile implements ReadableFile {
   private final int pageBytes;
 
   DirectFile(Path path) {
+    new PositionalFile(path).close(); // Throws for any cause that is not about direct I/O.
     try {
-      file = new PositionalFile(path, StandardOpenOption.READ, ExtendedOpenOption.DIRECT);
+      pageBytes = checkedPageBytes(path, Files.getFileStore(path).getBlockSize());
+    } catch (IOException e) {
+      throw DiskErrors.cannot("find the block size for", path, e);
+    }
+    try {
+      file =
+          new PositionalFile(path, pageBytes, StandardOpenOption.READ, ExtendedOpenOption.DIRECT);
     } catch (StoreException e) {
-      new PositionalFile(path, StandardOpenOption.READ).close(); // Throws any other cause.
       throw new StoreException(
           "the file system of "
               + path
               + " has no direct I/O; move the store to one that has, such as ext4 or XFS, or use ReadMode.POSITIONAL",
           e);
-    }
-    try {
-      pageBytes = checkedPageBytes(path, Files.getFileStore(path).getBlockSize());
-    } catch (IOException e) {
-      file.close();
-      throw DiskErrors.cannot("find the block size for", path, e);
-    } catch (RuntimeException e) {
-      file.close();
-      throw e;
     }
   }
 

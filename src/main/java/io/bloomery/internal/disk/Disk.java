@@ -31,6 +31,24 @@ public interface Disk {
   /** Gives a file a second name. Returns false if the file system cannot do that here. */
   boolean link(Path existing, Path link);
 
+  /** Returns whether a file is known to have a hard link elsewhere. */
+  default boolean hasOtherNames(Path file) {
+    return false;
+  }
+
+  /** Returns whether two names have one owner. A link is judged by itself, not by its target. */
+  default boolean isOwnedLike(Path path, Path other) {
+    return true;
+  }
+
+  /**
+   * Returns the disk on which to make {@code copy}, so that it lets nobody read who may not read
+   * the store in {@code source}. A disk that has no permissions returns itself.
+   */
+  default Disk forCopy(Path source, Path copy) {
+    return this;
+  }
+
   /** Deletes a file or an empty directory, if it exists. */
   void delete(Path path);
 
@@ -74,6 +92,11 @@ public interface Disk {
      * @throws IllegalStateException after the release, as for a checkpoint that races a close
      */
     default void check() {}
+
+    /** As {@link #check}, and takes the lock again in case this process has dropped it unawares. */
+    default void renew() {
+      check();
+    }
 
     /** Gives the lock up. To be called once. */
     void release();

@@ -1,7 +1,11 @@
 package io.bloomery.internal.disk;
 
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.diagnostics.Diagnostics;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.locks.Lock;
 
 /**
@@ -12,12 +16,15 @@ import java.util.concurrent.locks.Lock;
  * <p>A check and the call that it guards are two steps, and a folder can still be swapped in the
  * moment between them.
  */
-final class HeldDisk implements Disk {
+public final class HeldDisk implements Disk {
   private final Disk disk;
   private final Path folder;
   private final Lock lock;
 
-  HeldDisk(Disk disk, Path folder, Lock lock) {
+  /** Tables and logs whose deletion failed. Their names are never given to another file. */
+  private final Set<Path> undeleted = new ConcurrentSkipListSet<>();
+
+  public HeldDisk(Disk disk, Path folder, Lock lock) {
     this.disk = disk;
     this.folder = folder;
     this.lock = lock;
@@ -73,7 +80,41 @@ final class HeldDisk implements Disk {
   @Override
   public void delete(Path path) {
     check(path);
-    disk.delete(path);
+    try {
+      disk.delete(path);
+    } catch (StoreException e) {
+      if (StoreFolder.numberOf(String.valueOf(path.getFileName())) >= 0) {
+        undeleted.add(path);
+      }
+      throw e;
+    }
+  }
+
+  /** Deletes the files that could not be deleted before, as when another program had them open. */
+  public void retryDeletes() {
+    for (Path file : undeleted) {
+      try {
+        delete(file);
+        undeleted.remove(file);
+      } catch (StoreException e) {
+        Diagnostics.debug("still cannot delete a file that is no longer needed", e);
+      }
+    }
+  }
+
+  @Override
+  public boolean hasOtherNames(Path file) {
+    return disk.hasOtherNames(file);
+  }
+
+  @Override
+  public boolean isOwnedLike(Path path, Path other) {
+    return disk.isOwnedLike(path, other);
+  }
+
+  @Override
+  public Disk forCopy(Path source, Path copy) {
+    return new HeldDisk(disk.forCopy(source, copy), folder, lock);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.bloomery.internal.disk;
 
 import static io.bloomery.internal.disk.DiskErrors.cannot;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.error.StoreException;
@@ -10,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.concurrent.locks.Lock;
 import java.util.stream.Stream;
@@ -21,6 +21,7 @@ public final class LocalDisk implements Disk {
 
   private final FolderSync folders = new FolderSync(folder -> folder.force(true));
   private final ReadMode readMode;
+  private final Permissions permissions;
 
   public LocalDisk() {
     this(ReadMode.POSITIONAL);
@@ -28,6 +29,7 @@ public final class LocalDisk implements Disk {
 
   /** Reads every file in this mode, so that an open finds out at the manifest if it cannot. */
   public LocalDisk(ReadMode readMode) {
+    this(readMode, Permissions.ANY);
     if (readMode == ReadMode.MAPPED) {
       MappedReads.checkAvailable();
     } else if (readMode == ReadMode.DIRECT && FileSystemNeeds.IS_WINDOWS) {
@@ -41,14 +43,27 @@ public final class LocalDisk implements Disk {
               + DIRECT_MODULE
               + ": add it with --add-modules, or use ReadMode.POSITIONAL");
     }
+  }
+
+  private LocalDisk(ReadMode readMode, Permissions permissions) {
     this.readMode = readMode;
+    this.permissions = permissions;
+  }
+
+  @Override
+  public Disk forCopy(Path source, Path copy) {
+    try {
+      return new LocalDisk(readMode, Permissions.of(List.of(source), copy));
+    } catch (IOException e) {
+      throw cannot("read the permissions of", source, e);
+    }
   }
 
   @Override
   public ReadableFile open(Path file) {
     FileSystemNeeds.checkReadable(file, readMode);
     return switch (readMode) {
-      case POSITIONAL -> new PositionalFile(file, StandardOpenOption.READ);
+      case POSITIONAL -> new PositionalFile(file);
       case DIRECT -> new DirectFile(file);
       case MAPPED -> ChronicleFile.open(file);
     };
@@ -59,12 +74,13 @@ public final class LocalDisk implements Disk {
     return write(file, false);
   }
 
-  /** Creates an empty file that only its owner may read, as a temporary file is. */
-  public static void createPrivate(Path file) {
+  /** Creates a folder in {@code java.io.tmpdir} that only its owner may enter. */
+  public static Path createTemporary(String prefix) {
+    Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
     try {
-      Files.move(Files.createTempFile(requireNonNull(file.getParent()), null, null), file);
+      return Files.createTempDirectory(parent, prefix);
     } catch (IOException e) {
-      throw cannot("write", file, e);
+      throw cannot("write in", parent, e);
     }
   }
 
@@ -73,8 +89,9 @@ public final class LocalDisk implements Disk {
     return write(file, true);
   }
 
-  private static WritableFile write(Path file, boolean append) {
+  private WritableFile write(Path file, boolean append) {
     try {
+      permissions.prepareFile(file);
       return FileSystemNeeds.isDefault(file)
           ? new StreamFile(file, append)
           : new ChannelFile(file, append);
@@ -100,10 +117,33 @@ public final class LocalDisk implements Disk {
       return false;
     }
     try {
+      // A link has the mode of its file, so a folder that is too open must get a copy.
+      if (!permissions.allow(requireNonNull(link.getParent())) && !permissions.allow(existing)) {
+        return false;
+      }
       Files.createLink(link, existing);
       return true;
     } catch (IOException | UnsupportedOperationException e) {
       // Another device, or no links at all. Any other cause will also fail the copy that follows.
+      return false;
+    }
+  }
+
+  @Override
+  public boolean hasOtherNames(Path file) {
+    try {
+      return file.getFileSystem().supportedFileAttributeViews().contains("unix")
+          && (int) Files.getAttribute(file, "unix:nlink") > 1;
+    } catch (IOException e) {
+      throw cannot("read", file, e);
+    }
+  }
+
+  @Override
+  public boolean isOwnedLike(Path path, Path other) {
+    try {
+      return Files.getOwner(path, NOFOLLOW_LINKS).equals(Files.getOwner(other, NOFOLLOW_LINKS));
+    } catch (IOException | UnsupportedOperationException unknown) {
       return false;
     }
   }
@@ -122,7 +162,7 @@ public final class LocalDisk implements Disk {
     FileSystemNeeds.checkReadable(directory, readMode);
     try {
       FileSystemNeeds.checkWritable(directory);
-      Files.createDirectories(directory);
+      permissions.createFolder(directory);
     } catch (IOException e) {
       throw cannot("create the folder", directory, e);
     }
@@ -169,8 +209,9 @@ public final class LocalDisk implements Disk {
     try {
       if (!shared) {
         FileSystemNeeds.checkWritable(file);
+        permissions.prepareFile(file);
       }
-      return ProcessLock.acquire(file, shared);
+      return ProcessLock.acquire(file, shared, FileId::of);
     } catch (IOException e) {
       throw cannot("lock", file, e);
     } catch (UnsupportedOperationException e) {

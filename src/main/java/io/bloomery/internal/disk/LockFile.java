@@ -9,6 +9,8 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,14 @@ final class LockFile {
    */
   private static final long LOCKED_BYTE = 1 << 30;
 
+  /**
+   * Locked for the moment in which the lock is taken. Java can take a lock again only after giving
+   * it up, and this keeps others out in between.
+   */
+  private static final long GATE_BYTE = LOCKED_BYTE + 1;
+
   private final FileChannel channel;
+  private @Nullable FileLock held;
 
   /** Null on a file system other than the machine's own, where the text is always empty. */
   private final @Nullable RandomAccessFile contents;
@@ -53,9 +62,38 @@ final class LockFile {
     return readOnly ? FileChannel.open(path, READ) : FileChannel.open(path, WRITE, CREATE);
   }
 
-  /** Returns false if another process has the operating system's lock. */
-  boolean tryLock(boolean shared) throws IOException {
-    return channel.tryLock(LOCKED_BYTE, 1, shared) != null;
+  /** Returns false if another process has the operating system's lock, or is taking it. */
+  synchronized boolean tryLock(boolean shared) throws IOException {
+    return passGate(shared) && held != null;
+  }
+
+  /**
+   * Takes the lock again, and returns false if another process has got it. While one is still
+   * trying, the next call will tell.
+   */
+  synchronized boolean renew(boolean shared) throws IOException {
+    try {
+      return !passGate(shared) || held != null;
+    } catch (OverlappingFileLockException thisProcessIsTrying) {
+      return true;
+    }
+  }
+
+  private boolean passGate(boolean shared) throws IOException {
+    try (FileLock gate = channel.tryLock(GATE_BYTE, 1, shared)) {
+      if (gate != null) {
+        unlock();
+        held = channel.tryLock(LOCKED_BYTE, 1, shared);
+      }
+      return gate != null;
+    }
+  }
+
+  synchronized void unlock() throws IOException {
+    if (held != null) {
+      held.release();
+      held = null;
+    }
   }
 
   synchronized String text() throws IOException {

@@ -16,7 +16,9 @@ import java.util.regex.Pattern;
  */
 final class Owner {
   private static final Pattern LINE =
-      Pattern.compile("process ([0-9]{1,18}) started (\\S+) holds (.+)\n");
+      Pattern.compile("process ([0-9]{1,18}) started (\\S+)(?: in (\\S+))? holds (.+)\n");
+
+  private static final String BOOT_ID = "sys/kernel/random/boot_id";
 
   // Fields of /proc/PID/stat, counted from the one after the program's name.
   private static final int STATE = 0;
@@ -31,6 +33,8 @@ final class Owner {
         + pid
         + " started "
         + startOf(pid).orElse("unknown")
+        + " in "
+        + namespace()
         + " holds "
         + folder.key()
         + "\n";
@@ -39,7 +43,7 @@ final class Owner {
   /** Returns the process that {@code line} names, if it is another one and still the owner. */
   static Optional<Long> stillHolding(String line, FileId folder, Path lockFile) throws IOException {
     Matcher fields = LINE.matcher(line);
-    if (!fields.matches() || !fields.group(3).equals(folder.key().toString())) {
+    if (!fields.matches() || !fields.group(4).equals(folder.key().toString())) {
       return Optional.empty();
     }
     long pid = Long.parseLong(fields.group(1));
@@ -48,6 +52,28 @@ final class Owner {
             && startOf(pid).equals(Optional.of(fields.group(2)))
             && mayHaveOpen(pid, lockFile);
     return holds ? Optional.of(pid) : Optional.empty();
+  }
+
+  /**
+   * Returns the process that {@code line} names, if it could be running where this one cannot look:
+   * in another container, or behind a {@code /proc} that hides other users.
+   */
+  static Optional<String> outOfSight(String line, FileId folder) throws IOException {
+    Matcher fields = LINE.matcher(line);
+    Optional<String> boot = ProcFiles.read(BOOT_ID);
+    boolean isOutOfSight =
+        fields.matches()
+            && fields.group(4).equals(folder.key().toString())
+            && boot.isPresent()
+            && fields.group(2).startsWith(boot.get().strip())
+            && (!namespace().equals(fields.group(3)) || ProcFiles.read("1/stat").isEmpty());
+    return isOutOfSight ? Optional.of(line.substring(0, fields.start(4))) : Optional.empty();
+  }
+
+  /** Names the set of processes that share this one's numbering. */
+  private static String namespace() throws IOException {
+    Path link = Path.of("/proc/self/ns/pid");
+    return Files.isSymbolicLink(link) ? Files.readSymbolicLink(link).toString() : "host";
   }
 
   /** A container may see another numbering under /proc than its own, and readers look there. */
@@ -64,7 +90,7 @@ final class Owner {
    * the clock, and the JDK calls a process alive until its parent has collected it.
    */
   private static Optional<String> startOf(long pid) throws IOException {
-    Optional<String> boot = ProcFiles.read("sys/kernel/random/boot_id");
+    Optional<String> boot = ProcFiles.read(BOOT_ID);
     if (boot.isEmpty()) {
       return ProcessHandle.of(pid)
           .map(ProcessHandle::info)

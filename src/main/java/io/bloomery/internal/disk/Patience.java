@@ -24,9 +24,13 @@ final class Patience {
   }
 
   /** An interrupt is kept for later. */
-  private static void sleep(long millis) {
-    boolean interrupted = Thread.interrupted();
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+  static void sleep(long millis) {
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+    boolean interrupted = false;
+    while (end - System.nanoTime() > 0) {
+      interrupted |= Thread.interrupted();
+      LockSupport.parkNanos(end - System.nanoTime());
+    }
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -8,12 +8,11 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 
 /**
  * Reads with one system call a block, through a channel that all threads share.
@@ -22,32 +21,88 @@ import java.nio.file.attribute.FileTime;
  * by {@link OpenFiles}, to free a descriptor. A read that finds it closed opens it again, and makes
  * sure that the name still leads to the same file: an index in memory would take the blocks of
  * another table for its own, and find keys absent.
+ *
+ * <p>A file is known by its size and its last bytes, where a table has its random identity. Its
+ * time and its inode say nothing: backups and file systems change both, and reuse inodes.
  */
 final class PositionalFile implements ReadableFile {
   /** The JDK keeps a native buffer for each thread, as large as its largest read. */
   private static final int MAX_READ_BYTES = 128 << 10;
 
+  /** A table's footer, and the checksum of the block before it. */
+  private static final int TAIL_BYTES = 64;
+
   private final Path path;
   private final OpenOption[] options;
-  private final FileId id;
+
+  /** What the offset, the length and the memory of each read must be a multiple of. */
+  private final int alignment;
+
   private final long size;
-  private final FileTime modified;
+  private final byte[] tail;
   private volatile FileChannel channel;
 
-  PositionalFile(Path path, OpenOption... options) {
+  PositionalFile(Path path) {
+    this(path, 1, StandardOpenOption.READ);
+  }
+
+  PositionalFile(Path path, int alignment, OpenOption... options) {
     this.path = path;
     this.options = options;
+    this.alignment = alignment;
     try {
-      BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
-      id = FileId.of(path, attributes);
-      size = attributes.size();
-      modified = attributes.lastModifiedTime();
-      channel = OpenFiles.open(path, options);
+      Opened opened = open();
+      size = opened.size;
+      tail = opened.tail;
+      channel = opened.channel;
     } catch (IOException e) {
       throw failure(0, e);
     } catch (UnsupportedOperationException e) {
       throw FileSystemNeeds.lacks("file channels", path, e);
     }
+  }
+
+  /** A new channel, and what identifies the file behind it. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
+  private record Opened(FileChannel channel, long size, byte[] tail) {}
+
+  private Opened open() throws IOException {
+    boolean interrupted = false;
+    try {
+      while (true) {
+        interrupted |= Thread.interrupted();
+        FileChannel opened = OpenFiles.open(path, options);
+        try {
+          return identify(opened);
+        } catch (ClosedChannelException again) {
+          OpenFiles.close(opened);
+        } catch (IOException | RuntimeException | Error e) {
+          OpenFiles.close(opened);
+          throw e;
+        }
+      }
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Opened identify(FileChannel opened) throws IOException {
+    long length = opened.size();
+    byte[] last = new byte[(int) Math.min(TAIL_BYTES, length)];
+    int lead = (int) ((length - last.length) % alignment);
+    ByteBuffer buffer =
+        alignment == 1
+            ? ByteBuffer.allocate(last.length)
+            : ByteBuffer.allocateDirect(3 * alignment).alignedSlice(alignment);
+    while (buffer.position() < lead + last.length) {
+      if (opened.read(buffer, length - last.length - lead + buffer.position()) < 0) {
+        throw new CorruptionException(path, length - last.length, "the file ends too early");
+      }
+    }
+    buffer.get(lead, last);
+    return new Opened(opened, length, last);
   }
 
   @Override
@@ -109,25 +164,13 @@ final class PositionalFile implements ReadableFile {
   private synchronized void reopen(FileChannel closed) throws IOException {
     if (channel == closed) {
       OpenFiles.close(closed);
-      checkSameFile(); // Before, so as not to open another store's file, and after, to be sure.
-      FileChannel opened = OpenFiles.open(path, options);
-      try {
-        checkSameFile();
-      } catch (IOException | RuntimeException | Error e) {
-        OpenFiles.close(opened);
-        throw e;
+      Opened opened = open();
+      if (opened.size != size || !Arrays.equals(opened.tail, tail)) {
+        OpenFiles.close(opened.channel);
+        throw new CorruptionException(
+            path, 0, "the file was replaced or changed while it was open");
       }
-      channel = opened;
-    }
-  }
-
-  /** The size and the time tell this file from a later one that was given its key. */
-  private void checkSameFile() throws IOException {
-    BasicFileAttributes now = Files.readAttributes(path, BasicFileAttributes.class);
-    if (!id.equals(FileId.of(path, now))
-        || now.size() != size
-        || !now.lastModifiedTime().equals(modified)) {
-      throw new CorruptionException(path, 0, "the file was replaced or changed while it was open");
+      channel = opened.channel;
     }
   }
 

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>On POSIX systems a lock belongs to the process, and closing <em>any</em> descriptor of the
  * file drops it. So a second open in this JVM is answered from a table, and never opens the file.
- * Other code in the process may still open it, as when it zips the folder. So a writer also names
- * itself in the file, and whoever gets the system's lock must respect that {@link Owner}.
+ * Other code in the process may still open it, as when it zips the folder. So a holder takes the
+ * lock again every second. For the time in between, a writer also names itself in the file, and
+ * whoever gets the system's lock must respect that {@link Owner}.
  *
  * <p>A copy of this class in another class loader has a table of its own. The copies meet in the
  * system properties, where a holder keeps a claim for as long as it has the file open.
@@ -35,8 +36,14 @@ final class ProcessLock {
   /** With less free space, the owner's line could take the last block that the manifest needs. */
   private static final long ROOM_FOR_A_LINE = 1 << 20;
 
+  /** Long enough for a running owner to take its lock again. */
+  private static final long RENEWAL_MILLIS = 1500;
+
+  /** The last owner that was waited for in vain, so that its other stores open at once. */
+  private static String endedOwner = "";
+
   /** A locked file, with the identity and the text that it keeps while the lock is ours. */
-  private record Taken(LockFile file, FileId id, String text) {}
+  private record Taken(LockFile file, FileId id, FileId.Source ids, String text) {}
 
   private final FileId folder;
   private final boolean shared;
@@ -49,12 +56,12 @@ final class ProcessLock {
     this.taken = taken;
   }
 
-  static Disk.Lock acquire(Path path, boolean shared) throws IOException {
+  static Disk.Lock acquire(Path path, boolean shared, FileId.Source ids) throws IOException {
     FileId folder = FileId.of(folderOf(path));
     synchronized (HELD) {
       ProcessLock lock = HELD.get(folder);
       if (lock == null) {
-        lock = claimAndLock(path, shared, folder);
+        lock = claimAndLock(path, shared, folder, ids);
         HELD.put(folder, lock);
       } else if (shared && lock.shared) {
         lock.holders++;
@@ -73,15 +80,15 @@ final class ProcessLock {
     return "bloomery.lock." + System.identityHashCode(folder.fileSystem()) + "." + folder.key();
   }
 
-  private static ProcessLock claimAndLock(Path path, boolean shared, FileId folder)
-      throws IOException {
+  private static ProcessLock claimAndLock(
+      Path path, boolean shared, FileId folder, FileId.Source ids) throws IOException {
     String claim = claimOn(folder);
     if (System.getProperties().putIfAbsent(claim, path.toString()) != null) {
       throw locked(path, "this process, through another class loader");
     }
     try {
       // A reader may not create the file, and no writer can be holding one that is not there.
-      Taken taken = shared && !Files.exists(path) ? null : take(path, shared, folder);
+      Taken taken = shared && !Files.exists(path) ? null : take(path, shared, folder, ids);
       return new ProcessLock(folder, shared, taken);
     } catch (IOException | RuntimeException | Error e) {
       System.clearProperty(claim);
@@ -89,14 +96,14 @@ final class ProcessLock {
     }
   }
 
-  private static Taken take(Path path, boolean shared, FileId folder) throws IOException {
+  private static Taken take(Path path, boolean shared, FileId folder, FileId.Source ids)
+      throws IOException {
     Object parkedAs = List.of(folder, shared);
     LockFile file = UNSAFE_TO_CLOSE.remove(parkedAs);
     if (file == null) {
       file = LockFile.open(path, shared);
     }
     try {
-      FileId id = FileId.of(path);
       if (!file.tryLock(shared)) {
         throw locked(path, "another process");
       }
@@ -104,10 +111,16 @@ final class ProcessLock {
       if (owner.isPresent()) {
         throw locked(path, "another process, number " + owner.get());
       }
+      Optional<String> unseen = Owner.outOfSight(file.text(), folder);
+      if (unseen.isPresent() && !unseen.get().equals(endedOwner)) {
+        outwait(file, path, shared);
+        endedOwner = unseen.get();
+      }
       if (!shared) {
         sign(file, path, Owner.line(folder));
       }
-      return new Taken(file, id, file.text());
+      // Only now, since macOS gives an empty file on FAT another inode when it is written.
+      return new Taken(file, ids.of(path), ids, file.text());
     } catch (OverlappingFileLockException e) {
       UNSAFE_TO_CLOSE.put(parkedAs, file);
       throw locked(path, "this process");
@@ -115,6 +128,19 @@ final class ProcessLock {
       file.close();
       throw e;
     }
+  }
+
+  /**
+   * Makes sure that an owner which cannot be seen writes no more. First it has the time to take its
+   * lock again. Should it have dropped that once more, it has the time to notice the loss and stop.
+   */
+  private static void outwait(LockFile file, Path path, boolean shared) throws IOException {
+    file.unlock();
+    Patience.sleep(RENEWAL_MILLIS);
+    if (!file.tryLock(shared)) {
+      throw locked(path, "another process");
+    }
+    Patience.sleep(RENEWAL_MILLIS);
   }
 
   /** A full disk must not stop the open. The system's lock then has to do alone. */
@@ -135,7 +161,7 @@ final class ProcessLock {
   private @Nullable String lossAt(Path path) throws IOException {
     if (!folder.isAt(folderOf(path))) {
       return "its folder was moved, deleted or replaced";
-    } else if (taken != null && !taken.id().isAt(path)) {
+    } else if (taken != null && !taken.id().isAt(path, taken.ids())) {
       return "its lock file was deleted or replaced";
     } else if (taken != null && !taken.text().equals(taken.file().text())) {
       return "its lock was taken over";
@@ -183,6 +209,19 @@ final class ProcessLock {
       if (loss != null) {
         throw new FolderLostException(
             "the store in " + path.getParent() + " has stopped: " + loss + " while it was open");
+      }
+    }
+
+    @Override
+    public synchronized void renew() {
+      check();
+      try {
+        if (taken != null && !taken.file().renew(shared)) {
+          loss = "its lock was taken over";
+          check();
+        }
+      } catch (IOException e) {
+        throw DiskErrors.cannot("lock", path, e);
       }
     }
 

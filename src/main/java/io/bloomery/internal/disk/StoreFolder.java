@@ -20,8 +20,12 @@ public record StoreFolder(Disk disk, Path path) {
   public static final String TABLE_SUFFIX = ".sst";
   public static final String LOG_SUFFIX = ".log";
 
+  /** Follows the name of a log that a recovery has kept, because it left intact writes out. */
+  public static final String TORN_SUFFIX = ".torn";
+
   private static final Pattern NUMBERED = Pattern.compile("([0-9]{6,18})\\.(?:sst|log)");
   private static final int MIN_DIGITS = 6;
+  private static final int COPY_BYTES = 1 << 20;
 
   public Path manifest() {
     return path.resolve(MANIFEST);
@@ -43,6 +47,10 @@ public record StoreFolder(Disk disk, Path path) {
     return path.resolve(digits(number) + LOG_SUFFIX);
   }
 
+  public Path tornLog(long number) {
+    return path.resolve(digits(number) + LOG_SUFFIX + TORN_SUFFIX);
+  }
+
   private static String digits(long number) {
     String digits = Long.toString(number);
     return "0".repeat(Math.max(0, MIN_DIGITS - digits.length())) + digits;
@@ -59,14 +67,6 @@ public record StoreFolder(Disk disk, Path path) {
     return !disk.exists(table(number)) && !disk.exists(log(number));
   }
 
-  /**
-   * Returns this folder for the holder of {@code lock}. Once the lock is lost, its disk throws
-   * {@link FolderLostException} rather than use a name in the folder or report a sync as done.
-   */
-  public StoreFolder heldBy(Disk.Lock lock) {
-    return new StoreFolder(new HeldDisk(disk, path, lock), path);
-  }
-
   public List<String> list() {
     return disk.list(path);
   }
@@ -78,6 +78,21 @@ public record StoreFolder(Disk disk, Path path) {
       new StoreFolder(disk, parent).create();
       disk.createDirectory(path);
       disk.syncDirectory(parent);
+    }
+  }
+
+  /** Copies a file that no longer changes, or gives it a second name where the disk allows. */
+  public void linkOrCopy(Path from, Path to) {
+    if (from.getFileSystem().equals(to.getFileSystem()) && disk.link(from, to)) {
+      return;
+    }
+    try (ReadableFile in = disk.open(from);
+        WritableFile out = disk.create(to)) {
+      for (long offset = 0; offset < in.size(); offset += COPY_BYTES) {
+        byte[] part = in.read(offset, (int) Math.min(COPY_BYTES, in.size() - offset));
+        out.append(part, part.length);
+      }
+      out.sync();
     }
   }
 
@@ -114,8 +129,8 @@ public record StoreFolder(Disk disk, Path path) {
   }
 
   /**
-   * Deletes a file that nothing refers to. If that fails, or the store has closed meanwhile, the
-   * next open tries again.
+   * Deletes a file that nothing refers to. If that fails, an open store tries again each second,
+   * and so does the next open.
    */
   public void discard(Path file) {
     try {

@@ -4,9 +4,12 @@ import io.bloomery.internal.admin.Checkpointer;
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.FolderLostException;
+import io.bloomery.internal.disk.HeldDisk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Moment;
 import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.HealthFigures;
 import io.bloomery.internal.metrics.Sampler;
@@ -16,6 +19,7 @@ import io.bloomery.internal.read.ReadPath;
 import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.recovery.FolderGuard;
 import io.bloomery.internal.recovery.Recovery;
+import io.bloomery.internal.recovery.TemporaryFolder;
 import io.bloomery.internal.sstable.BlockCache;
 import io.bloomery.internal.sstable.Table;
 import io.bloomery.internal.state.Catalog;
@@ -23,6 +27,7 @@ import io.bloomery.internal.state.ExpiryClock;
 import io.bloomery.internal.state.Health;
 import io.bloomery.internal.state.TableFactory;
 import io.bloomery.internal.state.Timeline;
+import io.bloomery.internal.transaction.Enclosing;
 import io.bloomery.internal.transaction.Transactions;
 import io.bloomery.internal.tree.Tree;
 import io.bloomery.internal.tree.View;
@@ -65,14 +70,16 @@ public final class Engine {
   private final Checkpointer checkpointer;
   private final boolean isLogged;
   private final Shutdown shutdown;
-  private volatile Runnable stopTicking = () -> {};
+  private final Ticks ticks;
+  private final Disk.Lock folderLock;
+  private final HeldDisk disk;
 
   /** Locks and recovers the store in {@code path}, or creates one. */
   public static Engine open(Path path, Options options, Environment environment) {
     Engine engine =
         recover(new StoreFolder(environment.disk(), path.toAbsolutePath()), options, environment);
     try {
-      engine.start(environment.planning(), options);
+      engine.start(environment, options);
       return engine;
     } catch (RuntimeException | Error e) {
       engine.close();
@@ -82,18 +89,21 @@ public final class Engine {
 
   /** Nothing runs in the background yet, so after a failure it is enough to let go. */
   private static Engine recover(StoreFolder unlocked, Options options, Environment environment) {
+    TemporaryFolder temporary = new TemporaryFolder();
     Disk.Lock lock = FolderGuard.lock(unlocked, options);
     Recovery.State state = null;
     try {
-      StoreFolder folder = unlocked.heldBy(lock);
+      HeldDisk disk = new HeldDisk(unlocked.disk(), unlocked.path(), lock);
+      StoreFolder folder = new StoreFolder(disk, unlocked.path());
       BlockCache cache = BlockCache.of(options);
-      state = Recovery.recover(folder, options, cache, environment.identities());
-      return new Engine(folder, lock, cache, state, options, environment);
+      state = Recovery.recover(folder, options, cache, environment.identities(), temporary);
+      return new Engine(folder, disk, lock, temporary, cache, state, options, environment);
     } catch (RuntimeException | Error e) {
       try {
         if (state != null) {
           state.view().release();
         }
+        temporary.delete();
       } finally {
         lock.release();
       }
@@ -103,12 +113,16 @@ public final class Engine {
 
   private Engine(
       StoreFolder folder,
+      HeldDisk disk,
       Disk.Lock folderLock,
+      TemporaryFolder temporary,
       BlockCache cache,
       Recovery.State state,
       Options options,
       Environment environment) {
     this.path = folder.path();
+    this.disk = disk;
+    this.folderLock = folderLock;
     this.cache = cache;
     health = new Health(folder.path(), options.readOnly());
     catalog = new Catalog(folder, health, filters, state.manifest(), state.view());
@@ -128,34 +142,55 @@ public final class Engine {
     Complaints complaints = new Complaints(this::readersComplained);
     reads = new ReadPath(catalog, timeline, counters, sampler, complaints, options.useFilters());
     scans = new Scans(catalog, timeline, sampler, complaints, options);
-    background =
-        new Background(
-            folderLock, flusher, compactor, filters, scans, room, health, counters, options);
+    background = new Background(flusher, compactor, filters, room, health, counters, options);
     backpressure =
         new Backpressure(catalog, flusher, compactor, background, health, counters, options);
     admission = new Admission(catalog, backpressure, compactor, room, health, options);
     writes = new WritePath(catalog, logs, timeline, admission, health, counters, options);
-    transactions = new Transactions(catalog, timeline, health, reads, scans, writes);
+    transactions =
+        new Transactions(catalog, timeline, health, reads, scans, writes, new Enclosing());
     isLogged = options.writeAheadLog();
     checkpointer = new Checkpointer(folder, catalog, timeline);
+    ticks = new Ticks(background::failed);
     shutdown =
         new Shutdown(
             writes::stop,
             backpressure::flushBeforeClose,
             health::close,
-            () -> stopTicking.run(),
             admission::close,
             background::close,
             scans::closeAll,
             catalog::close,
-            folderLock::release);
+            temporary::delete,
+            folderLock::release,
+            ticks::stop);
   }
 
-  private void start(Environment.Ticker ticker, Options options) {
+  private void start(Environment environment, Options options) {
     Diagnostics.debug(() -> "opened the store in " + path + " with " + options);
-    stopTicking = ticker.start(this::tick);
+    ticks.start(environment.safekeeping(), this::renewLock);
+    ticks.start(environment.safekeeping(), this::syncLog);
+    ticks.start(environment.planning(), this::tick);
     admission.open();
-    tick();
+    ticks.run(this::tick);
+  }
+
+  /** A reader that has lost its lock goes on: it still has its own files, or its reads throw. */
+  private void renewLock() {
+    try {
+      folderLock.renew();
+    } catch (FolderLostException e) {
+      if (health.isWritable()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Bounds what a power loss takes. With nothing written since the last time, it does no I/O. */
+  private void syncLog() {
+    if (health.isWritable()) {
+      writes.sync();
+    }
   }
 
   private void lookupSampled() {
@@ -166,23 +201,13 @@ public final class Engine {
     background.readersComplained();
   }
 
-  /** Starts the work that no write prompts. It must not throw, or the ticks would end. */
+  /** Starts the work that no write prompts. */
   private void tick() {
-    try {
-      timeline.watchClock();
-      timeline.closeUnreachable();
-      background.tick();
-    } catch (RuntimeException | Error e) {
-      warnOfFailedTick(e);
-    }
-  }
-
-  private static void warnOfFailedTick(Throwable cause) {
-    try {
-      Diagnostics.warn("could not start background work", cause);
-    } catch (RuntimeException | Error ignored) {
-      // The warning needs memory too, and the next tick matters more.
-    }
+    timeline.watchClock();
+    timeline.closeUnreachable();
+    scans.closeUnreachable();
+    disk.retryDeletes();
+    background.tick();
   }
 
   public ReadPath reads() {
@@ -191,10 +216,6 @@ public final class Engine {
 
   public Scans scans() {
     return scans;
-  }
-
-  public WritePath writes() {
-    return writes;
   }
 
   public Transactions transactions() {
@@ -270,21 +291,41 @@ public final class Engine {
   }
 
   private HealthFigures healthFigures() {
-    List<Table> tables = catalog.view().tree().tables();
+    View view = catalog.view();
+    List<Table> tables = view.tree().tables();
     List<String> damaged =
         tables.stream()
             .filter(Table::isDamaged)
             .map(table -> table.path().getFileName().toString())
             .toList();
     List<View> held = scans.views();
-    Set<Table> onDisk = new HashSet<>(tables);
-    held.stream().map(View::tree).distinct().forEach(tree -> onDisk.addAll(tree.tables()));
+    Set<Table> replaced = new HashSet<>();
+    held.stream().map(View::tree).distinct().forEach(tree -> replaced.addAll(tree.tables()));
+    tables.forEach(replaced::remove);
+    long flushedMemtableBytes =
+        held.stream()
+            .flatMap(old -> old.memtables().stream())
+            .distinct()
+            .filter(memtable -> !view.memtables().contains(memtable))
+            .mapToLong(Memtable::bytes)
+            .sum();
+    long cursorBytes =
+        flushedMemtableBytes
+            + replaced.stream().mapToLong(Table::loadedBytes).sum()
+            + scans.blockBytes();
     long diskBytes =
-        onDisk.stream().mapToLong(Table::fileBytes).sum()
+        Tree.fileBytes(tables)
+            + Tree.fileBytes(List.copyOf(replaced))
             + logs.bytes()
             + ManifestFile.sizeOf(catalog.manifest());
     return new HealthFigures(
-        health.writeFailure(), damaged, held.size(), timeline.openSnapshots(), diskBytes);
+        health.writeFailure(),
+        damaged,
+        held.size(),
+        timeline.openSnapshots(),
+        diskBytes,
+        cursorBytes,
+        flushedMemtableBytes);
   }
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */

@@ -3,7 +3,7 @@ package io.bloomery.internal.engine;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.state.SystemClock;
-import io.bloomery.internal.write.Threads;
+import io.bloomery.internal.write.SharedTimer;
 import io.bloomery.options.ReadMode;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
@@ -33,7 +33,7 @@ public record Environment(
   }
 
   public static Environment local(ReadMode readMode) {
-    return new Environment(new LocalDisk(readMode), Threads::everySecond);
+    return new Environment(new LocalDisk(readMode), SharedTimer::everySecond);
   }
 
   /** Returns this environment with the choice and the time of merges in the caller's hands. */

@@ -1,6 +1,7 @@
 /**
  * The running store. {@link io.bloomery.internal.engine.Engine} wires the packages below it
- * together and closes them in order. It owns no state of its own but the folder's lock.
+ * together and closes them in order. It owns no state of its own but the folder's lock and the
+ * timer's tasks.
  *
  * <p>Read next: {@code io.bloomery}, the public doors to these parts.
  */

@@ -25,7 +25,7 @@ public final class LogReader implements AutoCloseable {
   private byte[] window = Bytes.EMPTY;
   private long windowStart;
 
-  /** Whole batches, and the place that they take in the log. */
+  /** Whole batches, or none in a sync mark, and the place that they take in the log. */
   public record LogRecord(long offset, RecordHeader header, List<Entry> entries) {
     public long end() {
       return offset + RecordHeader.BYTES + header.length();
@@ -92,8 +92,20 @@ public final class LogReader implements AutoCloseable {
     return new LogRecord(offset, header, entries);
   }
 
+  /** Returns the first intact record with entries from {@code offset} on, past any damage. */
+  public @Nullable LogRecord nextWritesFrom(long offset) {
+    for (long at = offset; at < size(); ) {
+      LogRecord record = recordAt(at);
+      if (record != null && !record.entries().isEmpty()) {
+        return record;
+      }
+      at = record != null ? record.end() : nextHeaderAfter(at);
+    }
+    return null;
+  }
+
   /** Returns the first offset after {@code offset} that has an intact header, or else the size. */
-  public long nextHeaderAfter(long offset) {
+  private long nextHeaderAfter(long offset) {
     for (long at = offset + 1; at <= size() - RecordHeader.BYTES; at++) {
       if (headerAt(at) != null) {
         return at;

@@ -14,6 +14,12 @@ public final class LogWriter implements AutoCloseable {
   private volatile long length;
   private volatile long synced;
 
+  /** Where the last record with entries ends. Only sync marks follow it. */
+  private volatile long writesEnd;
+
+  /** How much of the log the manifest, or the last record, says is durable. */
+  private volatile long vouchedFor;
+
   /** The log before this one, until it is known to be durable. */
   private volatile @Nullable LogWriter earlier;
 
@@ -27,6 +33,8 @@ public final class LogWriter implements AutoCloseable {
     this.number = number;
     this.length = length;
     this.synced = length;
+    this.writesEnd = length;
+    this.vouchedFor = length;
     this.onSync = onSync;
   }
 
@@ -51,13 +59,38 @@ public final class LogWriter implements AutoCloseable {
    * @param record room for a {@link RecordHeader}, then the entries of whole batches
    */
   public void append(ByteWriter record) {
-    byte[] data = record.array();
-    int end = record.size();
+    append(record.array(), record.size());
+    writesEnd = length;
+  }
+
+  private void append(byte[] record, int end) {
     long offset = length;
-    int checksum = Bytes.checksum(data, RecordHeader.BYTES, end);
-    new RecordHeader(end - RecordHeader.BYTES, synced, checksum).writeTo(data, number, offset);
-    file.append(data, end);
+    long durable = synced;
+    int checksum = Bytes.checksum(record, RecordHeader.BYTES, end);
+    new RecordHeader(end - RecordHeader.BYTES, durable, checksum).writeTo(record, number, offset);
+    file.append(record, end);
     length = offset + end;
+    if (vouchedFor != durable) {
+      vouchedFor = durable;
+    }
+  }
+
+  /** Returns whether writes have been synced, and no later record says so. */
+  public boolean needsSyncMark() {
+    return vouchedFor < Math.min(synced, writesEnd);
+  }
+
+  /**
+   * Appends a record with no entries, which only says how much is durable. Without it, damage to
+   * the last writes before a kill would look like a write that never finished.
+   */
+  public void appendSyncMark() {
+    append(new byte[RecordHeader.BYTES], RecordHeader.BYTES);
+  }
+
+  /** Returns the offset up to which a sync must reach to cover every write so far. */
+  public long writesEnd() {
+    return writesEnd;
   }
 
   /**
@@ -67,7 +100,7 @@ public final class LogWriter implements AutoCloseable {
   public void syncTo(long offset) {
     LogWriter before = earlier;
     if (before != null) {
-      before.syncTo(before.length);
+      before.syncTo(before.writesEnd);
       earlier = null;
     }
     if (!takeTurnToSync(offset)) {

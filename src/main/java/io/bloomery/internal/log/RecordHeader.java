@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The twenty bytes before each record's entries.
  *
- * @param length the bytes of the entries
+ * @param length the bytes of the entries; 0 in a sync mark, which is there for its next field
  * @param syncedBefore how much of the log was durable when the record was written
  * @param checksum the CRC-32C of the entries
  */
@@ -33,7 +33,7 @@ public record RecordHeader(int length, long syncedBefore, int checksum) {
     int length = Bytes.getInt(data, at);
     long syncedBefore = Bytes.getLong(data, at + SYNCED_AT);
     boolean valid =
-        length > 0
+        (length > 0 || (length == 0 && syncedBefore > 0))
             && length <= MAX_LENGTH
             && syncedBefore >= 0
             && syncedBefore <= offset

@@ -4,7 +4,8 @@
  * bytes.
  *
  * <p>A record is replayed whole or not at all. Damage that an unfinished write could explain ends
- * the log; damage to bytes that were known to be synced is an error.
+ * the log; damage to bytes that were known to be synced is an error. Each record says how much was
+ * synced before it, and a sync mark says so where no write follows.
  *
  * <p>Read next: {@code io.bloomery.internal.memtable}.
  */

@@ -19,7 +19,7 @@ import java.util.function.BiFunction;
 /** Reads the manifest, and replaces it in one atomic and durable step. */
 public final class ManifestFile {
   /** Also the version of the logs, which have no header of their own. */
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private static final long MAGIC = Bytes.getLong("BLOOMMAN".getBytes(US_ASCII), 0);
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
@@ -74,8 +74,7 @@ public final class ManifestFile {
     return parse(
         disk,
         path,
-        (version, in) ->
-            version == VERSION ? readFeaturesAndFields(in, path) : Format1Manifest.read(in));
+        (version, in) -> version == 1 ? Format1Manifest.read(in) : readFeaturesAndFields(in, path));
   }
 
   /** Returns the format version of an intact manifest. */

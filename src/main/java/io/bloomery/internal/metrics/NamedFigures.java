@@ -44,6 +44,7 @@ final class NamedFigures {
     figures.put("tables", stats.tables());
     figures.put("estimatedKeys", stats.estimatedKeys());
     figures.put("openCursors", stats.openCursors());
+    figures.put("cursorBytes", stats.cursorBytes());
     figures.put("openSnapshots", stats.openSnapshots());
     figures.put("filterBudgetBytes", stats.filterBudgetBytes().orElse(0));
     figures.put("filterBudgetExceeded", stats.filterBudgetExceeded() ? 1L : 0L);

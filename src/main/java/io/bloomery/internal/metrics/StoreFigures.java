@@ -219,7 +219,7 @@ public record StoreFigures(Map<Counter, Long> counts, State state, HealthFigures
 
   @Override
   public long memtableBytes() {
-    return state.memtableBytes;
+    return state.memtableBytes + health.flushedMemtableBytes();
   }
 
   @Override
@@ -265,6 +265,11 @@ public record StoreFigures(Map<Counter, Long> counts, State state, HealthFigures
   @Override
   public long openCursors() {
     return health.openCursors();
+  }
+
+  @Override
+  public long cursorBytes() {
+    return health.cursorBytes();
   }
 
   @Override

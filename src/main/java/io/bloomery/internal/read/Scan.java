@@ -21,12 +21,17 @@ import org.jspecify.annotations.Nullable;
 /** One scan, which holds its view until it is closed. One thread steps; any may close. */
 public final class Scan implements BlockObserver {
   private final Scans owner;
-  private final View view;
+
   private final KeyRange range;
   private final CountingObserver counting;
   private final Complaints complaints;
   private final SpareBuffers buffers = new SpareBuffers();
+
+  // A close sets these to null, so that a closed cursor which is still referenced keeps nothing.
+  private volatile @Nullable View view;
   private @Nullable SeekableCursor rows;
+  private @Nullable Entry current;
+
   private long blocksLeftToCache;
   private int unreportedSteps;
   private boolean hasPassedDead;
@@ -51,9 +56,10 @@ public final class Scan implements BlockObserver {
 
   void start(Moment moment, boolean useFilters) {
     byte[] prefix = useFilters ? SharedPrefix.of(range) : Bytes.EMPTY;
-    Rows all = new Rows(range, moment, this::passDead);
-    view.memtables().forEach(all::add);
-    for (SortedRun run : view.tree().runs()) {
+    View held = ifOpen(view);
+    Rows all = new Rows(range, moment, entry -> passDead(held, entry));
+    held.memtables().forEach(all::add);
+    for (SortedRun run : held.tree().runs()) {
       all.add(
           run.cursor(range, this, table -> mustRead(table, prefix)),
           run.lastSequence(),
@@ -69,33 +75,41 @@ public final class Scan implements BlockObserver {
   public void layUnder(Memtable newer, Moment moment) {
     Rows both = new Rows(range, moment.withSequence(newer.lastSequence()), dead -> {});
     both.add(newer);
-    both.add(requireNonNull(rows), 0, null);
+    both.add(ifOpen(rows), 0, null);
     rows = both;
   }
 
   /** Has every step and seek pass through a cursor that watches them. */
   public void watchWith(UnaryOperator<SeekableCursor> watcher) {
-    rows = watcher.apply(requireNonNull(rows));
+    rows = watcher.apply(ifOpen(rows));
   }
 
   /** Returns the next live entry, or null at the end. */
   public @Nullable Entry next() {
-    Entry entry = requireNonNull(rows).next();
-    return entry == null ? null : entry.loaded();
+    current = null;
+    Entry entry = ifOpen(rows).next();
+    entry = entry == null ? null : entry.loaded();
+    current = entry;
+    return entry;
+  }
+
+  /** Returns what the last step gave, unless a seek or a failure has followed. */
+  public @Nullable Entry current() {
+    return current;
   }
 
   /** Goes on from {@code key}, or from as near to it as the range reaches. */
   public void seek(byte[] key) {
     KeyRange rest = range.startingAt(key);
-    requireNonNull(rows)
-        .seek(range.isReversed() ? requireNonNull(rest.upperBound()) : rest.lowerBound());
+    current = null;
+    ifOpen(rows).seek(range.isReversed() ? requireNonNull(rest.upperBound()) : rest.lowerBound());
   }
 
-  private void passDead(Entry entry) {
+  private void passDead(View held, Entry entry) {
     hasPassedDead = true;
     if (++unreportedSteps >= Complaints.STEPS_PER_REPORT) {
       unreportedSteps = 0;
-      complaints.passedDead(view, entry.key());
+      complaints.passedDead(held, entry.key());
     }
   }
 
@@ -131,8 +145,19 @@ public final class Scan implements BlockObserver {
     return buffers.lend();
   }
 
-  View view() {
+  /** Returns null after the close. */
+  @Nullable View view() {
     return view;
+  }
+
+  /** Returns about the bytes of the blocks that this holds. Any thread may ask. */
+  long blockBytes() {
+    View held = view;
+    Entry row = current;
+    return held == null
+        ? 0
+        : (long) held.tree().runCount() * SpareBuffers.BYTES
+            + (row != null && row.isLarge() ? row.encodedLength() : 0);
   }
 
   /** Ties this scan to the object that its user holds. */
@@ -151,8 +176,19 @@ public final class Scan implements BlockObserver {
 
   public void checkOpen() {
     if (closed) {
-      throw new IllegalStateException("the cursor or its store is closed");
+      throw closedException();
     }
+  }
+
+  private static <T> T ifOpen(@Nullable T part) {
+    if (part == null) {
+      throw closedException();
+    }
+    return part;
+  }
+
+  private static IllegalStateException closedException() {
+    return new IllegalStateException("the cursor or its store is closed");
   }
 
   /** As {@link #close}, for the user, who thereby says that no entry is in use. */
@@ -164,7 +200,11 @@ public final class Scan implements BlockObserver {
   public void close() {
     closed = true;
     if (owner.forget(this)) {
-      view.release();
+      View held = requireNonNull(view);
+      view = null;
+      rows = null;
+      current = null;
+      held.release();
       if (hasPassedDead) {
         complaints.scanEnded(unreportedSteps);
       }

@@ -9,6 +9,7 @@ import io.bloomery.internal.tree.View;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -73,11 +74,12 @@ public final class Scans {
 
   /** Returns the view of each open scan. */
   public List<View> views() {
-    return open.stream().map(Scan::view).toList();
+    return open.stream().map(Scan::view).filter(Objects::nonNull).toList();
   }
 
-  public boolean hasUnreachable() {
-    return open.stream().anyMatch(Scan::isUnreachable);
+  /** Returns about the bytes of the blocks that open scans hold. */
+  public long blockBytes() {
+    return open.stream().mapToLong(Scan::blockBytes).sum();
   }
 
   /** Closes the scans whose users can no longer reach them. That may delete files. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpareBuffers {
   private static final int COUNT = 8;
-  private static final int BYTES = 4096;
+  static final int BYTES = 4096;
   private static final ThreadLocal<byte @Nullable [] @Nullable []> RETURNED = new ThreadLocal<>();
 
   private byte @Nullable [] @Nullable [] buffers;
@@ -21,18 +21,20 @@ final class SpareBuffers {
 
   /** Returns null once all are lent. */
   byte @Nullable [] lend() {
-    if (buffers == null) {
-      buffers = requireNonNullElseGet(RETURNED.get(), () -> new byte[COUNT][]);
+    byte[] @Nullable [] own = buffers;
+    if (own == null) {
+      own = requireNonNullElseGet(RETURNED.get(), () -> new byte[COUNT][]);
+      buffers = own;
       RETURNED.set(null);
       reader = Thread.currentThread();
     }
     if (lent == COUNT) {
       return null;
     }
-    if (buffers[lent] == null) {
-      buffers[lent] = new byte[BYTES];
+    if (own[lent] == null) {
+      own[lent] = new byte[BYTES];
     }
-    return buffers[lent++];
+    return own[lent++];
   }
 
   /** Only for the scan's user. Anyone else who ends a scan may do so in the middle of a step. */
@@ -41,5 +43,6 @@ final class SpareBuffers {
       reader = null;
       RETURNED.set(buffers);
     }
+    buffers = null;
   }
 }

@@ -13,11 +13,6 @@ import java.util.Set;
 
 /** Decides whether a folder may be opened as a store, and locks it. A refusal changes nothing. */
 public final class FolderGuard {
-  /**
-   * Marks a folder that a checkpoint or a repair is filling. Beside a manifest it means nothing.
-   */
-  public static final String UNFINISHED = "UNFINISHED";
-
   /** What a file system or a file manager leaves in an "empty" folder. */
   private static final Set<String> FURNITURE =
       Set.of(
@@ -137,7 +132,7 @@ public final class FolderGuard {
     if (names.contains(StoreFolder.MANIFEST) || folder.disk().exists(folder.manifest())) {
       return true;
     }
-    if (names.contains(UNFINISHED)) {
+    if (names.contains(UnfinishedFolder.MARKER)) {
       throw noStore(folder, "a checkpoint or repair into it has not finished");
     }
     if (names.contains("CURRENT") && names.stream().anyMatch(n -> n.startsWith("MANIFEST-"))) {

@@ -69,6 +69,19 @@ public record Inventory(
         .toList();
   }
 
+  /** Describes each log that an earlier recovery has kept. */
+  public static List<CorruptionException> tornLogs(StoreFolder folder) {
+    return folder.list().stream()
+        .filter(name -> name.endsWith(StoreFolder.LOG_SUFFIX + StoreFolder.TORN_SUFFIX))
+        .map(
+            name ->
+                new CorruptionException(
+                    folder.path().resolve(name),
+                    0,
+                    "a recovery kept this log for its intact writes after a gap, which are not in the store; delete it once you have looked at them"))
+        .toList();
+  }
+
   private static Stream<Long> numbers(StoreFolder folder, String suffix) {
     return folder.list().stream()
         .filter(name -> name.endsWith(suffix) && OwnFiles.isNumbered(folder, name))

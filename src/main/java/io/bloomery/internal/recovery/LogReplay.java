@@ -7,12 +7,20 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogReader;
 import io.bloomery.internal.manifest.Manifest;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Replays a store's logs, oldest first, and checks that no write is missing between records. */
 public final class LogReplay {
+  /** Where the history ends in a log that has more bytes. */
+  record Tail(long number, long offset) {}
+
   private final StoreFolder folder;
   private final Consumer<Entry> entries;
+  private final List<Tail> tails = new ArrayList<>();
+  private boolean leftWritesOut;
   private long lastSequence;
   private boolean foundUnsyncedBytes;
   private boolean followsAnotherLog;
@@ -33,6 +41,8 @@ public final class LogReplay {
       followsAnotherLog = true;
       foundUnsyncedBytes |= reader.size() != log.durableBytes();
       if (end < reader.size()) {
+        tails.add(new Tail(log.number(), end));
+        leftWritesOut |= reader.nextWritesFrom(end) != null;
         Diagnostics.debug(() -> path + " ends in an unfinished write at offset " + end);
       }
     }
@@ -46,6 +56,7 @@ public final class LogReplay {
   private boolean isCutOff(LogReader reader, Manifest.LogFile log) {
     LogReader.LogRecord first = followsAnotherLog ? reader.recordAt(0) : null;
     return first != null
+        && !first.entries().isEmpty()
         && first.entries().get(0).sequence() > lastSequence + 1
         && log.durableBytes() == 0
         && !reader.wasSynced();
@@ -60,6 +71,26 @@ public final class LogReplay {
       entries.accept(entry);
       lastSequence++;
     }
+  }
+
+  /**
+   * Returns the tails of the logs if intact writes lie in any of them, and otherwise none. A power
+   * loss can leave that, but so can damage to writes that no sync had reached.
+   */
+  List<Tail> doubtfulTails() {
+    return leftWritesOut ? tails : List.of();
+  }
+
+  /** Describes the first of the {@link #doubtfulTails}, if there is one. */
+  public Optional<CorruptionException> doubt() {
+    return doubtfulTails().stream()
+        .findFirst()
+        .map(
+            tail ->
+                new CorruptionException(
+                    folder.log(tail.number),
+                    tail.offset,
+                    "a power loss or damage has left a gap here, and the intact writes after it are not in the store"));
   }
 
   public long lastSequence() {

@@ -3,7 +3,6 @@ package io.bloomery.internal.recovery;
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.compaction.Retention;
 import io.bloomery.internal.diagnostics.Diagnostics;
-import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.manifest.Manifest;
 import io.bloomery.internal.manifest.Manifest.LogFile;
@@ -17,8 +16,6 @@ import io.bloomery.internal.tree.SortedRun;
 import io.bloomery.internal.tree.Tree;
 import io.bloomery.internal.tree.View;
 import io.bloomery.options.Options;
-import java.nio.file.Path;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -33,7 +30,11 @@ public final class Recovery {
   public record State(Manifest manifest, View view, long lastSequence) {}
 
   /** What the logs hold. The entries are null if they are too many to keep in memory. */
-  private record Logged(@Nullable Memtable entries, long lastSequence, boolean isClean) {}
+  private record Logged(
+      @Nullable Memtable entries,
+      long lastSequence,
+      boolean isClean,
+      List<LogReplay.Tail> doubtfulTails) {}
 
   /**
    * The open reads the indexes and filters of the newest tables: 64 KiB by default. The rest wait
@@ -45,20 +46,32 @@ public final class Recovery {
   private final Options options;
   private final BlockCache cache;
   private final LongSupplier random;
+  private final TemporaryFolder temporary;
   private final List<Table> opened = new ArrayList<>();
   private Tree tree = Tree.EMPTY;
   private long nextFileNumber;
 
-  private Recovery(StoreFolder folder, Options options, BlockCache cache, LongSupplier random) {
+  private Recovery(
+      StoreFolder folder,
+      Options options,
+      BlockCache cache,
+      LongSupplier random,
+      TemporaryFolder temporary) {
     this.random = random;
+    this.temporary = temporary;
     this.folder = folder;
     this.options = options;
     this.cache = cache;
   }
 
+  /** The caller must delete {@code temporary} after the view is released, or after a failure. */
   public static State recover(
-      StoreFolder folder, Options options, BlockCache cache, LongSupplier random) {
-    Recovery recovery = new Recovery(folder, options, cache, random);
+      StoreFolder folder,
+      Options options,
+      BlockCache cache,
+      LongSupplier random,
+      TemporaryFolder temporary) {
+    Recovery recovery = new Recovery(folder, options, cache, random, temporary);
     try {
       return recovery.recover();
     } finally {
@@ -101,7 +114,19 @@ public final class Recovery {
             });
     stored.logs().forEach(replay::replay);
     boolean isClean = stored.logs().size() <= 1 && !replay.foundUnsyncedBytes();
-    return new Logged(pieces.isWhole() ? pieces.last() : null, replay.lastSequence(), isClean);
+    replay.doubt().ifPresent(doubt -> Diagnostics.warn(doubt.getMessage() + whereTheyAre(replay)));
+    return new Logged(
+        pieces.isWhole() ? pieces.last() : null,
+        replay.lastSequence(),
+        isClean,
+        replay.doubtfulTails());
+  }
+
+  private String whereTheyAre(LogReplay replay) {
+    return options.readOnly()
+        ? ""
+        : "; they are kept in "
+            + replay.doubtfulTails().stream().map(tail -> folder.tornLog(tail.number())).toList();
   }
 
   /** A reader has room for the two memtables that a writer with its settings can leave in logs. */
@@ -113,21 +138,11 @@ public final class Recovery {
   private State toRead(Manifest stored, TableSettings settings, Logged logged) {
     Memtable memtable = logged.entries;
     if (memtable == null) {
-      // The store's folder is not this open's to write in. Others share the temporary one, so the
-      // names must not be guessable, nor the files readable.
-      Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
-      SecureRandom names = new SecureRandom();
-      StoreFolder scratch = new StoreFolder(new LocalDisk(), temporary);
-      LongSupplier numbers =
-          () -> {
-            long number = FarNumbers.from(names.nextLong());
-            LocalDisk.createPrivate(scratch.table(number));
-            return number;
-          };
-      int listed = opened.size();
+      // A checkpoint puts these tables beside the store's own, so their numbers must differ.
+      LongSupplier numbers = () -> FarNumbers.from(random.getAsLong());
       memtable =
-          flushPieces(stored, new TableFactory(scratch, cache, () -> settings, numbers, random));
-      opened.subList(listed, opened.size()).forEach(Table::markObsolete);
+          flushPieces(
+              stored, new TableFactory(temporary.create(), cache, () -> settings, numbers, random));
     }
     Manifest manifest =
         new Manifest(
@@ -153,17 +168,26 @@ public final class Recovery {
     if (memtable != null
         && memtable.bytes() <= Memtable.MAX_CARRIED_BYTES
         && logged.isClean
-        && !stored.logs().isEmpty()) {
+        && !stored.logs().isEmpty()
+        // A copy that was made with hard links would get the writes too.
+        && !folder.disk().hasOtherNames(folder.log(stored.logs().get(0).number()))) {
       Manifest manifest = commit(settings, stored.flushedSequence(), stored.logs());
       return new State(manifest, new View(memtable, null, tree), logged.lastSequence);
     }
     TableFactory factory =
         new TableFactory(folder, cache, () -> settings, this::newFileNumber, random);
     flush(memtable != null ? memtable : flushPieces(stored, factory), factory);
+    logged.doubtfulTails.forEach(tail -> keep(tail.number()));
     Manifest manifest = commit(settings, logged.lastSequence, List.of(newLog()));
     stored.logs().forEach(log -> folder.discard(folder.log(log.number())));
     View view = new View(new Memtable(options.memtableBytes()), null, tree);
     return new State(manifest, view, logged.lastSequence);
+  }
+
+  /** Keeps a log under a name that no open deletes. An earlier try may have left a part there. */
+  private void keep(long log) {
+    folder.delete(folder.tornLog(log));
+    folder.linkOrCopy(folder.log(log), folder.tornLog(log));
   }
 
   /** Writes the manifest even if unchanged, as the one that was read may not have been durable. */

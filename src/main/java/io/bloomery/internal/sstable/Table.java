@@ -164,6 +164,11 @@ public final class Table {
     return loaded == null ? 0 : loaded.memoryBytes();
   }
 
+  /** Returns the heap that the index and the filter take, without reading either. */
+  public long loadedBytes() {
+    return guide == null ? 0 : index().memoryBytes() + filterBytes();
+  }
+
   /** Returns the Ribbon filter with its loaded columns, or null if the table has another kind. */
   public @Nullable RibbonFilter ribbon() {
     if (filter instanceof RibbonFilter loaded) {

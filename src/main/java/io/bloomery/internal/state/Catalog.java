@@ -36,6 +36,10 @@ public final class Catalog {
   private final FilterLoader filters;
   private final AtomicLong nextFileNumber;
   private final Object viewLock = new Object();
+
+  /** Made early, so that a close needs no memory. */
+  private final View nothing = new View(new Memtable(0), null, Tree.EMPTY);
+
   private volatile View view;
   private volatile Manifest manifest;
 
@@ -53,8 +57,10 @@ public final class Catalog {
 
   /** Returns the current view, whose tables may be closed at any moment. */
   public View view() {
-    health.checkOpen();
-    return view;
+    View current = view;
+    health
+        .checkOpen(); // Second, or a close in between could hand out the empty view that it leaves.
+    return current;
   }
 
   /** Returns the current view, whose tables stay open until the caller releases it. */
@@ -258,12 +264,14 @@ public final class Catalog {
     previous.release();
   }
 
-  /** Lets go of the last view. All work that changes it must have ended. */
+  /** Lets go of the last view, and of its memory. All work that changes it must have ended. */
   public synchronized void close() {
+    View last = view;
+    view = nothing;
     try {
       filters.close();
     } finally {
-      view.release();
+      last.release();
     }
   }
 }

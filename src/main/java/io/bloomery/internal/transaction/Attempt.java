@@ -10,6 +10,7 @@ import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One transaction, from its snapshot to its commit. For one thread at a time. */
@@ -105,6 +106,11 @@ public final class Attempt {
     return now;
   }
 
+  /** Runs the user's function, from which every write must go through this transaction. */
+  public <T extends @Nullable Object> T enclose(Supplier<T> function) {
+    return store.enclosing().run(this, function);
+  }
+
   /** Ends the transaction, and returns false if it has conflicted. */
   public boolean commit() {
     try {
@@ -113,6 +119,7 @@ public final class Attempt {
         return true;
       }
       store.health().checkWritable();
+      store.enclosing().refuseWritesAround(this);
       Changes changes = new Changes(reads, moment.sequence(), store.catalog());
       // The first look keeps the disk out of the write lock. The second covers tables written
       // since.
@@ -160,13 +167,22 @@ public final class Attempt {
     return hasEnded;
   }
 
+  /** Lets go of the snapshot, the cursors, and all that was read and written. */
   public void end() {
-    if (!hasEnded) {
-      hasEnded = true;
+    if (hasEnded) {
+      return;
+    }
+    hasEnded = true;
+    try {
       store.timeline().closeSnapshot(moment);
       for (int i = 0; i < scans.size(); i++) {
         scans.get(i).close();
       }
+    } finally {
+      scans.clear();
+      reads.clear();
+      writes.clear();
+      Reference.reachabilityFence(this); // Or its snapshot could be reported as never closed.
     }
   }
 

@@ -23,7 +23,7 @@ final class OwnWrites {
   private static final int USUAL_BYTES = 16 << 10;
 
   private final Catalog catalog;
-  private final List<Mutation> batch = new ArrayList<>();
+  private List<Mutation> batch = new ArrayList<>();
   private int bytes;
   private @Nullable Memtable sorted;
   private int sortedCount;
@@ -45,6 +45,13 @@ final class OwnWrites {
     Mutation.requireBatchOf(batch.size() + mutations.size(), total, "transaction");
     batch.addAll(mutations);
     bytes = total;
+  }
+
+  /** Lets go of everything. Nothing may be added afterwards. */
+  void clear() {
+    batch = List.of();
+    sorted = null;
+    largestKey = Bytes.EMPTY;
   }
 
   List<Mutation> batch() {

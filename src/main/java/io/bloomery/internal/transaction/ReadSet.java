@@ -26,7 +26,7 @@ final class ReadSet {
   }
 
   private final NavigableSet<byte[]> keys = new TreeSet<>(Bytes::compare);
-  private final List<Stretch> stretches = new ArrayList<>();
+  private List<Stretch> stretches = new ArrayList<>();
   private long bytes;
   private long firstExpiry = Entry.NEVER;
 
@@ -72,6 +72,12 @@ final class ReadSet {
   /** Notes a row that was read, since it changes with no write when it expires. */
   void saw(Entry row) {
     firstExpiry = Math.min(firstExpiry, row.expiresAt());
+  }
+
+  /** Lets go of everything. Nothing may be added afterwards. */
+  void clear() {
+    keys.clear();
+    stretches = List.of();
   }
 
   long firstExpiry() {

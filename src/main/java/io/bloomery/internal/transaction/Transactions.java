@@ -22,7 +22,15 @@ public record Transactions(
     Health health,
     ReadPath reads,
     Scans scans,
-    WritePath writes) {
+    WritePath writes,
+    Enclosing enclosing) {
+
+  /** Writes a batch that is a transaction of its own. */
+  public void write(List<Mutation> batch) {
+    enclosing.refuseWritesAround(null);
+    writes.write(batch);
+  }
+
   public Attempt begin() {
     health.checkOpen();
     return new Attempt(this);
@@ -38,6 +46,7 @@ public record Transactions(
    */
   public boolean putIfAbsent(Mutation put) {
     health.checkWritable();
+    enclosing.refuseWritesAround(null);
     byte[] key = put.key();
 
     long since = timeline.visibleSequence();

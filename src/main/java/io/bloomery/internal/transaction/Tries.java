@@ -25,7 +25,7 @@ public final class Tries implements AutoCloseable {
       throw new ConflictException(
           "the transaction conflicted "
               + AT_MOST
-              + " times, though other writers were held back: it changes what it reads from outside the transaction, outlasts a key that it reads, or runs for over a second");
+              + " times, though other writers were held back: its function runs for over a second, or a key that it reads expires while it runs");
     }
     if (conflicts >= BEFORE_TAKING_A_TURN && !hasTurn) {
       hasTurn = turns.take();

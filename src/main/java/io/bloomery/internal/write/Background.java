@@ -2,15 +2,16 @@ package io.bloomery.internal.write;
 
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.diagnostics.Diagnostics;
-import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.metrics.Counter;
 import io.bloomery.internal.metrics.Counters;
-import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.state.Health;
 import io.bloomery.options.Options;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +21,11 @@ public final class Background {
   private final Compactor compactor;
   private final FilterLoader filters;
   private final Health health;
-  private final Scans scans;
+
   private final Room room;
   private final Counters counters;
   private final Executor executor;
+  private final Threads threads = new Threads("bloomery-background");
   private final @Nullable ExecutorService ownThreads;
 
   private final Job flush;
@@ -31,51 +33,52 @@ public final class Background {
   private final Job mergeAlongside;
   private final Job adaptFilters;
   private final Job review;
-  private final Job closeLeaks;
-  private final Job checkFolder;
 
   public Background(
-      Disk.Lock folderLock,
       Flusher flusher,
       Compactor compactor,
       FilterLoader filters,
-      Scans scans,
       Room room,
       Health health,
       Counters counters,
       Options options) {
-    this.scans = scans;
+
     this.room = room;
     this.counters = counters;
     this.flusher = flusher;
     this.compactor = compactor;
     this.filters = filters;
     this.health = health;
-    this.ownThreads = options.executor().isPresent() ? null : Threads.forOneStore();
+    this.ownThreads = options.executor().isPresent() ? null : newPool(threads);
     this.executor = ownThreads != null ? ownThreads : options.executor().orElseThrow();
     this.flush = job(() -> clearRefusalAfter(flusher::work));
     this.merge = job(() -> clearRefusalAfter(() -> repeat(compactor::compactOnce)));
     this.mergeAlongside = job(() -> repeat(compactor::compactAlongside));
     // It runs under a monitor that a close needs, so it starts nothing that a close waits for.
     this.adaptFilters = new Job(executor, filters::adapt, () -> {}, this::failed);
-    this.checkFolder = job(folderLock::check);
+
     this.review = job(flusher::lookForGarbage);
-    this.closeLeaks = job(scans::closeUnreachable);
+  }
+
+  /** A thread for each of two merges and one more, so that a flush never waits for them. */
+  private static ExecutorService newPool(Threads threads) {
+    ThreadPoolExecutor pool =
+        new ThreadPoolExecutor(
+            3, 3, Threads.IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), threads);
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
   }
 
   private Job job(Runnable work) {
     return new Job(executor, work, this::wake, this::failed);
   }
 
-  /** Starts the work that no write prompts. It does no I/O on the caller's thread. */
+  /** Starts the work that no write prompts. */
   public void tick() {
-    List.of(flush, merge, mergeAlongside, adaptFilters, review, closeLeaks, checkFolder)
-        .forEach(Job::tick);
-    if (scans.hasUnreachable()) {
-      closeLeaks.start();
-    }
+    List.of(flush, merge, mergeAlongside, adaptFilters, review).forEach(Job::tick);
+
     if (health.isWritable()) {
-      checkFolder.start();
+
       flusher.lookForGarbage();
       if (compactor.isWaitingForRoom()) {
         merge.start();
@@ -140,7 +143,8 @@ public final class Background {
     }
   }
 
-  private void failed(Throwable cause) {
+  /** Reports a failure that no caller is there to receive. */
+  public void failed(Throwable cause) {
     health.failIfFinal(cause);
     if (health.isOpen()) {
       counters.add(Counter.BACKGROUND_FAILURES, 1);
@@ -167,9 +171,10 @@ public final class Background {
     try {
       flusher.close();
     } finally {
-      compactor.awaitIdle();
+      compactor.close();
       if (ownThreads != null) {
         ownThreads.shutdown();
+        threads.awaitEnd();
       }
     }
   }

@@ -305,6 +305,13 @@ public final class Compactor {
     }
   }
 
+  /** Waits for the merges that are running, and lets go of the trees that had no room. */
+  void close() {
+    awaitIdle();
+    mainIsStuckAt = null;
+    sideIsStuckAt = null;
+  }
+
   /** Waits for the merges that are running. */
   void awaitIdle() {
     main.await();

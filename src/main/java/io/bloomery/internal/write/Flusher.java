@@ -152,12 +152,12 @@ public final class Flusher {
   void flushFrozen() {
     lock.lock();
     try {
+      if (isClosed) {
+        health.checkOpen();
+      }
       View view = catalog.lastView();
       Memtable frozen = view.frozen();
       if (frozen != null) {
-        if (isClosed) {
-          health.checkOpen();
-        }
         health.checkNotFailed();
         flush(frozen, view.tree());
       }
@@ -199,6 +199,7 @@ public final class Flusher {
       logs.close(lastFlush);
     } finally {
       isClosed = true;
+      unwanted = null;
       lock.unlock();
     }
   }

@@ -23,11 +23,13 @@ final class Group {
   /** About as long as a few writes take. Going to sleep and being woken takes longer. */
   private static final long SPIN_NANOS = 5000;
 
+  private static final ByteWriter NO_BUFFER = new ByteWriter(0);
+
   private final ReentrantLock writeLock;
   private final Queue<Pending> waiting = new ConcurrentLinkedQueue<>();
 
   // Guarded by the write lock.
-  private final ByteWriter usualRecord = new ByteWriter(USUAL_RECORD_BYTES);
+  private ByteWriter usualRecord = new ByteWriter(USUAL_RECORD_BYTES);
 
   /** The holder's own batch, and then the first of the queue. */
   private final List<Pending> members = new ArrayList<>();
@@ -125,5 +127,10 @@ final class Group {
   /** Must be called before the write lock is given up. */
   void clear() {
     members.clear();
+  }
+
+  /** Lets go of the buffer. For the holder of the write lock, once writes have stopped. */
+  void close() {
+    usualRecord = NO_BUFFER;
   }
 }

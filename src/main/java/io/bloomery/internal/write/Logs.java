@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * The log that takes writes, and the switch to the next memtable and log.
  *
  * <p>A switch does no I/O, so no writer waits for a sync. The next log, the spare, is created and
- * listed in the manifest beforehand. The full log is not synced unless a user asks, because a table
- * is about to replace it. There is never a spare log and a full one at once.
+ * listed in the manifest beforehand. The full log waits for the next sync, because a table is about
+ * to replace it. There is never a spare log and a full one at once.
  */
 public final class Logs {
   /** Orders the writes, and the switches among them. */
@@ -132,7 +132,7 @@ public final class Logs {
   /** Makes the frozen memtable's writes durable. */
   void syncFull() {
     LogWriter log = requireNonNull(full);
-    log.syncTo(log.length());
+    log.syncTo(log.writesEnd());
   }
 
   /** Deletes the full log, once the manifest has a table in its place. */

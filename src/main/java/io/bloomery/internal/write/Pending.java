@@ -45,7 +45,7 @@ final class Pending {
 
   void written(LogWriter to, long lastSequence) {
     log = to;
-    logEnd = to.length();
+    logEnd = to.writesEnd();
     sequence = lastSequence;
     isDone = true;
   }

@@ -1,53 +1,68 @@
 package io.bloomery.internal.write;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadFactory;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 
-/** The threads that stores start. All are daemons, and end when they have been idle a while. */
-public final class Threads {
-  private static final int IDLE_SECONDS = 5;
+/**
+ * Makes the daemon threads of one pool, and waits for their end.
+ *
+ * <p>A new thread inherits much from the one that makes it. A pool may outlive the application that
+ * happened to start a thread, and would keep all its classes in memory. So these inherit nothing.
+ */
+final class Threads implements ThreadFactory {
+  /** A pool ends a thread that has had no work for so long. */
+  static final int IDLE_SECONDS = 5;
 
-  /** One thread for all the stores of the JVM. */
-  private static final ScheduledThreadPoolExecutor TIMER =
-      new ScheduledThreadPoolExecutor(1, daemons("bloomery-timer"));
+  private final String name;
+  private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
-  static {
-    TIMER.setRemoveOnCancelPolicy(true);
-    TIMER.setKeepAliveTime(IDLE_SECONDS, TimeUnit.SECONDS);
-    TIMER.allowCoreThreadTimeOut(true);
+  Threads(String name) {
+    this.name = name;
   }
 
-  private Threads() {}
-
-  public static Runnable everySecond(Runnable task) {
-    Future<?> ticks = TIMER.scheduleWithFixedDelay(task, 1, 1, TimeUnit.SECONDS);
-    return () -> ticks.cancel(false);
+  /**
+   * Before Java 24, only a privileged action leaves out the class loaders on the caller's stack.
+   */
+  @Override
+  @SuppressWarnings("removal")
+  public Thread newThread(Runnable task) {
+    Thread thread =
+        Runtime.version().feature() < 24
+            ? AccessController.doPrivileged((PrivilegedAction<Thread>) () -> detached(task))
+            : detached(task);
+    made.removeIf(earlier -> earlier.getState() == Thread.State.TERMINATED);
+    made.add(thread);
+    return thread;
   }
 
-  /** Returns a thread for each of two merges and one more, so that a flush never waits for them. */
-  static ExecutorService forOneStore() {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            3,
-            3,
-            IDLE_SECONDS,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            daemons("bloomery-background"));
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
+  private Thread detached(Runnable task) {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    Thread thread = new Thread(root, task, name, 0, /* inheritThreadLocals= */ false);
+    thread.setContextClassLoader(Threads.class.getClassLoader());
+    thread.setDaemon(true);
+    return thread;
   }
 
-  private static ThreadFactory daemons(String name) {
-    return task -> {
-      Thread thread = new Thread(task, name);
-      thread.setDaemon(true);
-      return thread;
-    };
+  /** Waits for the threads of a pool that has been shut down. An interrupt is kept for later. */
+  void awaitEnd() {
+    boolean interrupted = false;
+    for (Thread thread : made) {
+      while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+        try {
+          thread.join();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 }

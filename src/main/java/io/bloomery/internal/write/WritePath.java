@@ -164,7 +164,26 @@ public final class WritePath {
   public void sync() {
     health.checkWritable();
     LogWriter log = logs.current();
-    syncTo(log, log.length());
+    syncTo(log, log.writesEnd());
+    if (log.needsSyncMark()) {
+      markSync(log);
+    }
+  }
+
+  /** A log that has been replaced meanwhile needs no mark, since a table is about to follow. */
+  private void markSync(LogWriter log) {
+    logs.writeLock.lock();
+    try {
+      if (health.isWritable() && log == logs.current() && log.needsSyncMark()) {
+        log.appendSyncMark();
+        counters.add(Counter.LOG_BYTES_WRITTEN, RecordHeader.BYTES);
+      }
+    } catch (RuntimeException | Error e) {
+      health.fail(e);
+      throw e;
+    } finally {
+      logs.writeLock.unlock();
+    }
   }
 
   /**
@@ -181,11 +200,14 @@ public final class WritePath {
   }
 
   /** Refuses all later writes as those to a closed store, and waits for one that is under way. */
-  @SuppressWarnings("LockNotBeforeTry") // Getting the lock is the wait.
   public void stop() {
     isStopped = true;
     logs.writeLock.lock();
-    logs.writeLock.unlock();
+    try {
+      group.close();
+    } finally {
+      logs.writeLock.unlock();
+    }
   }
 
   public Turns turns() {

@@ -1,6 +1,7 @@
 package io.bloomery.cli.input;
 
 import io.bloomery.cli.text.ToolException;
+import io.bloomery.internal.disk.Permissions;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -10,7 +11,7 @@ import java.util.Arrays;
 
 /**
  * The file of the rows that could not be read. It has the form of the input, so that it can be
- * mended and loaded.
+ * mended and loaded, and is no more open than the input.
  */
 final class Rejects implements AutoCloseable {
   private static final int MAX_WARNINGS = 10;
@@ -25,6 +26,7 @@ final class Rejects implements AutoCloseable {
     this.file = file;
     this.text = text;
     try {
+      Permissions.of(text.file().stream().toList(), file).prepareFile(file);
       out = new BufferedOutputStream(Files.newOutputStream(file));
     } catch (IOException e) {
       throw cannotWrite(e);

@@ -66,11 +66,18 @@ final class EntryList {
     try (LogReader log = new LogReader(disk, path, number)) {
       heading();
       long end = log.replay(0, record -> record.entries().forEach(this::print));
-      if (end < log.size()) {
+      LogReader.LogRecord stranded = log.nextWritesFrom(end);
+      if (stranded != null) {
+        terminal.note(
+            "warning: there is a gap at offset " + end + "; no store has the entries that follow");
+      } else if (end < log.size()) {
         terminal.note(
             "warning: the last "
                 + Figures.count(log.size() - end, "byte")
                 + " are a torn tail, and are not listed");
+      }
+      for (; stranded != null; stranded = log.nextWritesFrom(stranded.end())) {
+        stranded.entries().forEach(this::print);
       }
     }
   }

@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
     description = "Show the layout of a table, a log or a manifest.",
     footer = {"", "Example: bloomery inspect testdata/golden.sst"})
 public final class InspectCommand implements Callable<Integer> {
-  @Parameters(paramLabel = "FILE", description = "A .sst or .log file, or a MANIFEST.")
+  @Parameters(paramLabel = "FILE", description = "A .sst, .log or .log.torn file, or a MANIFEST.")
   Path file;
 
   @Option(
@@ -56,7 +56,7 @@ public final class InspectCommand implements Callable<Integer> {
                   : ": no such file"));
     }
     String name = String.valueOf(file.getFileName());
-    long number = StoreFolder.numberOf(name);
+    long number = StoreFolder.numberOf(name.replace(StoreFolder.TORN_SUFFIX, ""));
     boolean isTable = name.endsWith(".sst");
     long shown = limit != null ? limit : entries ? Long.MAX_VALUE : 5;
     if (name.startsWith("MANIFEST") && !isTable) {

@@ -42,6 +42,12 @@ final class LogParts {
       layout.omit();
       return;
     }
+    if (record.entries().isEmpty()) {
+      layout
+          .part("sync mark", record.offset(), record.end() - record.offset())
+          .field("synced before", record.header().syncedBefore());
+      return;
+    }
     List<Span> spans =
         record.entries().stream().filter(Entry::isRangeDeletion).map(Entry::span).toList();
     layout

@@ -6,7 +6,7 @@ import io.bloomery.internal.manifest.ManifestFile;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 
-/** Lays out a manifest of either format: the store's settings, its logs and its tables. */
+/** Lays out a manifest of any format: the store's settings, its logs and its tables. */
 final class ManifestParts {
   private static final int FIRST_FORMAT = 1;
 

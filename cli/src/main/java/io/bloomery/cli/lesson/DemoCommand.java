@@ -93,7 +93,8 @@ public final class DemoCommand implements Callable<Integer> {
             .write(
                 reportFile,
                 rows.heldBack().stream().map(Row::key).toList(),
-                "held back from the load");
+                "held back from the load",
+                null);
         terminal.note("wrote " + reportFile);
       }
     }

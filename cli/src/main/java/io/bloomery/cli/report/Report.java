@@ -10,6 +10,7 @@ import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.Experiment;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.ToolException;
+import io.bloomery.internal.disk.Permissions;
 import io.bloomery.internal.entry.Span;
 import io.bloomery.options.ReadMode;
 import java.io.IOException;
@@ -64,8 +65,11 @@ public final class Report {
     }
   }
 
-  /** Looks up {@code given}, which are {@code origin}; or if there are none, keys of its own. */
-  public void write(Path file, List<byte[]> given, String origin) {
+  /**
+   * Looks up {@code given}, which are {@code origin}; or if there are none, keys of its own. The
+   * file is no more open than the store and the {@code input} that the keys are from.
+   */
+  public void write(Path file, List<byte[]> given, String origin, @Nullable String input) {
     if (file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {
       throw new ToolException(file + " is inside the store; name a file outside it");
     }
@@ -83,6 +87,8 @@ public final class Report {
               given.isEmpty() ? "made by adding a suffix to keys sampled from the store" : origin);
     }
     try {
+      Permissions.of(input == null ? List.of(folder) : List.of(folder, Path.of(input)), file)
+          .prepareFile(file);
       Files.writeString(file, page);
     } catch (IOException e) {
       throw ToolException.cannot("write " + file, e);

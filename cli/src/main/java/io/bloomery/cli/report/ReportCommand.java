@@ -53,12 +53,12 @@ public final class ReportCommand implements Callable<Integer> {
     Path name = folder.path().toAbsolutePath().normalize().getFileName();
     Report report = new Report(folder.path(), folder.readMode(), String.valueOf(name));
     if (file == null) {
-      report.write(output, List.of(), "");
+      report.write(output, List.of(), "", null);
     } else {
       try (RowSource rows = input.open(file, terminal)) {
         List<byte[]> keys = firstKeys(rows);
         String origin = rows.next() == null ? "from " : "from the start of ";
-        report.write(output, keys, origin + Path.of(rows.name()).getFileName());
+        report.write(output, keys, origin + Path.of(rows.name()).getFileName(), file);
       }
     }
     if (json.isSet()) {

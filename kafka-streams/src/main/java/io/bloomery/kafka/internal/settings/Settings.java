@@ -76,14 +76,14 @@ public record Settings(Options options, SharedResources.Limits limits) {
         options.build(), new SharedResources.Limits(cacheBytes, memtableBytes, threads));
   }
 
-  /** Returns the options of a store whose keys are as Kafka gave them. */
-  public Options forRows() {
-    return SharedResources.within(limits).addTo(options);
+  /** Returns what a store shares with others, which the caller must release. */
+  public SharedResources acquireShared() {
+    return SharedResources.acquire(limits);
   }
 
   /** Returns the options of a store of segments, which has a prefix rule of its own. */
   public Options forSegments() {
-    return forRows().toBuilder().prefixDelimiter(Segment.DELIMITER, 1).build();
+    return options.toBuilder().prefixDelimiter(Segment.DELIMITER, 1).build();
   }
 
   private static BiConsumer<Options.Builder, String> storeSetting(String name) {

@@ -4,6 +4,7 @@ import io.bloomery.error.StoreException;
 import io.bloomery.kafka.internal.compat.KafkaVersion;
 import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.kafka.internal.settings.Settings;
+import io.bloomery.kafka.internal.settings.SharedResources;
 import java.io.IOException;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -25,7 +26,11 @@ import org.jspecify.annotations.Nullable;
 public final class TaskState {
   /** What exists between an open and its close. */
   private record Opened(
-      StateStoreContext context, StateFolder folder, LocalState state, StoreMetrics metrics) {}
+      StateStoreContext context,
+      StateFolder folder,
+      LocalState state,
+      StoreMetrics metrics,
+      SharedResources shared) {}
 
   private final String name;
   private final String format;
@@ -52,17 +57,23 @@ public final class TaskState {
     Map<String, Object> configs = context.appConfigs();
     Settings settings = Settings.of(configs);
     StateFolder folder = new StateFolder(name, format, context);
-    LocalState state;
+    SharedResources shared = settings.acquireShared();
     try {
-      state =
+      LocalState state =
           folder.open(
-              hasSegments ? settings.forSegments() : settings.forRows(),
+              shared.addTo(hasSegments ? settings.forSegments() : settings.options()),
               KafkaVersion.hasTransactionalStores(configs));
+      position = state.lastCommit().position().copy();
+      opened =
+          new Opened(
+              context, folder, state, new StoreMetrics(name, context, state.store()), shared);
     } catch (IOException | StoreException e) {
       throw folder.failure(e);
+    } finally {
+      if (opened == null) {
+        shared.release();
+      }
     }
-    position = state.lastCommit().position().copy();
-    opened = new Opened(context, folder, state, new StoreMetrics(name, context, state.store()));
   }
 
   private Opened opened() {
@@ -173,6 +184,8 @@ public final class TaskState {
         closing.folder.close(closing.state);
       } catch (IOException | StoreException e) {
         throw closing.folder.failure(e);
+      } finally {
+        closing.shared.release();
       }
     }
   }
