@@ -17,19 +17,18 @@ import io.bloomery.rig.ManualTicker;
 import io.bloomery.rig.RealFiles;
 import io.bloomery.rig.UnsyncedDisk;
 import io.bloomery.stats.Stats;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.logging.LogManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,6 +43,8 @@ class LettingGoTest {
 
   /** Prints the heap that each kind of closed handle keeps, in KiB for ten of them. */
   static final class ClosedHandles {
+    private static final Object[] HANDLES = new Object[10];
+
     private ClosedHandles() {}
 
     public static void main(String[] arguments) {
@@ -56,14 +57,10 @@ class LettingGoTest {
       }
     }
 
-    private static void measure(String kind, Function<Integer, Object> closedHandle) {
-      List<Object> handles = new ArrayList<>();
-      for (int i = 0; i < 10; i++) {
-        handles.add(closedHandle.apply(i));
-      }
+    private static void measure(String kind, IntFunction<Object> closedHandle) {
+      Arrays.setAll(HANDLES, closedHandle);
       long with = usedHeap();
-      Reference.reachabilityFence(handles);
-      handles.clear();
+      Arrays.fill(HANDLES, null);
       System.out.println(kind + " " + (with - usedHeap()) / 1024);
     }
 

@@ -92,7 +92,7 @@ public final class HeldDisk implements Disk {
 
   /** Deletes the files that could not be deleted before, as when another program had them open. */
   public void retryDeletes() {
-    for (Path file : undeleted) {
+    for (Path file : List.copyOf(undeleted)) {
       try {
         delete(file);
         undeleted.remove(file);
