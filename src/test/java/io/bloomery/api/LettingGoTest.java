@@ -8,7 +8,11 @@ import io.bloomery.Snapshot;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.Transaction;
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.write.SharedTimer;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ChildJvm;
@@ -26,10 +30,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.logging.LogManager;
+import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -219,6 +227,53 @@ class LettingGoTest {
       assertThat(child.finish())
           .containsExactly(
               "unloaded true", "open [bloomery-background, bloomery-timer]", "closed []");
+    }
+  }
+
+  /** Has two of a store's own threads warn at once, to a log handler that closes the store. */
+  static final class ClosingHandler {
+    private ClosingHandler() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+      AtomicReference<Store> store = new AtomicReference<>();
+      CountDownLatch warned = new CountDownLatch(2);
+      CountDownLatch closed = new CountDownLatch(2);
+      Logger logger = Logger.getLogger("io.bloomery");
+      logger.setFilter(
+          record -> {
+            warned.countDown();
+            while (warned.getCount() > 0) {
+              Thread.onSpinWait();
+            }
+            RealFiles.closeFailed(store.get());
+            closed.countDown();
+            return false;
+          });
+      AtomicBoolean isBroken = new AtomicBoolean();
+      Disk disk =
+          new UnsyncedDisk() {
+            @Override
+            protected void sync(Path path, WritableFile file) {
+              if (isBroken.get()) {
+                throw new StoreException("no sync");
+              }
+            }
+          };
+      Options options =
+          Options.builder().clock(() -> isBroken.get() ? null : Instant.now()).build();
+      store.set(
+          StoreBridge.open(
+              Path.of(arguments[0]), options, new Environment(disk, SharedTimer::everySecond)));
+      isBroken.set(true);
+      store.get().put(key(0), key(0));
+      System.out.println("closed " + closed.await(60, TimeUnit.SECONDS) + " " + logger.getName());
+    }
+  }
+
+  @Test
+  void aStoresOwnThreadsMayCloseIt() throws Exception {
+    try (ChildJvm child = ChildJvm.start(ClosingHandler.class, folder)) {
+      assertThat(child.finish()).containsExactly("closed true io.bloomery");
     }
   }
 

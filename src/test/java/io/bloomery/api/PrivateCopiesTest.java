@@ -7,8 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bloomery.Store;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.RealFiles;
 import java.io.IOException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -81,7 +81,9 @@ class PrivateCopiesTest {
   @CsvSource({
     "home/store, rwxr-xr-x, rwxr-xr-x, rw-r--r--",
     "home/store, rwx------, rwx------, rw-------",
-    "home/store, rwxr-x---, rwxr-x---, rw-r-----",
+    "home/store, rwxr-x---, rwx------, rw-------",
+    "home/store, rwx---r-x, rwx------, rw-------",
+    "home/store, rwxrwxr-x, rwxr-xr-x, rw-r--r--",
     "home/store, rwxr--r--, rwx------, rw-------",
     "home, rwx------, rwx------, rw-------",
     "home, rwx--x--x, rwxr-xr-x, rw-r--r--",
@@ -104,14 +106,13 @@ class PrivateCopiesTest {
   }
 
   @Test
-  void anotherGroupDoesNotGetTheRightsOfTheStores() throws IOException {
-    chmod(source, "rwxr-x---");
-    try {
-      Files.setAttribute(source, "unix:gid", (int) Files.getAttribute(source, "unix:gid") + 1);
-    } catch (FileSystemException notAllowed) {
-      assumeTrue(false, "needs the right to change a group");
-    }
-    assertCopiesHave("rwx------", "rw-------", 1);
+  void theCopyOfAStoreThatHasBeenMovedIsPrivate() throws IOException {
+    Store store = Store.open(root.resolve("moving"));
+    store.put(key(0), key(0));
+    Files.move(root.resolve("moving"), root.resolve("moved"));
+    store.checkpoint(root.resolve("rescued"));
+    RealFiles.closeFailed(store);
+    assertThat(modeOf(root.resolve("rescued"))).isEqualTo("rwx------");
   }
 
   @Test

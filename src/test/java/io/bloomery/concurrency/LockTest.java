@@ -38,6 +38,8 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LockTest {
@@ -142,9 +144,7 @@ class LockTest {
   /** Starts an opener that can see no other process, as in another container. */
   private ChildJvm inAnotherContainer() throws IOException, InterruptedException {
     List<String> unshare =
-        List.of("unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc");
-    String tryIt = String.join(" ", unshare) + " true";
-    assumeTrue(new ProcessBuilder("sh", "-c", tryIt).start().waitFor() == 0, "needs namespaces");
+        usable("unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc");
     return new ChildJvm(unshare, Opener.class, folder);
   }
 
@@ -208,6 +208,7 @@ class LockTest {
       assertThatThrownBy(() -> store.put(new byte[0], new byte[0]))
           .isInstanceOf(WritesRefusedException.class);
       assertThat(warnings.texts()).singleElement().asString().contains("taken over");
+      assertThat(Files.size(folder.resolve("LOCK"))).as("the sign that it has stopped").isZero();
       RealFiles.closeFailed(store);
       assertThat(answer.get()).isEqualTo("opened");
       assertThat(contained.ask("read")).isEqualTo("opened");
@@ -215,6 +216,48 @@ class LockTest {
         assertThat(Fixtures.keysOf(later, KeyRange.all())).hasSize(acknowledged);
       }
     }
+  }
+
+  /** Opens a store on a disk that is nearly full, and prints whether its lock file has a line. */
+  static final class OnAFullDisk {
+    private OnAFullDisk() {}
+
+    public static void main(String[] arguments) throws IOException {
+      Path folder = Path.of(arguments[0], "store");
+      Path filler = Files.write(folder.resolveSibling("filler"), new byte[1500 << 10]);
+      ManualTicker ticker = new ManualTicker();
+      try (Store store =
+          StoreBridge.open(
+              folder, RealFiles.options().build(), new Environment(new LocalDisk(), ticker))) {
+        ticker.tick();
+        System.out.println(Files.size(folder.resolve("LOCK")) > 0);
+        Files.delete(filler);
+        ticker.tick();
+        store.put(new byte[0], new byte[0]);
+        System.out.println(Files.size(folder.resolve("LOCK")) > 0);
+      }
+    }
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs namespaces")
+  void aWriterThatOpenedOnAFullDiskNamesItselfOnceThereIsRoom() throws Exception {
+    Path mount = Files.createDirectory(parent.resolve("mount"));
+    String script = "mount -t tmpfs -o size=2m tmpfs \"$0\" && exec \"$@\"";
+    List<String> wrapper =
+        usable("unshare", "--map-root-user", "--mount", "sh", "-c", script, mount.toString());
+    try (ChildJvm child = new ChildJvm(wrapper, OnAFullDisk.class, mount)) {
+      assertThat(child.finish()).containsExactly("false", "true");
+    }
+  }
+
+  /** Skips the test unless this user may run a program under {@code wrapper}. */
+  private static List<String> usable(String... wrapper) throws IOException, InterruptedException {
+    List<String> trial = new ArrayList<>(List.of("env"));
+    trial.addAll(List.of(wrapper));
+    trial.add("true");
+    assumeTrue(new ProcessBuilder(trial).start().waitFor() == 0, "needs namespaces");
+    return List.of(wrapper);
   }
 
   /** Looks twice, since an opener first takes the lock for only a moment. */
@@ -225,11 +268,13 @@ class LockTest {
     return wasLocked && Files.readString(Path.of("/proc/locks")).contains(inode);
   }
 
-  @Test
-  void renewingTheLockNeverLetsAnotherProcessIn() throws Exception {
+  /** A reader has only the lock. A writer has its line too, and must outlast the refused opens. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void renewingTheLockNeitherLetsAnotherProcessInNorLosesToOneThatIsRefused(boolean readOnly)
+      throws Exception {
     ManualTicker ticker = new ManualTicker();
-    // A reader, since a writer's line in the file would keep the other out by itself.
-    try (Store reader = openWith(ticker, true)) {
+    try (Store store = openWith(ticker, readOnly)) {
       FutureTask<List<String>> answers =
           new FutureTask<>(
               () -> {
@@ -241,10 +286,13 @@ class LockTest {
               });
       new Thread(answers).start();
       while (!answers.isDone()) {
+        if (!readOnly && !OS.WINDOWS.isCurrentOs()) {
+          Files.readAllBytes(folder.resolve("LOCK"));
+        }
         ticker.tick();
       }
       assertThat(answers.get()).containsOnly("locked");
-      assertThat(reader.contains(Fixtures.key(1))).isTrue();
+      assertThat(store.stats().writeFailure()).isEmpty();
     }
   }
 

@@ -65,4 +65,12 @@ class PrivateOutputTest {
     assertThat(output).content().contains("secret");
     assertThat(modeOf(output)).isEqualTo(PRIVATE);
   }
+
+  @Test
+  void rejectedRowsOfStandardInputArePrivate() throws IOException {
+    String input = Files.readString(rows) + "{\"value\":\"secret\"}\n";
+    assertThat(Outcome.runWithInput(input, "load", store, "-", "--rejects", output).status())
+        .isZero();
+    assertThat(modeOf(output)).isEqualTo(PRIVATE);
+  }
 }

@@ -118,7 +118,8 @@ public final class LocalDisk implements Disk {
     }
     try {
       // A link has the mode of its file, so a folder that is too open must get a copy.
-      if (!permissions.allow(requireNonNull(link.getParent())) && !permissions.allow(existing)) {
+      if (!permissions.letsOnlyReadersAt(requireNonNull(link.getParent()))
+          && !permissions.letsOnlyReadersAt(existing)) {
         return false;
       }
       Files.createLink(link, existing);

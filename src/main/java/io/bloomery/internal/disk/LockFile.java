@@ -28,13 +28,15 @@ final class LockFile {
   private static final long LOCKED_BYTE = 1 << 30;
 
   /**
-   * Locked for the moment in which the lock is taken. Java can take a lock again only after giving
-   * it up, and this keeps others out in between.
+   * Locked while the lock is being taken. Java can take a lock again only after giving it up, and
+   * this keeps others out in between. It also tells a holder that has dropped its lock that the
+   * process which has it now may yet be refused.
    */
   private static final long GATE_BYTE = LOCKED_BYTE + 1;
 
   private final FileChannel channel;
   private @Nullable FileLock held;
+  private @Nullable FileLock gate;
 
   /** Null on a file system other than the machine's own, where the text is always empty. */
   private final @Nullable RandomAccessFile contents;
@@ -62,9 +64,29 @@ final class LockFile {
     return readOnly ? FileChannel.open(path, READ) : FileChannel.open(path, WRITE, CREATE);
   }
 
-  /** Returns false if another process has the operating system's lock, or is taking it. */
+  /**
+   * Returns false if another process has the operating system's lock, or is taking it. Otherwise
+   * the caller must {@link #openGate} once it has decided to keep the lock.
+   */
   synchronized boolean tryLock(boolean shared) throws IOException {
-    return passGate(shared) && held != null;
+    gate = channel.tryLock(GATE_BYTE, 1, shared);
+    if (gate == null) {
+      return false;
+    }
+    try {
+      release(held);
+      held = null;
+      held = channel.tryLock(LOCKED_BYTE, 1, shared);
+      return held != null;
+    } catch (IOException | RuntimeException | Error e) {
+      openGate();
+      throw e;
+    }
+  }
+
+  synchronized void openGate() throws IOException {
+    release(gate);
+    gate = null;
   }
 
   /**
@@ -73,26 +95,24 @@ final class LockFile {
    */
   synchronized boolean renew(boolean shared) throws IOException {
     try {
-      return !passGate(shared) || held != null;
+      return tryLock(shared) || gate == null;
     } catch (OverlappingFileLockException thisProcessIsTrying) {
       return true;
+    } finally {
+      openGate();
     }
   }
 
-  private boolean passGate(boolean shared) throws IOException {
-    try (FileLock gate = channel.tryLock(GATE_BYTE, 1, shared)) {
-      if (gate != null) {
-        unlock();
-        held = channel.tryLock(LOCKED_BYTE, 1, shared);
-      }
-      return gate != null;
-    }
-  }
-
+  /** The gate goes last, or a holder could find the lock taken and the gate open. */
   synchronized void unlock() throws IOException {
-    if (held != null) {
-      held.release();
-      held = null;
+    release(held);
+    held = null;
+    openGate();
+  }
+
+  private static void release(@Nullable FileLock lock) throws IOException {
+    if (lock != null) {
+      lock.release();
     }
   }
 
@@ -114,6 +134,8 @@ final class LockFile {
   }
 
   synchronized void close() throws IOException {
-    channel.close();
+    try (channel) {
+      unlock();
+    }
   }
 }

@@ -6,101 +6,83 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.GroupPrincipal;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.EnumSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Creates files and folders that let in nobody whom their sources keep out.
  *
  * <p>A source is guarded by its own mode, by those of a store's files in it, and by each folder
- * above it that the copy is not in too. A copy gets what all of these allow, less the umask. Modes
- * are in octal, as for {@code chmod}. The copy's owner has read the sources, and keeps every right.
+ * above it that the copy is not in too. A copy gives other users only the rights that all of these
+ * give to everyone, less the umask. A group's own rights are not passed on: the copy may get
+ * another group, and under an access list those bits are not the group's at all.
  */
 public final class Permissions {
-  static final Permissions ANY = new Permissions(Set.of());
+  // The rights of one class of users, as in a digit of chmod's modes.
+  private static final int ALL = 7;
+  private static final int READ = 4;
+  private static final int ENTER = 1;
 
-  private static final int OWNER = 0700;
-  private static final int ALL = 0777;
-  private static final int READ = 0444;
-  private static final int ENTER = 0111;
+  static final Permissions ANY = new Permissions(ALL);
 
-  /**
-   * What one file or folder allows, with the right to enter standing for the right to get at it.
-   */
-  private record Guard(GroupPrincipal group, int mode) {
-    /**
-     * The members of another group may or may not be in this one, so they get the lesser rights.
-     */
-    int modeIn(@Nullable GroupPrincipal other) {
-      int common = mode & (mode >> 3) & 07;
-      int allowed = group.equals(other) ? mode : (common << 3) | common;
-      return allowed & allRightsOfThoseWhoMayEnter(allowed);
-    }
-  }
+  /** In octal. The copy's owner has read the sources, and keeps every right. */
+  private final int folderMode;
 
-  private final Set<Guard> guards;
-
-  private Permissions(Set<Guard> guards) {
-    this.guards = guards;
+  private Permissions(int rightsOfOthers) {
+    this.folderMode = 0700 | (rightsOfOthers << 3) | rightsOfOthers;
   }
 
   /** Returns the permissions for {@code copy}, which takes contents from these files or stores. */
   public static Permissions of(List<Path> sources, Path copy) throws IOException {
-    Set<Guard> guards = new HashSet<>();
-    for (Path source : sources) {
-      if (hasModes(source)
-          && hasModes(copy)
-          && (Files.isRegularFile(source) || Files.isDirectory(source))) {
-        addGuards(source.toRealPath(), withoutLinks(copy.toAbsolutePath()), guards);
-      }
+    if (!hasModes(copy)) {
+      return ANY;
     }
-    return new Permissions(guards);
+    int rights = ALL;
+    for (Path source : sources) {
+      // Nothing says who may read a pipe, or a store that has been moved.
+      boolean isKnown =
+          hasModes(source) && (Files.isRegularFile(source) || Files.isDirectory(source));
+      rights &= isKnown ? rightsTo(source.toRealPath(), withoutLinks(copy.toAbsolutePath())) : 0;
+    }
+    return new Permissions(rights);
   }
 
   private static boolean hasModes(Path path) {
     return path.getFileSystem().supportedFileAttributeViews().contains("posix");
   }
 
-  private static void addGuards(Path source, Path copy, Set<Guard> guards) throws IOException {
-    guards.add(guardOf(source));
+  private static int rightsTo(Path source, Path copy) throws IOException {
+    int rights = rightsOfEveryone(source);
     for (Path above = source.getParent();
         above != null && !copy.startsWith(above);
         above = above.getParent()) {
-      Guard passage = guardOf(above);
-      guards.add(new Guard(passage.group, allRightsOfThoseWhoMayEnter(passage.mode)));
+      rights &= rightsOfEveryone(above) == 0 ? 0 : ALL;
     }
     if (Files.isDirectory(source)) {
       try (DirectoryStream<Path> files =
           Files.newDirectoryStream(source, "{MANIFEST,*.sst,*.log}")) {
         for (Path file : files) {
           try {
-            guards.add(guardOf(file));
+            rights &= rightsOfEveryone(file);
           } catch (NoSuchFileException ignored) {
             // A flush or a merge has replaced it.
           }
         }
       }
     }
+    return rights;
   }
 
-  private static Guard guardOf(Path path) throws IOException {
-    PosixFileAttributes attributes = Files.readAttributes(path, PosixFileAttributes.class);
-    int mode = modeOf(attributes);
-    return new Guard(
-        attributes.group(), attributes.isDirectory() ? mode : mode | ((mode & READ) >> 2));
-  }
-
-  /** Each class of users has three bits, of which the lowest is the right to enter. */
-  private static int allRightsOfThoseWhoMayEnter(int mode) {
-    return (mode & ENTER) * 07;
+  /**
+   * Returns none unless everyone can get at the contents, by entering a folder or reading a file.
+   */
+  private static int rightsOfEveryone(Path path) throws IOException {
+    int mode = modeOf(path);
+    int rights = mode & (mode >> 3) & ALL;
+    return (rights & (Files.isDirectory(path) ? ENTER : READ)) == 0 ? 0 : rights | ENTER;
   }
 
   /** Resolves the links in as much of an absolute path as exists. */
@@ -113,68 +95,39 @@ public final class Permissions {
     }
   }
 
-  /** Returns the mode that a folder of this group may have. Null stands for any group. */
-  private int allowedIn(@Nullable GroupPrincipal group) {
-    return OWNER
-        | guards.stream().mapToInt(guard -> guard.modeIn(group)).reduce(ALL, (a, b) -> a & b);
+  private boolean allowsAll() {
+    return folderMode == ANY.folderMode;
   }
 
-  /** Returns whether an existing file or folder is no more open than the sources. */
-  boolean allow(Path path) throws IOException {
-    if (guards.isEmpty()) {
-      return true;
-    }
-    PosixFileAttributes attributes = Files.readAttributes(path, PosixFileAttributes.class);
-    return (modeOf(attributes) & ~allowedIn(attributes.group())) == 0;
+  /** Returns whether all who can get at an existing file or folder can get at the sources too. */
+  boolean letsOnlyReadersAt(Path path) throws IOException {
+    return (folderMode & ENTER) != 0 || (modeOf(path) & 0077) == 0;
   }
 
   /** Gets a file ready to be written: creates it, or takes rights from one that has too many. */
   public void prepareFile(Path file) throws IOException {
-    if (!guards.isEmpty() && !create(file, false) && Files.isRegularFile(file) && !allow(file)) {
-      PosixFileAttributes attributes = Files.readAttributes(file, PosixFileAttributes.class);
-      Files.setPosixFilePermissions(
-          file, setOf(modeOf(attributes) & allowedIn(attributes.group())));
-    }
-  }
-
-  /** Creates a folder whose parent exists, and leaves one that exists as it is. */
-  void createFolder(Path folder) throws IOException {
-    if (guards.isEmpty() || !create(folder, true)) {
-      Files.createDirectories(folder);
-    }
-  }
-
-  /**
-   * Returns false if the path exists. The system chooses the group, so the first try is made for
-   * any, and made again if the one that it got may have more.
-   */
-  private boolean create(Path path, boolean isFolder) throws IOException {
     try {
-      int cautious = allowedIn(null);
-      create(path, isFolder, cautious);
-      int allowed = allowedIn(Files.readAttributes(path, PosixFileAttributes.class).group());
-      if (allowed != cautious) {
-        Files.delete(path);
-        create(path, isFolder, allowed);
+      if (!allowsAll()) {
+        Files.createFile(file, PosixFilePermissions.asFileAttribute(setOf(folderMode & 0666)));
       }
-      return true;
     } catch (FileAlreadyExistsException e) {
-      return false;
+      if (Files.isRegularFile(file) && !letsOnlyReadersAt(file)) {
+        Files.setPosixFilePermissions(file, setOf(modeOf(file) & folderMode));
+      }
     }
   }
 
-  private static void create(Path path, boolean isFolder, int mode) throws IOException {
-    FileAttribute<?> attribute =
-        PosixFilePermissions.asFileAttribute(setOf(isFolder ? mode : mode & ~ENTER));
-    if (isFolder) {
-      Files.createDirectory(path, attribute);
+  /** Creates a folder, and leaves one that exists as it is. */
+  void createFolder(Path folder) throws IOException {
+    if (allowsAll()) {
+      Files.createDirectories(folder);
     } else {
-      Files.createFile(path, attribute);
+      Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(setOf(folderMode)));
     }
   }
 
-  private static int modeOf(PosixFileAttributes attributes) {
-    return attributes.permissions().stream().mapToInt(Permissions::bitOf).sum();
+  private static int modeOf(Path path) throws IOException {
+    return Files.getPosixFilePermissions(path).stream().mapToInt(Permissions::bitOf).sum();
   }
 
   private static Set<PosixFilePermission> setOf(int mode) {

@@ -8,10 +8,11 @@ import java.io.IOException;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,26 +29,25 @@ import org.jspecify.annotations.Nullable;
  */
 final class ProcessLock {
   /** By the identity of the folder, which is the same under all its names. */
-  private static final Map<FileId, ProcessLock> HELD = new HashMap<>();
+  private static final Map<FileId, ProcessLock> HELD = new ConcurrentHashMap<>();
+
+  /**
+   * The opens and closes of one folder take turns. An open may wait, so not all share a monitor.
+   */
+  private static final List<Object> MONITORS = Stream.generate(Object::new).limit(256).toList();
 
   /** Lock files that this JVM had locked with no claim, as when two folders link to one. */
-  private static final Map<Object, LockFile> UNSAFE_TO_CLOSE = new HashMap<>();
+  private static final Map<Object, LockFile> UNSAFE_TO_CLOSE = new ConcurrentHashMap<>();
 
   /** With less free space, the owner's line could take the last block that the manifest needs. */
   private static final long ROOM_FOR_A_LINE = 1 << 20;
-
-  /** Long enough for a running owner to take its lock again. */
-  private static final long RENEWAL_MILLIS = 1500;
-
-  /** The last owner that was waited for in vain, so that its other stores open at once. */
-  private static String endedOwner = "";
 
   /** A locked file, with the identity and the text that it keeps while the lock is ours. */
   private record Taken(LockFile file, FileId id, FileId.Source ids, String text) {}
 
   private final FileId folder;
   private final boolean shared;
-  private final @Nullable Taken taken;
+  private volatile @Nullable Taken taken;
   private int holders = 1;
 
   private ProcessLock(FileId folder, boolean shared, @Nullable Taken taken) {
@@ -58,7 +58,7 @@ final class ProcessLock {
 
   static Disk.Lock acquire(Path path, boolean shared, FileId.Source ids) throws IOException {
     FileId folder = FileId.of(folderOf(path));
-    synchronized (HELD) {
+    synchronized (monitorOf(folder)) {
       ProcessLock lock = HELD.get(folder);
       if (lock == null) {
         lock = claimAndLock(path, shared, folder, ids);
@@ -70,6 +70,10 @@ final class ProcessLock {
       }
       return lock.new Hold(path);
     }
+  }
+
+  private static Object monitorOf(FileId folder) {
+    return MONITORS.get(Math.floorMod(folder.hashCode(), MONITORS.size()));
   }
 
   private static Path folderOf(Path lockFile) {
@@ -112,15 +116,13 @@ final class ProcessLock {
         throw locked(path, "another process, number " + owner.get());
       }
       Optional<String> unseen = Owner.outOfSight(file.text(), folder);
-      if (unseen.isPresent() && !unseen.get().equals(endedOwner)) {
-        outwait(file, path, shared);
-        endedOwner = unseen.get();
+      if (unseen.isPresent() && !UnseenOwner.outwait(unseen.get(), file, shared)) {
+        throw locked(path, "another process");
       }
-      if (!shared) {
-        sign(file, path, Owner.line(folder));
-      }
-      // Only now, since macOS gives an empty file on FAT another inode when it is written.
-      return new Taken(file, ids.of(path), ids, file.text());
+      Taken taken =
+          shared ? new Taken(file, ids.of(path), ids, file.text()) : sign(file, path, folder, ids);
+      file.openGate();
+      return taken;
     } catch (OverlappingFileLockException e) {
       UNSAFE_TO_CLOSE.put(parkedAs, file);
       throw locked(path, "this process");
@@ -130,26 +132,21 @@ final class ProcessLock {
     }
   }
 
-  /**
-   * Makes sure that an owner which cannot be seen writes no more. First it has the time to take its
-   * lock again. Should it have dropped that once more, it has the time to notice the loss and stop.
-   */
-  private static void outwait(LockFile file, Path path, boolean shared) throws IOException {
-    file.unlock();
-    Patience.sleep(RENEWAL_MILLIS);
-    if (!file.tryLock(shared)) {
-      throw locked(path, "another process");
-    }
-    Patience.sleep(RENEWAL_MILLIS);
-  }
-
-  /** A full disk must not stop the open. The system's lock then has to do alone. */
-  private static void sign(LockFile file, Path path, String line) {
+  /** A full disk must not stop the open. The line is then written once there is room. */
+  private static Taken sign(LockFile file, Path path, FileId folder, FileId.Source ids)
+      throws IOException {
+    String line = Owner.line(folder);
     try {
-      file.setText(FreeSpace.in(folderOf(path)) >= ROOM_FOR_A_LINE ? line : "");
+      file.setText(hasRoomForALine(path) ? line : "");
     } catch (IOException e) {
       Diagnostics.debug("could not name the owner in a lock file", e);
     }
+    // Only now, since macOS gives an empty file on FAT another inode when it is written.
+    return new Taken(file, ids.of(path), ids, file.text());
+  }
+
+  private static boolean hasRoomForALine(Path path) {
+    return FreeSpace.in(folderOf(path)) >= ROOM_FOR_A_LINE;
   }
 
   private static StoreLockedException locked(Path path, String owner) {
@@ -159,6 +156,7 @@ final class ProcessLock {
 
   /** Returns why the lock is not ours under the name {@code path}, or null if it is. */
   private @Nullable String lossAt(Path path) throws IOException {
+    Taken taken = this.taken;
     if (!folder.isAt(folderOf(path))) {
       return "its folder was moved, deleted or replaced";
     } else if (taken != null && !taken.id().isAt(path, taken.ids())) {
@@ -169,12 +167,31 @@ final class ProcessLock {
     return null;
   }
 
+  /** Returns false if the lock has gone to another process, which is then told of the stop. */
+  private boolean renew(Taken taken, Path path) throws IOException {
+    if (!taken.file().renew(shared)) {
+      clearLine(taken);
+      return false;
+    }
+    if (!shared
+        && taken.text().isEmpty()
+        && FileSystemNeeds.isDefault(path)
+        && hasRoomForALine(path)) {
+      this.taken = sign(taken.file(), path, folder, taken.ids());
+    }
+    return true;
+  }
+
+  private void clearLine(Taken taken) throws IOException {
+    if (!shared && taken.text().equals(taken.file().text())) {
+      taken.file().setText("");
+    }
+  }
+
   private void unlock(Taken taken) {
     try {
       try {
-        if (!shared && taken.text().equals(taken.file().text())) {
-          taken.file().setText("");
-        }
+        clearLine(taken);
       } finally {
         taken.file().close();
       }
@@ -216,7 +233,8 @@ final class ProcessLock {
     public synchronized void renew() {
       check();
       try {
-        if (taken != null && !taken.file().renew(shared)) {
+        Taken held = taken;
+        if (held != null && !ProcessLock.this.renew(held, path)) {
           loss = "its lock was taken over";
           check();
         }
@@ -228,14 +246,15 @@ final class ProcessLock {
     @Override
     public synchronized void release() {
       isReleased = true;
-      synchronized (HELD) {
+      synchronized (monitorOf(folder)) {
         if (--holders > 0) {
           return;
         }
         HELD.remove(folder);
         try {
-          if (taken != null) {
-            unlock(taken);
+          Taken held = taken;
+          if (held != null) {
+            unlock(held);
           }
         } finally {
           System.clearProperty(claimOn(folder));

@@ -70,6 +70,7 @@ public final class Engine {
   private final Checkpointer checkpointer;
   private final boolean isLogged;
   private final Shutdown shutdown;
+  private final Shutdown endOfThreads;
   private final Ticks ticks;
   private final Disk.Lock folderLock;
   private final HeldDisk disk;
@@ -162,8 +163,8 @@ public final class Engine {
             scans::closeAll,
             catalog::close,
             temporary::delete,
-            folderLock::release,
-            ticks::stop);
+            folderLock::release);
+    endOfThreads = new Shutdown(ticks::stop, background::awaitThreads);
   }
 
   private void start(Environment environment, Options options) {
@@ -329,7 +330,15 @@ public final class Engine {
   }
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */
-  public synchronized void close() {
+  public void close() {
+    try {
+      closeOnce();
+    } finally {
+      endOfThreads.run(); // With no monitor held, since one of them may be calling this too.
+    }
+  }
+
+  private synchronized void closeOnce() {
     if (health.isOpen()) {
       shutdown.run();
       Diagnostics.debug(() -> "closed the store in " + path);

@@ -5,7 +5,9 @@ import java.util.function.Consumer;
 
 /** The tasks that one store has a ticker run. A task that fails is run again all the same. */
 final class Ticks {
-  private Runnable[] stops = {};
+  private static final Runnable[] NONE = {};
+
+  private Runnable[] stops = NONE;
   private final Consumer<Throwable> onFailure;
 
   Ticks(Consumer<Throwable> onFailure) {
@@ -32,8 +34,14 @@ final class Ticks {
     }
   }
 
-  synchronized void stop() {
-    for (Runnable stop : stops) {
+  /** A second call does nothing. */
+  void stop() {
+    Runnable[] started;
+    synchronized (this) {
+      started = stops;
+      stops = NONE;
+    }
+    for (Runnable stop : started) {
       stop.run();
     }
   }

@@ -174,8 +174,12 @@ public final class Background {
       compactor.close();
       if (ownThreads != null) {
         ownThreads.shutdown();
-        threads.awaitEnd();
       }
     }
+  }
+
+  /** Waits until the store's own threads have ended, which they do after {@link #close}. */
+  public void awaitThreads() {
+    threads.awaitEnd();
   }
 }

@@ -16,6 +16,12 @@ final class Threads implements ThreadFactory {
   /** A pool ends a thread that has had no work for so long. */
   static final int IDLE_SECONDS = 5;
 
+  private static final class StoreThread extends Thread {
+    StoreThread(ThreadGroup group, Runnable task, String name) {
+      super(group, task, name, 0, /* inheritThreadLocals= */ false);
+    }
+  }
+
   private final String name;
   private final Set<Thread> made = ConcurrentHashMap.newKeySet();
 
@@ -43,7 +49,7 @@ final class Threads implements ThreadFactory {
     while (root.getParent() != null) {
       root = root.getParent();
     }
-    Thread thread = new Thread(root, task, name, 0, /* inheritThreadLocals= */ false);
+    Thread thread = new StoreThread(root, task, name);
     thread.setContextClassLoader(Threads.class.getClassLoader());
     thread.setDaemon(true);
     return thread;
@@ -51,9 +57,12 @@ final class Threads implements ThreadFactory {
 
   /** Waits for the threads of a pool that has been shut down. An interrupt is kept for later. */
   void awaitEnd() {
+    if (Thread.currentThread() instanceof StoreThread) {
+      return; // As when a log handler closes a store. Two such threads would wait for each other.
+    }
     boolean interrupted = false;
     for (Thread thread : made) {
-      while (thread.isAlive() && !thread.equals(Thread.currentThread())) {
+      while (thread.isAlive()) {
         try {
           thread.join();
         } catch (InterruptedException e) {

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * A user's file as lines of UTF-8, and what is to be said about them.
@@ -32,7 +31,7 @@ final class InputText {
   private static final int BUFFER_BYTES = 64 << 10;
 
   private final String name;
-  private final Optional<Path> path;
+  private final Path path;
   private final Charset charset;
   private final InputStream raw;
   private final Lines lines;
@@ -49,7 +48,7 @@ final class InputText {
   InputText(String file, Terminal terminal, Charset charset, long skip) {
     this.terminal = terminal;
     this.name = file.equals("-") ? "standard input" : file;
-    this.path = file.equals("-") ? Optional.empty() : Optional.of(Path.of(file));
+    this.path = Path.of(file);
     this.charset = charset;
     try {
       size = file.equals("-") ? 0 : Files.size(Path.of(file));
@@ -96,8 +95,8 @@ final class InputText {
     };
   }
 
-  /** Returns nothing for standard input. */
-  Optional<Path> file() {
+  /** For standard input, that is no file. */
+  Path path() {
     return path;
   }
 

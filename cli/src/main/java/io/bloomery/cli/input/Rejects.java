@@ -8,6 +8,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * The file of the rows that could not be read. It has the form of the input, so that it can be
@@ -26,7 +27,7 @@ final class Rejects implements AutoCloseable {
     this.file = file;
     this.text = text;
     try {
-      Permissions.of(text.file().stream().toList(), file).prepareFile(file);
+      Permissions.of(List.of(text.path()), file).prepareFile(file);
       out = new BufferedOutputStream(Files.newOutputStream(file));
     } catch (IOException e) {
       throw cannotWrite(e);
