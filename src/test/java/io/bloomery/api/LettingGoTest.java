@@ -255,6 +255,10 @@ class LettingGoTest {
             @Override
             protected void sync(Path path, WritableFile file) {
               if (isBroken.get()) {
+                // Second, since a store that refuses writes no longer asks its clock.
+                while (warned.getCount() == 2) {
+                  Thread.onSpinWait();
+                }
                 throw new StoreException("no sync");
               }
             }
