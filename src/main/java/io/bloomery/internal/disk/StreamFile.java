@@ -1,12 +1,15 @@
 package io.bloomery.internal.disk;
 
 import static io.bloomery.internal.disk.DiskErrors.cannot;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 
 /** Writes through a stream, because one thread's interrupt would close a channel for all. */
 final class StreamFile implements WritableFile {
@@ -20,19 +23,27 @@ final class StreamFile implements WritableFile {
    * Only a channel makes macOS flush the drive's own cache, and only this kind outlives an
    * interrupt. It is open from the start, so that it hears of every write that fails on its way to
    * the device.
+   *
+   * <p>Null on Windows, where it would start threads that never end, and the stream's sync will do.
    */
-  private final AsynchronousFileChannel syncs;
+  private final @Nullable AsynchronousFileChannel syncs;
 
   StreamFile(Path path, boolean append) throws IOException {
     FirstChannel.make();
     this.path = path;
-    this.syncs =
-        AsynchronousFileChannel.open(path, StandardOpenOption.WRITE, StandardOpenOption.CREATE);
+    if (FileSystemNeeds.IS_WINDOWS) {
+      // Only a channel's exception has a type that tells when another program holds the file.
+      FileChannel.open(path, WRITE, CREATE).close();
+      this.syncs = null;
+    } else {
+      this.syncs = AsynchronousFileChannel.open(path, WRITE, CREATE);
+    }
     try {
       this.stream = new FileOutputStream(path.toFile(), append);
     } catch (IOException | RuntimeException | Error e) {
-      syncs.close();
-      throw e;
+      try (syncs) {
+        throw e;
+      }
     }
   }
 
@@ -50,7 +61,11 @@ final class StreamFile implements WritableFile {
   @Override
   public void sync() {
     try {
-      syncs.force(true);
+      if (syncs == null) {
+        stream.getFD().sync();
+      } else {
+        syncs.force(true);
+      }
     } catch (IOException e) {
       throw cannot("sync", path, e);
     }
