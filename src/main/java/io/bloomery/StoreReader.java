@@ -1,5 +1,6 @@
 package io.bloomery;
 
+import io.bloomery.error.ClockNotSetException;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
 import io.bloomery.options.KeyRange;
@@ -19,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@link IllegalArgumentException} for null, or a key over {@link Store#MAX_KEY_BYTES};
  *   <li>{@link IllegalStateException} after the store, the snapshot or the transaction is closed;
  *   <li>{@link StoreException} if a file cannot be read, and its subclass {@link
- *       CorruptionException} if it is damaged. An error is never reported as an absent key.
+ *       CorruptionException} if it is damaged. An error is never reported as an absent key;
+ *   <li>{@link ClockNotSetException} for a key with an expiry, while the system's clock is before
+ *       2026.
  * </ul>
  */
 public interface StoreReader {

@@ -9,7 +9,6 @@ import io.bloomery.internal.disk.HeldDisk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Moment;
 import io.bloomery.internal.manifest.ManifestFile;
-import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.HealthFigures;
 import io.bloomery.internal.metrics.Sampler;
@@ -45,9 +44,7 @@ import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Stats;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 
 /** Wires the parts of a store together, and closes them in order. */
 public final class Engine {
@@ -299,34 +296,20 @@ public final class Engine {
             .filter(Table::isDamaged)
             .map(table -> table.path().getFileName().toString())
             .toList();
-    List<View> held = scans.views();
-    Set<Table> replaced = new HashSet<>();
-    held.stream().map(View::tree).distinct().forEach(tree -> replaced.addAll(tree.tables()));
-    tables.forEach(replaced::remove);
-    long flushedMemtableBytes =
-        held.stream()
-            .flatMap(old -> old.memtables().stream())
-            .distinct()
-            .filter(memtable -> !view.memtables().contains(memtable))
-            .mapToLong(Memtable::bytes)
-            .sum();
-    long cursorBytes =
-        flushedMemtableBytes
-            + replaced.stream().mapToLong(Table::loadedBytes).sum()
-            + scans.blockBytes();
+    Scans.Held held = scans.heldBeyond(view);
     long diskBytes =
         Tree.fileBytes(tables)
-            + Tree.fileBytes(List.copyOf(replaced))
+            + held.fileBytes()
             + logs.bytes()
             + ManifestFile.sizeOf(catalog.manifest());
     return new HealthFigures(
         health.writeFailure(),
         damaged,
-        held.size(),
+        held.scans(),
         timeline.openSnapshots(),
         diskBytes,
-        cursorBytes,
-        flushedMemtableBytes);
+        held.heapBytes(),
+        held.memtableBytes());
   }
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */

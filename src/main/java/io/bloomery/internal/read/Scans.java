@@ -2,12 +2,15 @@ package io.bloomery.internal.read;
 
 import io.bloomery.internal.diagnostics.Diagnostics;
 import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Sampler;
+import io.bloomery.internal.sstable.Table;
 import io.bloomery.internal.state.Catalog;
 import io.bloomery.internal.state.Timeline;
 import io.bloomery.internal.tree.View;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -72,14 +75,30 @@ public final class Scans {
     open.forEach(Scan::close);
   }
 
-  /** Returns the view of each open scan. */
-  public List<View> views() {
-    return open.stream().map(Scan::view).filter(Objects::nonNull).toList();
-  }
+  /**
+   * What open scans keep that the store no longer needs.
+   *
+   * @param heapBytes the memtables, the scans' blocks, and the indexes and filters of the tables
+   */
+  public record Held(int scans, long memtableBytes, long heapBytes, long fileBytes) {}
 
-  /** Returns about the bytes of the blocks that open scans hold. */
-  public long blockBytes() {
-    return open.stream().mapToLong(Scan::blockBytes).sum();
+  public Held heldBeyond(View current) {
+    List<View> views = open.stream().map(Scan::view).filter(Objects::nonNull).toList();
+    Set<Table> tables = new HashSet<>();
+    views.stream().map(View::tree).distinct().forEach(tree -> tables.addAll(tree.tables()));
+    current.tree().tables().forEach(tables::remove);
+    Set<Memtable> memtables = new HashSet<>();
+    views.forEach(view -> memtables.addAll(view.memtables()));
+    current.memtables().forEach(memtables::remove);
+
+    long memtableBytes = memtables.stream().mapToLong(Memtable::bytes).sum();
+    return new Held(
+        views.size(),
+        memtableBytes,
+        memtableBytes
+            + open.stream().mapToLong(Scan::blockBytes).sum()
+            + tables.stream().mapToLong(Table::loadedBytes).sum(),
+        tables.stream().mapToLong(Table::fileBytes).sum());
   }
 
   /** Closes the scans whose users can no longer reach them. That may delete files. */
