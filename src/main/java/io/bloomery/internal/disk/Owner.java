@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The line that a writer leaves in the lock file: which process it is, and which folder it locked.
@@ -16,7 +17,8 @@ import java.util.regex.Pattern;
  */
 final class Owner {
   private static final Pattern LINE =
-      Pattern.compile("process ([0-9]{1,18}) started (\\S+)(?: in (\\S+))? holds (.+)\n");
+      Pattern.compile(
+          "process (?<pid>[0-9]{1,18}) started (?<start>\\S+)(?: in (?<namespace>\\S+))? holds (?<folder>.+)\n");
 
   private static final String BOOT_ID = "sys/kernel/random/boot_id";
 
@@ -42,14 +44,14 @@ final class Owner {
 
   /** Returns the process that {@code line} names, if it is another one and still the owner. */
   static Optional<Long> stillHolding(String line, FileId folder, Path lockFile) throws IOException {
-    Matcher fields = LINE.matcher(line);
-    if (!fields.matches() || !fields.group(4).equals(folder.key().toString())) {
+    Matcher fields = fieldsOf(line, folder);
+    if (fields == null) {
       return Optional.empty();
     }
-    long pid = Long.parseLong(fields.group(1));
+    long pid = Long.parseLong(fields.group("pid"));
     boolean holds =
         pid != ownPid()
-            && startOf(pid).equals(Optional.of(fields.group(2)))
+            && startOf(pid).equals(Optional.of(fields.group("start")))
             && mayHaveOpen(pid, lockFile);
     return holds ? Optional.of(pid) : Optional.empty();
   }
@@ -59,15 +61,25 @@ final class Owner {
    * in another container, or behind a {@code /proc} that hides other users.
    */
   static Optional<String> outOfSight(String line, FileId folder) throws IOException {
-    Matcher fields = LINE.matcher(line);
-    Optional<String> boot = ProcFiles.read(BOOT_ID);
+    Matcher fields = fieldsOf(line, folder);
+    if (fields == null) {
+      return Optional.empty();
+    }
     boolean isOutOfSight =
-        fields.matches()
-            && fields.group(4).equals(folder.key().toString())
-            && boot.isPresent()
-            && fields.group(2).startsWith(boot.get().strip())
-            && (!namespace().equals(fields.group(3)) || ProcFiles.read("1/stat").isEmpty());
-    return isOutOfSight ? Optional.of(line.substring(0, fields.start(4))) : Optional.empty();
+        ProcFiles.read(BOOT_ID)
+                .filter(boot -> fields.group("start").startsWith(boot.strip()))
+                .isPresent()
+            && (!namespace().equals(fields.group("namespace"))
+                || ProcFiles.read("1/stat").isEmpty());
+    return isOutOfSight ? Optional.of(line.substring(0, fields.start("folder"))) : Optional.empty();
+  }
+
+  /** Returns null unless {@code line} is an owner's, and was written in this very folder. */
+  private static @Nullable Matcher fieldsOf(String line, FileId folder) {
+    Matcher fields = LINE.matcher(line);
+    return fields.matches() && fields.group("folder").equals(folder.key().toString())
+        ? fields
+        : null;
   }
 
   /** Names the set of processes that share this one's numbering. */

@@ -57,9 +57,9 @@ public final class Catalog {
 
   /** Returns the current view, whose tables may be closed at any moment. */
   public View view() {
+    // The check comes second, or a close in between could hand out the empty view that it leaves.
     View current = view;
-    health
-        .checkOpen(); // Second, or a close in between could hand out the empty view that it leaves.
+    health.checkOpen();
     return current;
   }
 
