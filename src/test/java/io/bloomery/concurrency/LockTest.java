@@ -143,9 +143,14 @@ class LockTest {
 
   /** Starts an opener that can see no other process, as in another container. */
   private ChildJvm inAnotherContainer() throws IOException, InterruptedException {
+    return inAnotherContainer(Opener.class, folder);
+  }
+
+  private static ChildJvm inAnotherContainer(Class<?> main, Path folder)
+      throws IOException, InterruptedException {
     List<String> unshare =
         usable("unshare", "--map-root-user", "--pid", "--kill-child", "--mount-proc");
-    return new ChildJvm(unshare, Opener.class, folder);
+    return new ChildJvm(unshare, main, folder);
   }
 
   private Store openWith(ManualTicker ticker, boolean readOnly) {
@@ -177,13 +182,7 @@ class LockTest {
         Store store = openWith(ticker, false)) {
       assertThat(contained.ask("write")).isEqualTo("locked");
       copyTo("copy");
-      FutureTask<String> answer = new FutureTask<>(() -> contained.ask("write"));
-      new Thread(answer).start();
-      while (!answer.isDone()) {
-        Thread.sleep(300);
-        ticker.tick();
-      }
-      assertThat(answer.get()).isEqualTo("locked");
+      assertThat(askWhileTicking(contained, "write", ticker)).isEqualTo("locked");
       Fixtures.fill(store, 10, 20, 1);
       store.sync();
     }
@@ -216,6 +215,55 @@ class LockTest {
         assertThat(Fixtures.keysOf(later, KeyRange.all())).hasSize(acknowledged);
       }
     }
+  }
+
+  /** Opens and closes the store that each line names. */
+  static final class OpenerOfMany {
+    private OpenerOfMany() {}
+
+    public static void main(String[] arguments) throws IOException {
+      BufferedReader input = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+      for (String name = input.readLine(); name != null; name = input.readLine()) {
+        try {
+          open(Path.of(arguments[0], name), false).close();
+          System.out.println("opened");
+        } catch (StoreLockedException e) {
+          System.out.println("locked");
+        }
+      }
+    }
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs namespaces")
+  void aLineRestoredInOneStoreDoesNotMakeItsOwnerCountAsEndedInAnother() throws Exception {
+    ManualTicker ticker = new ManualTicker();
+    Path restored = parent.resolve("restored");
+    try (ChildJvm contained = inAnotherContainer(OpenerOfMany.class, parent);
+        Store store = openWith(ticker, false)) {
+      Store closed = open(restored, false);
+      byte[] backup = Files.readAllBytes(restored.resolve("LOCK"));
+      closed.close();
+      Files.write(restored.resolve("LOCK"), backup);
+      assertThat(askWhileTicking(contained, "restored", ticker)).isEqualTo("opened");
+
+      copyTo("copy");
+      assertThat(askWhileTicking(contained, "store", ticker)).isEqualTo("locked");
+      Fixtures.fill(store, 10, 20, 1);
+      store.sync();
+    }
+  }
+
+  /** The first tick comes late enough for the other process to find a dropped lock free. */
+  private static String askWhileTicking(ChildJvm other, String line, ManualTicker ticker)
+      throws Exception {
+    FutureTask<String> answer = new FutureTask<>(() -> other.ask(line));
+    new Thread(answer).start();
+    while (!answer.isDone()) {
+      Thread.sleep(300);
+      ticker.tick();
+    }
+    return answer.get();
   }
 
   /** Opens a store on a disk that is nearly full, and prints whether its lock file has a line. */

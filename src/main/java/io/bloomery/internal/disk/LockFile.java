@@ -128,8 +128,10 @@ final class LockFile {
   /** The text is never synced: a power loss also ends the process that it names. */
   synchronized void setText(String text) throws IOException {
     if (contents != null) {
-      contents.setLength(0);
+      // Cut afterwards, so that a line which replaces another never leaves the file empty.
+      contents.seek(0);
       contents.write(text.getBytes(UTF_8));
+      contents.setLength(contents.getFilePointer());
     }
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class Owner {
   private static final Pattern LINE =
       Pattern.compile(
-          "process (?<pid>[0-9]{1,18}) started (?<start>\\S+)(?: in (?<namespace>\\S+))? holds (?<folder>.+)\n");
+          "process (?<pid>[0-9]{1,18}) started (?<start>\\S+)(?: in (?<namespace>\\S+) after [0-9]+ closes)? holds (?<folder>.+)\n");
 
   private static final String BOOT_ID = "sys/kernel/random/boot_id";
 
@@ -28,8 +28,11 @@ final class Owner {
 
   private Owner() {}
 
-  /** Returns the line that names this process as the owner of {@code folder}. */
-  static String line(FileId folder) throws IOException {
+  /**
+   * Returns the line that names this process as the owner of {@code folder}. The count of its
+   * closes sets the lines of its open stores apart from any that a backup has of a closed one.
+   */
+  static String line(FileId folder, long closes) throws IOException {
     long pid = ownPid();
     return "process "
         + pid
@@ -37,7 +40,9 @@ final class Owner {
         + startOf(pid).orElse("unknown")
         + " in "
         + namespace()
-        + " holds "
+        + " after "
+        + closes
+        + " closes holds "
         + folder.key()
         + "\n";
   }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,8 +43,11 @@ final class ProcessLock {
   /** With less free space, the owner's line could take the last block that the manifest needs. */
   private static final long ROOM_FOR_A_LINE = 1 << 20;
 
+  /** How many locks for writing this process has given up. */
+  private static final AtomicLong CLOSES = new AtomicLong();
+
   /** A locked file, with the identity and the text that it keeps while the lock is ours. */
-  private record Taken(LockFile file, FileId id, FileId.Source ids, String text) {}
+  private record Taken(LockFile file, FileId id, FileId.Source ids, String text, long closes) {}
 
   private final FileId folder;
   private final boolean shared;
@@ -120,7 +124,9 @@ final class ProcessLock {
         throw locked(path, "another process");
       }
       Taken taken =
-          shared ? new Taken(file, ids.of(path), ids, file.text()) : sign(file, path, folder, ids);
+          shared
+              ? new Taken(file, ids.of(path), ids, file.text(), 0)
+              : sign(file, path, folder, ids);
       file.openGate();
       return taken;
     } catch (OverlappingFileLockException e) {
@@ -135,14 +141,15 @@ final class ProcessLock {
   /** A full disk must not stop the open. The line is then written once there is room. */
   private static Taken sign(LockFile file, Path path, FileId folder, FileId.Source ids)
       throws IOException {
-    String line = Owner.line(folder);
+    long closes = CLOSES.get();
+    String line = Owner.line(folder, closes);
     try {
       file.setText(hasRoomForALine(path) ? line : "");
     } catch (IOException e) {
       Diagnostics.debug("could not name the owner in a lock file", e);
     }
     // Only now, since macOS gives an empty file on FAT another inode when it is written.
-    return new Taken(file, ids.of(path), ids, file.text());
+    return new Taken(file, ids.of(path), ids, file.text(), closes);
   }
 
   private static boolean hasRoomForALine(Path path) {
@@ -174,7 +181,7 @@ final class ProcessLock {
       return false;
     }
     if (!shared
-        && taken.text().isEmpty()
+        && (taken.text().isEmpty() || taken.closes() != CLOSES.get())
         && FileSystemNeeds.isDefault(path)
         && hasRoomForALine(path)) {
       this.taken = sign(taken.file(), path, folder, taken.ids());
@@ -189,6 +196,9 @@ final class ProcessLock {
   }
 
   private void unlock(Taken taken) {
+    if (!shared) {
+      CLOSES.incrementAndGet();
+    }
     try {
       try {
         clearLine(taken);

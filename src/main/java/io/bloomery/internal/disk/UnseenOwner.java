@@ -15,7 +15,10 @@ final class UnseenOwner {
   /** A restart opens all the stores of the killed process, and should wait only once for that. */
   private static final long VERDICT_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /** An owner that gave no sign of life, and when that was last relied on. */
+  /**
+   * An owner that gave no sign of life, and when that was last relied on. One that had only closed
+   * that store has {@link Owner#line another line} in its others by the end of the wait.
+   */
   private record Verdict(String process, long nanoTime) {}
 
   private static volatile @Nullable Verdict ended;
