@@ -16,4 +16,6 @@ module io.bloomery {
   exports io.bloomery.filter;
   exports io.bloomery.options;
   exports io.bloomery.stats;
+
+  uses java.lang.System.Logger;
 }

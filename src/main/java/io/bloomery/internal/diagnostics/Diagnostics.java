@@ -1,11 +1,21 @@
 package io.bloomery.internal.diagnostics;
 
 import java.lang.System.Logger.Level;
+import java.util.ServiceLoader;
 import java.util.function.Supplier;
 
-/** The store's one {@link System.Logger}, named {@code io.bloomery}. */
+/**
+ * The store's one {@link System.Logger}, named {@code io.bloomery}. A host with logging of its own,
+ * such as Kafka Streams, can provide a logger of that name as a service.
+ */
 public final class Diagnostics {
-  private static final System.Logger LOGGER = System.getLogger("io.bloomery");
+  private static final String NAME = "io.bloomery";
+  private static final System.Logger LOGGER =
+      ServiceLoader.load(System.Logger.class, Diagnostics.class.getClassLoader()).stream()
+          .map(ServiceLoader.Provider::get)
+          .filter(provided -> provided.getName().equals(NAME))
+          .findFirst()
+          .orElseGet(() -> System.getLogger(NAME));
 
   private Diagnostics() {}
 
