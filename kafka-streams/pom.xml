@@ -17,6 +17,8 @@
 
   <properties>
     <kafka.version>4.4.0</kafka.version>
+    <!-- The version that Kafka brings. -->
+    <slf4j.version>1.7.36</slf4j.version>
     <!-- "./run versions" tests the same classes on other versions, by setting these two. -->
     <kafka.older>3.9.2</kafka.older>
     <skipOlderKafka>true</skipOlderKafka>
@@ -34,7 +36,18 @@
       <artifactId>kafka-streams</artifactId>
       <version>${kafka.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>${slf4j.version}</version>
+    </dependency>
 
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <version>${slf4j.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-streams-test-utils</artifactId>
@@ -137,11 +150,17 @@
               </systemPropertyVariables>
               <!-- The other tests themselves call what only the newest version has. -->
               <includes>
+                <include>BacklogTest</include>
                 <include>CheckpointFileTest</include>
                 <include>ClusterTest</include>
                 <include>CrossedRangeTest</include>
                 <include>DslTest</include>
+                <include>GoldenStateTest</include>
+                <include>GuaranteeTest</include>
                 <include>KafkaVersionTest</include>
+                <include>MoveTest</include>
+                <include>OperatorTest</include>
+                <include>QueryTest</include>
                 <include>SameOutputTest</include>
                 <include>SameWindowsTest</include>
               </includes>

@@ -1,6 +1,7 @@
 package io.bloomery.kafka;
 
 import io.bloomery.kafka.internal.compat.KafkaVersion;
+import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.settings.Settings;
 import io.bloomery.kafka.internal.store.Emission;
 import io.bloomery.kafka.internal.store.Sessions;
@@ -48,17 +49,21 @@ public final class BloomeryDslStoreSuppliers implements DslStoreSuppliers {
 
   @Override
   public WindowBytesStoreSupplier windowStore(DslWindowParams params) {
-    // Under emit-on-close, Kafka leaves its cache on for all but sliding windows and sessions.
-    Emission onClose = params.isSlidingWindow() ? Emission.ON_CLOSE : Emission.ON_CLOSE_CACHED;
+    ValueFormat format = KafkaVersion.formatOf(params);
+    // These are the stores to which Kafka gives an index.
+    Emission onClose =
+        params.isSlidingWindow() || format == ValueFormat.HEADERS
+            ? Emission.ON_CLOSE_INDEXED
+            : Emission.ON_CLOSE;
     return WindowSupplier.of(
         new Windows.Shape(
             Arguments.name(params.name()),
-            KafkaVersion.formatOf(params),
+            format,
             Arguments.millis(params.retentionPeriod(), "retentionPeriod"),
             Arguments.millis(params.windowSize(), "windowSize"),
             params.retainDuplicates(),
             isOnClose(params.emitStrategy()) ? onClose : Emission.ON_UPDATE,
-            () -> kafkas.windowStore(params).get()));
+            () -> kafkas.windowStore(params)));
   }
 
   @Override
@@ -68,8 +73,8 @@ public final class BloomeryDslStoreSuppliers implements DslStoreSuppliers {
             Arguments.name(params.name()),
             KafkaVersion.formatOf(params),
             Arguments.millis(params.retentionPeriod(), "retentionPeriod"),
-            isOnClose(params.emitStrategy()) ? Emission.ON_CLOSE : Emission.ON_UPDATE,
-            () -> kafkas.sessionStore(params).get()));
+            isOnClose(params.emitStrategy()) ? Emission.ON_CLOSE_INDEXED : Emission.ON_UPDATE,
+            () -> kafkas.sessionStore(params)));
   }
 
   private static boolean isOnClose(EmitStrategy strategy) {

@@ -16,6 +16,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.SessionBytesStoreSupplier;
+import org.apache.kafka.streams.state.Stores;
 import org.apache.kafka.streams.state.VersionedBytesStoreSupplier;
 import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
 
@@ -105,7 +106,17 @@ public final class BloomeryStores {
             Arguments.millis(size, "windowSize"),
             retainDuplicates,
             Emission.ON_UPDATE,
-            null));
+            () ->
+                switch (format) {
+                  case PLAIN ->
+                      Stores.persistentWindowStore(name, retention, size, retainDuplicates);
+                  case TIMESTAMPED ->
+                      Stores.persistentTimestampedWindowStore(
+                          name, retention, size, retainDuplicates);
+                  case HEADERS ->
+                      Stores.persistentTimestampedWindowStoreWithHeaders(
+                          name, retention, size, retainDuplicates);
+                }));
   }
 
   private static SessionBytesStoreSupplier sessions(
@@ -116,6 +127,9 @@ public final class BloomeryStores {
             format,
             Arguments.millis(retention, "retentionPeriod"),
             Emission.ON_UPDATE,
-            null));
+            () ->
+                format == ValueFormat.HEADERS
+                    ? Stores.persistentSessionStoreWithHeaders(name, retention)
+                    : Stores.persistentSessionStore(name, retention)));
   }
 }

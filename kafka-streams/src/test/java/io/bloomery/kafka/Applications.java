@@ -10,6 +10,7 @@ import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.TestInputTopic;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.kstream.EmitStrategy;
 import org.apache.kafka.streams.kstream.JoinWindows;
@@ -21,9 +22,13 @@ import org.apache.kafka.streams.kstream.TimeWindows;
 import org.apache.kafka.streams.kstream.ValueJoiner;
 import org.apache.kafka.streams.state.Stores;
 
-/** Topologies over two topics of out-of-order records, and a driver that returns what they emit. */
+/**
+ * Topologies over two topics of out-of-order records, and a driver that returns what they emit.
+ * Each ends in a second stateful stage, whose windows have no grace, and so drop what comes out of
+ * order.
+ */
 public final class Applications {
-  private static final int RECORDS = 300;
+  private static final int RECORDS = 260;
   private static final Duration SIZE = Duration.ofSeconds(10);
   private static final Duration GRACE = Duration.ofSeconds(15);
 
@@ -32,8 +37,16 @@ public final class Applications {
   /** Takes and returns only the JDK's types, so that another class loader can call it. */
   public static List<String> run(String application, boolean isOurs, String format, Path folder) {
     StreamsBuilder builder = new StreamsBuilder();
-    output(application, builder, isOurs)
-        .map((key, value) -> KeyValue.pair(key.toString(), String.valueOf(value)))
+    KStream<String, String> first =
+        output(application, builder, isOurs)
+            .map((key, value) -> KeyValue.pair(key.toString(), String.valueOf(value)));
+    first.to("out");
+    first
+        .groupBy((key, value) -> "all")
+        .windowedBy(TimeWindows.ofSizeWithNoGrace(SIZE.multipliedBy(3)))
+        .count()
+        .toStream()
+        .map((window, count) -> KeyValue.pair(window.toString(), count.toString()))
         .to("out");
     Properties config =
         Task.config(
@@ -48,12 +61,7 @@ public final class Applications {
             "dsl.store.format",
             format,
             "bloomery.memtable.bytes",
-            20_000,
-            // Otherwise Kafka emits closed windows by the wall clock.
-            "__emit.interval.ms.kstreams.windowed.aggregation__",
-            0L,
-            "__emit.interval.ms.kstreams.outer.join.spurious.results.fix__",
-            0L);
+            20_000);
     if (isOurs) {
       config.put("dsl.store.suppliers.class", BloomeryDslStoreSuppliers.class);
     }
@@ -69,7 +77,9 @@ public final class Applications {
   }
 
   /**
-   * Six minutes of records, some of them later than the grace allows, and some of them deletions.
+   * Five minutes of records, some of them later than the grace allows, and some of them deletions.
+   * Kafka emits closed windows once a second, which here is many at a time. Some keys have a twin,
+   * of which they are the start.
    */
   private static void feed(TopologyTestDriver driver, boolean hasRight) {
     Random random = new Random(1);
@@ -77,12 +87,19 @@ public final class Applications {
       long time =
           3_600_000L + 1200L * i - random.nextInt(random.nextInt(10) == 0 ? 90_000 : 12_000);
       String value = random.nextInt(12) == 0 ? null : "k" + random.nextInt(12) + "/" + i;
-      driver
-          .createInputTopic(
+      TestInputTopic<String, String> topic =
+          driver.createInputTopic(
               hasRight && random.nextBoolean() ? "right" : "left",
               new StringSerializer(),
-              new StringSerializer())
-          .pipeInput("k" + random.nextInt(12), value, time);
+              new StringSerializer());
+      int key = random.nextInt(12);
+      topic.pipeInput("k" + key, value, time);
+      if (key < 3) {
+        topic.pipeInput("k" + key + "\0", value, time);
+      }
+      if (i % 50 == 49) {
+        driver.advanceWallClockTime(Duration.ofSeconds(1));
+      }
     }
   }
 

@@ -5,14 +5,13 @@ import static io.bloomery.kafka.Task.bytes;
 import static io.bloomery.kafka.Task.key;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bloomery.kafka.internal.compat.KafkaVersion;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.common.TopicPartition;
@@ -22,16 +21,9 @@ import org.apache.kafka.streams.StreamsBuilder;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.TopologyTestDriver;
 import org.apache.kafka.streams.kstream.Consumed;
-import org.apache.kafka.streams.kstream.EmitStrategy;
 import org.apache.kafka.streams.kstream.Materialized;
-import org.apache.kafka.streams.kstream.Windowed;
-import org.apache.kafka.streams.kstream.internals.SessionWindow;
 import org.apache.kafka.streams.processor.TaskId;
-import org.apache.kafka.streams.state.BuiltInDslStoreSuppliers;
-import org.apache.kafka.streams.state.DslSessionParams;
-import org.apache.kafka.streams.state.DslStoreSuppliers;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.SessionStore;
 import org.apache.kafka.streams.state.internals.OffsetCheckpoint;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -46,17 +38,11 @@ class CheckpointFileTest {
     return new OffsetCheckpoint(folder.resolve(".checkpoint").toFile());
   }
 
-  /** Commits as the version on the class path does. */
-  @SuppressWarnings("deprecation")
   private KeyValueStore<Bytes, byte[]> committedAt(long offset) throws IOException {
-    KeyValueStore<Bytes, byte[]> store = new Task(folder).open();
+    Task task = new Task(folder);
+    KeyValueStore<Bytes, byte[]> store = task.open();
     store.put(key("a"), bytes("1"));
-    if (KafkaVersion.storesKeepOffsets()) {
-      store.commit(Map.of(CHANGELOG, offset));
-    } else {
-      store.flush();
-      file().write(Map.of(CHANGELOG, offset));
-    }
+    task.commit(store, offset);
     return store;
   }
 
@@ -135,24 +121,11 @@ class CheckpointFileTest {
   }
 
   @Test
-  @SuppressWarnings("deprecation") // The one constructor that every version has.
-  void oldRocksDbRowsDoNotComeBackWhenTheChangelogIsTurnedOff() {
-    DslSessionParams params =
-        new DslSessionParams("rows", Duration.ofHours(1), EmitStrategy.onWindowUpdate());
-    Windowed<Bytes> session = new Windowed<>(key("a"), new SessionWindow(0, 0));
-    Task task = new Task(folder);
-    for (DslStoreSuppliers engine :
-        List.of(BuiltInDslStoreSuppliers.ROCKS_DB, new BloomeryDslStoreSuppliers())) {
-      SessionStore<Bytes, byte[]> store = task.open(engine.sessionStore(params));
-      store.put(session, bytes(engine.getClass().getSimpleName()));
-      store.close();
-    }
-
-    task.hasChangelog = false;
-    SessionStore<Bytes, byte[]> store =
-        task.open(new BloomeryDslStoreSuppliers().sessionStore(params));
-    assertThat(store.fetchSession(key("a"), 0, 0)).isEqualTo(bytes("BloomeryDslStoreSuppliers"));
-    store.close();
+  void aClosedStoreStillCountsTowardsItsTasksOffsets() throws IOException {
+    assumeFalse(KafkaVersion.storesKeepOffsets(), "Newer versions ask the store");
+    committedAt(7).close();
+    assertIsAtTheStart();
+    assertThat(file().read().values()).containsOnlyOnce(7L);
   }
 
   @Test

@@ -38,30 +38,24 @@ import org.apache.kafka.streams.query.StateQueryRequest;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlySessionStore;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Applications against a real broker, under exactly-once. */
 @Timeout(180)
+@ExtendWith(SharedBroker.class)
 class ClusterTest {
   private static final int PARTITIONS = 4;
   private static final long START = 1_700_000_040_000L;
 
   @TempDir static Path folder;
-  private static Broker broker;
+  private final Broker broker;
 
-  @BeforeAll
-  static void startBroker() throws IOException {
-    broker = new Broker(folder, true);
-  }
-
-  @AfterAll
-  static void stopBroker() {
-    broker.close();
+  ClusterTest(Broker broker) {
+    this.broker = broker;
   }
 
   private static Stream<String> ids(int from, int to) {
@@ -87,7 +81,7 @@ class ClusterTest {
         "bloomery.memtable.bytes=50000");
   }
 
-  private static Process startInstance(String name) throws IOException {
+  private Process startInstance(String name) throws IOException {
     List<String> arguments = new ArrayList<>(List.of(broker.address, "events", "firsts"));
     arguments.addAll(settings("failover", name));
     return start(Deduplicator.class, arguments, name);
@@ -177,7 +171,7 @@ class ClusterTest {
     assertThat(read).isEqualTo(ids(0, 3200).toList());
   }
 
-  private static AtomicLong countRestored(KafkaStreams streams) {
+  static AtomicLong countRestored(KafkaStreams streams) {
     AtomicLong restored = new AtomicLong();
     streams.setGlobalStateRestoreListener(
         new StateRestoreListener() {
@@ -273,7 +267,7 @@ class ClusterTest {
   }
 
   /** Sends so many ids, old ones too, through a new instance, and returns the rows it restored. */
-  private static long runUntil(int ids, KafkaConsumer<String, String> output, List<String> read)
+  private long runUntil(int ids, KafkaConsumer<String, String> output, List<String> read)
       throws Exception {
     Properties config =
         Task.config("bootstrap.servers", broker.address, "group.instance.id", "only");

@@ -7,10 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.logging.Logger;
 import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.kstream.Windowed;
@@ -45,19 +43,15 @@ class CrossedRangeTest {
             (from, to) -> windows.backwardFetch(from, to, 0, 1),
             sessions::fetch,
             sessions::backwardFetch);
-    List<String> warnings = new ArrayList<>();
-    Logger logger = Logger.getLogger("io.bloomery.kafka");
-    logger.setFilter(warning -> !warnings.add(warning.getMessage()));
-    try {
-      for (BiFunction<Bytes, Bytes, KeyValueIterator<?, byte[]>> range : ranges) {
-        warnings.clear();
-        assertThat(show(range.apply(key("a"), key("c")))).endsWith("=31");
-        assertThat(show(range.apply(key("c"), key("a")))).isEmpty();
-        assertThat(warnings).singleElement().asString().contains("first key is after its last");
-      }
-    } finally {
-      logger.setFilter(null);
-      Stream.<StateStore>of(rows, windows, sessions).forEach(StateStore::close);
+    for (BiFunction<Bytes, Bytes, KeyValueIterator<?, byte[]>> range : ranges) {
+      List<String> warnings =
+          Logs.warningsOf(
+              () -> {
+                assertThat(show(range.apply(key("a"), key("c")))).endsWith("=31");
+                assertThat(show(range.apply(key("c"), key("a")))).isEmpty();
+              });
+      assertThat(warnings).singleElement().asString().contains("first key is after its last");
     }
+    Stream.<StateStore>of(rows, windows, sessions).forEach(StateStore::close);
   }
 }

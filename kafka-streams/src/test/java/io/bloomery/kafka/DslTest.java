@@ -98,7 +98,11 @@ class DslTest {
       assertThat(driver.<String, Long>getWindowStore("hourly").fetch("ada", 0)).isEqualTo(2);
       assertThat(folder.resolve("app/0_0/bloomery").toFile().list())
           .containsExactlyInAnyOrder("counts", "hourly");
-      assertThat(folder.resolve("app/0_0").toFile().list((in, name) -> !name.startsWith(".")))
+      assertThat(
+              folder
+                  .resolve("app/0_0")
+                  .toFile()
+                  .list((in, name) -> !name.startsWith(".") && !name.endsWith(".position")))
           .containsExactly("bloomery");
       assertThat(folder.resolve("app/global/bloomery/global")).exists();
     }

@@ -3,9 +3,11 @@ package io.bloomery.kafka;
 import static io.bloomery.kafka.Task.CHANGELOG;
 import static io.bloomery.kafka.Task.bytes;
 
+import io.bloomery.kafka.internal.compat.KafkaVersion;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -72,17 +74,23 @@ final class GoldenState {
   }
 
   static List<StoreSupplier<?>> suppliers() {
-    return List.of(
-        BloomeryStores.timestampedKeyValueStore("rows"),
-        BloomeryStores.windowStore("windows", HOUR, MINUTE, false),
-        BloomeryStores.windowStore("duplicates", HOUR, MINUTE, true),
-        BloomeryStores.timestampedWindowStore("timestamped-windows", HOUR, MINUTE, false),
-        BloomeryStores.timestampedWindowStoreWithHeaders("header-windows", HOUR, MINUTE, false),
-        windowsOnClose("windows-on-close", false),
-        windowsOnClose("sliding-on-close", true),
-        BloomeryStores.sessionStore("sessions", HOUR),
-        sessionsOnClose("sessions-on-close"),
-        BloomeryStores.versionedKeyValueStore("versions", HOUR));
+    List<StoreSupplier<?>> suppliers =
+        new ArrayList<>(
+            List.of(
+                BloomeryStores.timestampedKeyValueStore("rows"),
+                BloomeryStores.windowStore("windows", HOUR, MINUTE, false),
+                BloomeryStores.windowStore("duplicates", HOUR, MINUTE, true),
+                BloomeryStores.timestampedWindowStore("timestamped-windows", HOUR, MINUTE, false),
+                windowsOnClose("windows-on-close", false),
+                windowsOnClose("sliding-on-close", true),
+                BloomeryStores.sessionStore("sessions", HOUR),
+                sessionsOnClose("sessions-on-close"),
+                BloomeryStores.versionedKeyValueStore("versions", HOUR)));
+    if (KafkaVersion.storesKeepOffsets()) { // Headers came in the same version.
+      suppliers.add(
+          BloomeryStores.timestampedWindowStoreWithHeaders("header-windows", HOUR, MINUTE, false));
+    }
+    return suppliers;
   }
 
   @SuppressWarnings("deprecation") // The shortest constructor.
@@ -142,7 +150,7 @@ final class GoldenState {
   }
 
   @SuppressWarnings("unchecked")
-  private static void put(StateStore store, Row row, byte[] value) {
+  static void put(StateStore store, Row row, byte[] value) {
     if (store instanceof VersionedBytesStore versions) {
       versions.put(row.key(), value, row.time());
     } else if (store instanceof WindowStore<?, ?> windows) {

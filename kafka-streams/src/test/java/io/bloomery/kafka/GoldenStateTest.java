@@ -3,13 +3,11 @@ package io.bloomery.kafka;
 import static io.bloomery.kafka.GoldenState.KEYS;
 import static io.bloomery.kafka.GoldenState.SESSION_MILLIS;
 import static io.bloomery.kafka.GoldenState.committedRows;
-import static io.bloomery.kafka.Task.CHANGELOG;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.kafka.GoldenState.Row;
-import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.options.KeyRange;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -50,8 +48,11 @@ class GoldenStateTest {
     Task task = GoldenState.task(folder, isTransactional);
     task.hasChangelog = hasChangelog;
     for (StoreSupplier<?> supplier : GoldenState.suppliers()) {
+      task.open(supplier).close(); // The second open finds what the first has upgraded.
       StateStore store = task.open(supplier);
-      assertThat(store.committedOffset(CHANGELOG)).as(store.name()).isEqualTo(GoldenState.OFFSET);
+      if (hasChangelog) {
+        assertThat(task.offsetOf(store)).as(store.name()).isEqualTo(GoldenState.OFFSET);
+      }
       assertThat(store.getPosition().getPartitionPositions("input"))
           .isEqualTo(Map.of(0, GoldenState.INPUT_OFFSET));
       if (store instanceof VersionedBytesStore versions) {
@@ -72,7 +73,7 @@ class GoldenStateTest {
     RestartTest.copy(Path.of("../testdata/v2/kafka-transaction"), folder);
     for (StoreSupplier<?> supplier : GoldenState.suppliers()) {
       try (Store store = Store.open(folder.resolve("bloomery/" + supplier.name() + "/store"));
-          Cursor undo = store.scan(KeyRange.from(Keys.undo(0)))) {
+          Cursor undo = store.scan(KeyRange.prefix(new byte[] {0x20}))) {
         assertThat(undo.next()).as(supplier.name()).isTrue();
       }
     }

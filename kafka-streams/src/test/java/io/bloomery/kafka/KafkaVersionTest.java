@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.state.StoreSupplier;
+import org.apache.kafka.streams.state.internals.WrappedStateStore;
 import org.junit.jupiter.api.Test;
 
 /** The build runs this on each version, and says which in a property. */
@@ -38,8 +39,7 @@ class KafkaVersionTest {
             .isInstanceOf(StreamsException.class)
             .hasMessageContainingAll("4.3 or later", VERSION);
       } else {
-        assertThat(kind.get().get().getClass().getInterfaces())
-            .anyMatch(marker -> marker.getSimpleName().equals("HeadersBytesStore"));
+        assertThat(WrappedStateStore.isHeadersAware(kind.get().get())).isTrue();
       }
     }
   }

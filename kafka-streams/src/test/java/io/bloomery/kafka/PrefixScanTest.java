@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Bytes;
@@ -49,6 +50,9 @@ class PrefixScanTest {
     KeyValueStore<Bytes, byte[]> store = task.open();
     for (int row = 0; row < 5 * TENANTS; row++) {
       store.put(key("tenant" + end + 2 * (row % TENANTS) + end + row), new byte[100]);
+    }
+    while (task.metric("background-work-pending") > 0) {
+      LockSupport.parkNanos(1_000_000); // Each table adds its own false positives.
     }
     double before = blocks(task);
     for (int tenant = 0; tenant < TENANTS; tenant++) {

@@ -115,17 +115,30 @@ class RestartTest {
     assertThat(offsetsSeen).containsExactlyInAnyOrder(-1L, 0L, 1L, 2L);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"exactly_once_v2", "exactly_once", "exactly_once_beta"})
+  void writesThatCannotBeUndoneAreLeftToTheChangelogUnderEitherGuarantee(String guarantee) {
+    for (String next : List.of(guarantee, "at_least_once")) {
+      Task task = task("exactly_once_v2");
+      task.overrides.put("processing.guarantee", guarantee); // Only Kafka 3.9 takes them all.
+      KeyValueStore<Bytes, byte[]> store = committed(task);
+      store.put(key("b"), bytes("uncommitted"));
+      store.close();
+      task.overrides.put("processing.guarantee", next);
+      assertReopensEmpty(task);
+    }
+  }
+
   @Test
-  void uncommittedWritesStayAtLeastOnceAndGoExactlyOnce() {
-    KeyValueStore<Bytes, byte[]> store = committed(task("at_least_once"));
+  void atLeastOnceWithNoChangelogKeepsEveryWrite() {
+    Task task = task("at_least_once");
+    task.hasChangelog = false;
+    KeyValueStore<Bytes, byte[]> store = committed(task);
     store.put(key("b"), bytes("uncommitted"));
     store.close();
-
-    store = task("at_least_once").open();
-    assertThat(store.committedOffset(CHANGELOG)).isEqualTo(7);
+    store = task.open();
     assertThat(store.get(key("b"))).isEqualTo(bytes("uncommitted"));
     store.close();
-    assertReopensEmpty(task("exactly_once_v2"));
   }
 
   @Test
@@ -198,6 +211,7 @@ class RestartTest {
     Task task = task("at_least_once");
     KeyValueStore<Bytes, byte[]> first = committed(task);
     IntStream.range(0, 2000).forEach(i -> first.put(key("key" + i), new byte[100]));
+    first.commit(Map.of(CHANGELOG, 8L));
     first.close();
     try (Store flushed = Store.open(folder.resolve("bloomery/rows/store"))) {
       flushed.flush();

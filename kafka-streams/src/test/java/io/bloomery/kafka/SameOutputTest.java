@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -14,7 +13,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Whole topologies emit the same on Bloomery, with no RocksDB on the class path, as on RocksDB. */
+/**
+ * Whole topologies emit the same records in the same order on Bloomery, with no RocksDB on the
+ * class path, as on RocksDB.
+ */
 class SameOutputTest {
   private static URLClassLoader withoutRocksDb;
 
@@ -43,6 +45,7 @@ class SameOutputTest {
     "session, headers",
     "tumbling on close, default",
     "hopping on close, default",
+    "hopping on close, headers",
     "sliding on close, default",
     "session on close, default",
     "inner join, headers",
@@ -55,19 +58,7 @@ class SameOutputTest {
     List<String> ours = runWithoutRocksDb(application, format);
 
     assertThat(kafkas).hasSizeGreaterThan(50);
-    if (application.equals("hopping on close") || application.equals("tumbling on close")) {
-      // Windows that close together come key by key, as Kafka's cache needs them.
-      Answers.assertSame(byKey(ours), byKey(kafkas));
-    } else {
-      Answers.assertSame(ours, kafkas);
-    }
-  }
-
-  /** The sort is stable, and so keeps the order of each key's windows. */
-  private static List<String> byKey(List<String> output) {
-    return output.stream()
-        .sorted(Comparator.comparing(line -> line.substring(0, line.indexOf('@'))))
-        .toList();
+    Answers.assertSame(ours, kafkas);
   }
 
   @SuppressWarnings("unchecked")

@@ -19,7 +19,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.kstream.EmitStrategy;
-import org.apache.kafka.streams.kstream.Window;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.kstream.internals.SessionWindow;
 import org.apache.kafka.streams.query.MultiVersionedKeyQuery;
@@ -29,6 +28,7 @@ import org.apache.kafka.streams.query.WindowRangeQuery;
 import org.apache.kafka.streams.state.BuiltInDslStoreSuppliers;
 import org.apache.kafka.streams.state.DslSessionParams;
 import org.apache.kafka.streams.state.DslStoreSuppliers;
+import org.apache.kafka.streams.state.DslWindowParams;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.SessionStore;
 import org.apache.kafka.streams.state.Stores;
@@ -142,6 +142,26 @@ class SameWindowsTest {
         });
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  @SuppressWarnings("deprecation") // The one constructor that every version has.
+  void windowsThatAreEmittedOnCloseAgree(boolean isSliding) {
+    DslWindowParams params =
+        new DslWindowParams(
+            "rows", RETENTION, SIZE, false, EmitStrategy.onWindowClose(), isSliding, true);
+    compare(
+        TODAY,
+        run -> {
+          DslStoreSuppliers engine =
+              run.isOurs ? new BloomeryDslStoreSuppliers() : BuiltInDslStoreSuppliers.ROCKS_DB;
+          WindowStore<Bytes, byte[]> store = run.task.open(engine.windowStore(params));
+          for (int step = 0; step < STEPS; step++) {
+            windowStep(run, store);
+          }
+          store.close();
+        });
+  }
+
   private static void windowStep(Run run, WindowStore<Bytes, byte[]> store) {
     Bytes key = run.key();
     long from = run.time();
@@ -208,14 +228,6 @@ class SameWindowsTest {
         });
   }
 
-  /** Sessions with the same start and end may come in any order. */
-  private static String inTimeOrder(KeyValueIterator<Windowed<Bytes>, byte[]> sessions) {
-    List<Window> order = new ArrayList<>();
-    return rows(sessions, session -> order.add(session.window())).stream().sorted().toList()
-        + " "
-        + order;
-  }
-
   private static void sessionStep(
       Run run, SessionStore<Bytes, byte[]> store, boolean emitsOnClose) {
     Bytes key = run.key();
@@ -233,10 +245,7 @@ class SameWindowsTest {
       case 5 -> run.add(operation, ask(store, WindowRangeQuery.withKey(key)));
       case 6 ->
           run.add(
-              operation,
-              emitsOnClose
-                  ? inTimeOrder(store.findSessions(end, later))
-                  : store.backwardFetch(key));
+              operation, emitsOnClose ? store.findSessions(end, later) : store.backwardFetch(key));
       case 7 -> store.remove(session);
       case 8 ->
           run.task.restore(

@@ -115,6 +115,7 @@ class SegmentedStoreTest {
     }
     store.put(key("a"), bytes("late"), TODAY);
     assertThat(task.metric("dropped-records-total")).isEqualTo(1);
+    store.commit(Map.of(CHANGELOG, 0L));
     store.close();
 
     // An hour, the rest of its oldest segment of half an hour, each twice, and the commit record.
@@ -200,14 +201,15 @@ class SegmentedStoreTest {
     String segment = "13bd84c0";
     String start = segment + "020261020301" + time.substring(2);
     String window = start + "0" + "00000000";
-    String byTime = "02" + time + "0" + "00000000" + "006101" + time + "0" + "00000000";
+    String byTime = "03" + time + "0" + "006101" + "00000000";
+    String absent = "ffffffff";
     assertThat(stored("rows"))
         .containsExactly(
             record("PLAIN windows in segments of 1800000 ms and by time"),
             byTime + "=77",
             window + "=77",
-            "200000000000000000=" + window,
-            "200000000000000002=" + byTime);
+            "210000000000000000=00000015" + window + absent + "00000010" + byTime + absent,
+            "210000000000000001=");
     assertThat(stored("sessions"))
         .containsExactly(
             record("PLAIN sessions in segments of 1800000 ms"), start + "1" + time + "0=73");

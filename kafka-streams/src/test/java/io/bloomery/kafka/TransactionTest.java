@@ -5,6 +5,7 @@ import static io.bloomery.kafka.Task.CHANGELOG;
 import static io.bloomery.kafka.Task.bytes;
 import static io.bloomery.kafka.Task.key;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,22 +27,31 @@ import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
 import org.apache.kafka.streams.state.WindowStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Transactional stores under exactly-once come back as they were at their last commit. */
+/**
+ * A store comes back as it was at its last commit: a transactional one under exactly-once, and any
+ * with a changelog under at-least-once.
+ */
+@ParameterizedClass
+@ValueSource(booleans = {true, false})
 class TransactionTest {
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
   @TempDir Path folder;
 
-  private static Task task(Path folder) {
+  @Parameter boolean isExactlyOnce;
+
+  private Task task(Path folder) {
     return new Task(
         folder,
         "processing.guarantee",
-        "exactly_once_v2",
+        isExactlyOnce ? "exactly_once_v2" : "at_least_once",
         "enable.transactional.statestores",
-        true);
+        isExactlyOnce);
   }
 
   @Test
@@ -52,6 +62,9 @@ class TransactionTest {
     for (long offset = 0; offset < 4; offset++) {
       for (int write = 0; write < 5; write++) {
         store.put(key("row" + random.nextInt(4)), Answers.value(random));
+        if (write % 2 == 0) {
+          store.all().close(); // A scan sends the waiting rows to the log.
+        }
       }
       if (offset < 3) {
         store.commit(Map.of(CHANGELOG, offset));
@@ -84,6 +97,7 @@ class TransactionTest {
     store.commit(Map.of(CHANGELOG, 0L));
     for (String name : List.of("a", "b", "a", "b")) {
       store.put(key(name), bytes("aborted"));
+      store.all().close();
     }
     store.close();
     Path log = Path.of("bloomery/rows/store/000001.log");
@@ -108,15 +122,9 @@ class TransactionTest {
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void anAbortedTransactionOfManyMemtablesIsUndone(boolean hasChangelog) {
-    Task task =
-        new Task(
-            folder,
-            "processing.guarantee",
-            "exactly_once_v2",
-            "enable.transactional.statestores",
-            true,
-            "bloomery.memtable.bytes",
-            20_000);
+    assumeTrue(isExactlyOnce || hasChangelog);
+    Task task = task(folder);
+    task.overrides.put("bloomery.memtable.bytes", 20_000);
     task.hasChangelog = hasChangelog;
     Random random = new Random(2);
     KeyValueStore<Bytes, byte[]> store = task.open();
@@ -127,9 +135,13 @@ class TransactionTest {
       store.commit(hasChangelog ? Map.of(CHANGELOG, round) : Map.of());
       String committed = show(store.all());
       for (int write = 0; write < 2000; write++) {
-        store.put(Answers.key(random), Answers.value(random));
+        Bytes key = Answers.key(random);
+        store.get(random.nextBoolean() ? key : Answers.key(random));
+        store.put(key, Answers.value(random));
       }
-      assertThat(show(store.readOnly(IsolationLevel.READ_COMMITTED).all())).isEqualTo(committed);
+      if (isExactlyOnce) {
+        assertThat(show(store.readOnly(IsolationLevel.READ_COMMITTED).all())).isEqualTo(committed);
+      }
       store.close();
       store = task.open();
       assertThat(show(store.all())).isNotEmpty().isEqualTo(committed);
@@ -145,7 +157,8 @@ class TransactionTest {
       store.put(key("a"), bytes("old"), 0);
       store.commit(Map.of(CHANGELOG, 0L));
       store.put(key("a"), bytes("new"), 600_000);
-      assertThat(store.readOnly(IsolationLevel.READ_COMMITTED).fetch(key("a"), 600_000)).isNull();
+      assertThat(store.readOnly(IsolationLevel.READ_COMMITTED).fetch(key("a"), 600_000) == null)
+          .isEqualTo(isExactlyOnce);
       if (commits) {
         store.commit(Map.of(CHANGELOG, 1L));
       }
@@ -156,5 +169,61 @@ class TransactionTest {
           .isEqualTo(commits ? "600000=" + show(bytes("new")) : "0=" + show(bytes("old")));
       store.close();
     }
+  }
+
+  @Test
+  void aLongTransactionIsKeptOnceItIsCommitted() {
+    KeyValueStore<Bytes, byte[]> store = task(folder).open();
+    for (int row = 0; row < 40_000; row++) {
+      store.put(key("row" + row), bytes("kept"));
+    }
+    store.commit(Map.of(CHANGELOG, 0L));
+    store.put(key("row0"), bytes("aborted"));
+    store.close();
+
+    store = task(folder).open();
+    assertThat(Answers.rows(store.all(), any -> true))
+        .hasSize(40_000)
+        .allMatch(row -> row.endsWith(show(bytes("kept"))));
+    store.close();
+  }
+
+  @Test
+  void largeValuesComeBackAndArraysStayTheCallers() {
+    byte[] large = new byte[300_000];
+    Arrays.fill(large, (byte) 7);
+    KeyValueStore<Bytes, byte[]> store = task(folder).open();
+    byte[] small = bytes("small");
+    store.put(key("a"), small);
+    small[0] = 0;
+    store.get(key("a"))[1] = 0;
+    store.put(key("b"), large);
+    store.commit(Map.of(CHANGELOG, 0L));
+    store.get(key("a"))[2] = 0;
+    store.put(key("a"), large);
+    store.put(key("c"), bytes("aborted"));
+    store.delete(key("b"));
+    store.close();
+
+    store = task(folder).open();
+    assertThat(store.get(key("a"))).isEqualTo(bytes("small"));
+    assertThat(store.get(key("b"))).isEqualTo(large);
+    assertThat(store.get(key("c"))).isNull();
+    store.close();
+  }
+
+  /** The store also syncs by itself, once a second. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void onlyAStoreWithNoChangelogSyncsEachCommit(boolean hasChangelog) throws IOException {
+    Task task = task(folder);
+    task.hasChangelog = hasChangelog;
+    KeyValueStore<Bytes, byte[]> store = task.open();
+    for (long offset = 0; offset < 100; offset++) {
+      store.put(key("a"), bytes("" + offset));
+      task.commit(store, offset);
+    }
+    assertThat(task.metric("log-syncs-total") >= 100).isEqualTo(!hasChangelog);
+    store.close();
   }
 }

@@ -33,6 +33,9 @@ public final class KafkaVersion {
   private static final boolean HAS_TRANSACTIONS =
       hasMethod(StateStore.class, "approximateNumUncommittedBytes");
 
+  /** New in 4.4. */
+  private static final boolean ASKS_RETENTION = hasClass("state.internals.WithRetentionPeriod");
+
   private KafkaVersion() {}
 
   /** Throws a {@link StreamsException} that names a version which is too old. */
@@ -53,6 +56,13 @@ public final class KafkaVersion {
   /** Returns false if Kafka keeps the changelog offsets itself, in a file for each task. */
   public static boolean storesKeepOffsets() {
     return STORES_KEEP_OFFSETS;
+  }
+
+  /**
+   * Returns whether Kafka asks a store for its retention, to leave out of a restore what is older.
+   */
+  public static boolean asksRetention() {
+    return ASKS_RETENTION;
   }
 
   /** Returns whether Kafka commits each store after each transaction. */

@@ -15,12 +15,13 @@ public final class Keys {
 
   private static final byte COMMIT_RECORD = 0;
   private static final byte ROW = 1;
-  static final byte TIME_ORDER = 2;
+  static final byte TIME_ORDER = 3;
 
   /** The first of the tags of segments, which also say how long a segment's number is. */
   static final byte SEGMENT = 0x10;
 
-  private static final byte UNDO = 0x20;
+  private static final byte END_OF_DATA = 0x20;
+  private static final byte UNDO = 0x21;
 
   private Keys() {}
 
@@ -30,7 +31,7 @@ public final class Keys {
 
   /** Returns the range of all that Kafka has put, in a store of any kind. */
   public static KeyRange data() {
-    return KeyRange.between(new byte[] {ROW}, new byte[] {UNDO});
+    return KeyRange.between(new byte[] {ROW}, new byte[] {END_OF_DATA});
   }
 
   /** Returns the key of an entry of the undo log, whose entries are numbered from 0. */

@@ -2,7 +2,6 @@ package io.bloomery.kafka.internal.keys;
 
 import io.bloomery.options.KeyRange;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * The keys of a second copy of a store's rows, which is sorted by time. Emit-on-close asks for the
@@ -11,20 +10,38 @@ import java.util.Arrays;
 public final class TimeOrder {
   private TimeOrder() {}
 
-  /** Returns the tag, the time and the tail, and then the whole key. */
-  public static byte[] encode(TimedKey key) {
+  /**
+   * Returns the tag and then the parts of the key, in the order by which Kafka emits them: a
+   * window's start, key and number, or a session's end, start and key.
+   */
+  public static byte[] encode(TimedKey key, StoreKind kind) {
     byte[] bytes = key.bytes();
-    int suffix = bytes.length - key.keyLength();
-    return ByteBuffer.allocate(Keys.TAG_BYTES + suffix + bytes.length)
+    int times = timeBytes(kind);
+    int rest = key.keyLength() + times;
+    return ByteBuffer.allocate(Keys.TAG_BYTES + bytes.length)
         .put(Keys.TIME_ORDER)
-        .put(bytes, key.keyLength(), suffix)
-        .put(bytes)
+        .put(bytes, key.keyLength(), times)
+        .put(bytes, 0, key.keyLength())
+        .put(bytes, rest, bytes.length - rest)
         .array();
   }
 
-  public static TimedKey decode(byte[] stored, int tailBytes) {
-    int start = Keys.TAG_BYTES + Long.BYTES + tailBytes;
-    return new TimedKey(Arrays.copyOfRange(stored, start, stored.length), tailBytes);
+  public static TimedKey decode(byte[] stored, StoreKind kind) {
+    int length = stored.length - Keys.TAG_BYTES;
+    int times = timeBytes(kind);
+    int keyLength = length - Long.BYTES - kind.tailBytes();
+    int rest = Keys.TAG_BYTES + times + keyLength;
+    return new TimedKey(
+        ByteBuffer.allocate(length)
+            .put(stored, Keys.TAG_BYTES + times, keyLength)
+            .put(stored, Keys.TAG_BYTES, times)
+            .put(stored, rest, stored.length - rest)
+            .array(),
+        kind.tailBytes());
+  }
+
+  private static int timeBytes(StoreKind kind) {
+    return kind == StoreKind.SESSIONS ? 2 * Long.BYTES : Long.BYTES;
   }
 
   /** Returns whether a stored key is of this copy. */

@@ -25,6 +25,10 @@ import org.apache.kafka.common.config.ConfigException;
  */
 public record Settings(Options options, SharedResources.Limits limits) {
   private static final String PREFIX = "bloomery.";
+
+  /** Each open store sets such a system property, and applications pass those on as settings. */
+  private static final String LOCKS = PREFIX + "lock.";
+
   private static final String FILTER = PREFIX + "filter";
   private static final String COMPRESSION = PREFIX + "compression";
   private static final String READ_MODE = PREFIX + "read.mode";
@@ -53,7 +57,7 @@ public record Settings(Options options, SharedResources.Limits limits) {
     long memtableBytes = 128 << 20;
     int threads = 2;
     for (String name : configs.keySet()) {
-      if (name.toLowerCase(Locale.ROOT).startsWith(PREFIX)) {
+      if (name.toLowerCase(Locale.ROOT).startsWith(PREFIX) && !name.startsWith(LOCKS)) {
         String text = String.valueOf(configs.get(name)).strip().toLowerCase(Locale.ROOT);
         try {
           switch (name) {

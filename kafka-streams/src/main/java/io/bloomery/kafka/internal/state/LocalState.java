@@ -1,11 +1,13 @@
 package io.bloomery.kafka.internal.state;
 
 import io.bloomery.Store;
+import io.bloomery.WriteBatch;
 import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.options.KeyRange;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.query.Position;
@@ -15,21 +17,19 @@ import org.jspecify.annotations.Nullable;
 public final class LocalState {
 
   private final Store store;
+  private final Role role;
+  private final UndoLog undoLog = new UndoLog();
   private final WriteBuffer buffer;
-  private final boolean keepsCommittedView;
-  private final @Nullable UndoLog undoLog;
-
   private CommitRecord record;
   private boolean isRecordStored;
   private boolean isRestoring;
+  private boolean hasWrites;
   private @Nullable CommittedRows committed;
 
-  LocalState(Store store, String format, boolean isTransactional, boolean isExactlyOnce)
-      throws IOException {
+  LocalState(Store store, String format, Role role) throws IOException {
     this.store = store;
-    this.buffer = new WriteBuffer(store);
-    this.keepsCommittedView = isTransactional;
-    this.undoLog = isTransactional && isExactlyOnce ? new UndoLog(store) : null;
+    this.role = role;
+    this.buffer = new WriteBuffer(store, undoLog);
     byte[] stored = store.get(Keys.commitRecord());
     this.isRecordStored = stored != null;
     this.record = stored == null ? CommitRecord.blank(format) : CommitRecord.decode(stored);
@@ -40,6 +40,10 @@ public final class LocalState {
   Store store() {
     buffer.send();
     return store;
+  }
+
+  long estimatedKeys() {
+    return Math.max(0, store().stats().estimatedKeys() - undoLog.entries());
   }
 
   /** Returns the rows as they are now. */
@@ -68,58 +72,55 @@ public final class LocalState {
     } finally {
       isRestoring = false;
     }
+    buffer.send(); // A processor's write of one of these keys must find it in the store.
     renewCommittedView();
   }
 
   public void write(List<Row> rows) {
-    UndoLog undo = beforeWrite();
+    boolean isUndoable = beforeWrite();
     for (Row row : rows) {
-      if (undo != null) {
-        undo.remember(row.key(), buffer.batch());
-      }
-      buffer.add(row);
+      buffer.add(row, isUndoable);
     }
   }
 
   /** Deletes a range that will be neither read nor written again. */
   public void drop(KeyRange range) {
-    UndoLog undo = beforeWrite();
-    if (undo == null) {
-      store().deleteRange(range);
+    if (beforeWrite()) {
+      undoLog.dropAtCommit(range);
     } else {
-      undo.dropAtCommit(range);
+      buffer.send(batch -> batch.deleteRange(range));
     }
   }
 
   /**
-   * A write that a transaction may abort either goes through the undo log, which this returns, or
-   * marks the store as dirty.
+   * Returns whether the write is to be undoable. A processor's that is not makes the store dirty.
    */
-  private @Nullable UndoLog beforeWrite() {
-    boolean isDirty = !isRestoring && undoLog == null;
+  private boolean beforeWrite() {
+    boolean isDirty = !isRestoring && !role.undoesWrites();
     if (!isRecordStored || (isDirty && !record.isDirty())) {
-      save(isDirty ? record.dirty() : record);
+      save(isDirty ? record.dirty() : record, buffer::send);
     }
-    return isRestoring ? null : undoLog;
+    hasWrites = true;
+    return !isRestoring && role.undoesWrites();
   }
 
-  /** Returns once the offsets, and so all the rows before them, are durable. */
+  /** Makes the writes so far final. No crash keeps these offsets without those writes. */
   void commit(Map<TopicPartition, Long> offsets, Position position) {
     CommitRecord next = record.committed(offsets, position);
-    if (!isRecordStored || !next.equals(record) || (undoLog != null && !undoLog.isEmpty())) {
-      if (undoLog != null) {
-        undoLog.commit(buffer.batch());
-      }
-      save(next);
+    if (hasWrites || !isRecordStored || !next.equals(record)) {
+      save(next, buffer::commit);
+      hasWrites = false;
       renewCommittedView();
     }
-    store().sync(); // Rows may have been restored, though the record is the same.
+    if (role.syncsCommits()) {
+      store.sync();
+    }
   }
 
   /** Records offsets that Kafka has kept for this store, and commits nothing. */
   void noteOffsets(Map<TopicPartition, Long> offsets) {
     if (isRecordStored && !offsets.isEmpty()) {
-      save(record.withOffsets(offsets));
+      save(record.withOffsets(offsets), buffer::send);
     }
   }
 
@@ -129,10 +130,10 @@ public final class LocalState {
     }
   }
 
-  private void save(CommitRecord next) {
+  private void save(CommitRecord next, Consumer<Consumer<WriteBatch>> withWaitingRows) {
     // The deletion keeps each rewrite from counting as one more key in the store's estimate.
-    buffer.batch().delete(Keys.commitRecord()).put(Keys.commitRecord(), next.encode());
-    buffer.send();
+    withWaitingRows.accept(
+        batch -> batch.delete(Keys.commitRecord()).put(Keys.commitRecord(), next.encode()));
     record = next;
     isRecordStored = true;
   }
@@ -141,6 +142,6 @@ public final class LocalState {
     if (committed != null) {
       committed.snapshot().close();
     }
-    committed = keepsCommittedView ? new CommittedRows(store().snapshot()) : null;
+    committed = role.isTransactional() ? new CommittedRows(store().snapshot()) : null;
   }
 }

@@ -13,4 +13,13 @@ public record Row(byte[] key, byte @Nullable [] value) {
       batch.put(key, value);
     }
   }
+
+  int valueBytes() {
+    return value == null ? 0 : value.length;
+  }
+
+  /** Returns a row that no change to this one's value reaches. */
+  Row copy() {
+    return value == null ? this : new Row(key, value.clone());
+  }
 }

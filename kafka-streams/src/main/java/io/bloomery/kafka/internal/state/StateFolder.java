@@ -1,10 +1,12 @@
 package io.bloomery.kafka.internal.state;
 
+import static io.bloomery.kafka.internal.state.TaskCheckpoint.knowsOffset;
+
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.error.CorruptionException;
-import io.bloomery.kafka.internal.compat.KafkaVersion;
 import io.bloomery.kafka.internal.keys.Keys;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,10 +16,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.ProcessorStateException;
 import org.apache.kafka.streams.processor.StateStoreContext;
-import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.jspecify.annotations.Nullable;
 
 /** One store's place in a task's directory, and whether what is found there can be trusted. */
@@ -28,44 +28,35 @@ final class StateFolder {
   /** While this file exists, the store is not to be opened. It makes a deletion atomic too. */
   private final Path discardMark;
 
-  /** Where Kafka's own window or session store of this name would be. */
-  private final Path kafkasSegments;
-
-  private final boolean replacesKafkas;
-  private final TaskCheckpoint checkpoint;
+  private final StoreKind kind;
   private final String format;
-  private final boolean hasChangelog;
-  private final boolean isExactlyOnce;
+  private final Role role;
+  private final KafkasFiles kafkas;
+  private final TaskCheckpoint checkpoint;
+  private final WayBack wayBack;
 
-  StateFolder(String name, String format, StateStoreContext context) {
+  StateFolder(String name, StoreKind kind, String format, StateStoreContext context) {
     Path task = context.stateDir().toPath();
-    this.store = task.resolve("bloomery").resolve(name).resolve("store");
-    this.discardMark = store.resolveSibling("DISCARD");
-    this.kafkasSegments = task.resolve(name);
-    this.replacesKafkas =
-        hasKafkasSegments() || Files.isDirectory(task.resolve("rocksdb").resolve(name));
+    Path ours = task.resolve("bloomery").resolve(name);
+    this.store = ours.resolve("store");
+    this.discardMark = ours.resolve("DISCARD");
+    this.kind = kind;
     this.format = format;
-    // Kafka's public API does not say.
-    String changelog =
-        context instanceof InternalProcessorContext<?, ?> internal
-            ? internal.changelogFor(name)
-            : null;
-    this.hasChangelog = changelog != null;
-    this.checkpoint = new TaskCheckpoint(context, changelog);
-    // A global store is written outside any transaction.
-    this.isExactlyOnce =
-        !TaskCheckpoint.isGlobal(context)
-            && StreamsConfig.EXACTLY_ONCE_V2.equals(
-                context.appConfigs().get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG));
+    this.role = Role.of(name, context);
+    this.kafkas = new KafkasFiles(task, ours, name, kind);
+    this.checkpoint = new TaskCheckpoint(task, role);
+    this.wayBack = new WayBack(name, role, context.appConfigs(), kafkas, checkpoint);
   }
 
-  /** Opens the store as it was last committed, or an empty one that Kafka will restore. */
-  LocalState open(Options options, boolean isTransactional) throws IOException {
+  WayBack wayBack() {
+    return wayBack;
+  }
+
+  /** Opens the store as it was last committed, or an empty one. Call {@link #takeOver} next. */
+  LocalState open(Options options) throws IOException {
     Store opened = openTrusted(options);
     try {
-      LocalState state = new LocalState(opened, format, isTransactional, isExactlyOnce);
-      checkpoint.write(state.isBlank() ? Map.of() : offsetsOf(state.lastCommit()));
-      return state;
+      return new LocalState(opened, format, role);
     } catch (IOException | RuntimeException e) {
       opened.close();
       throw e;
@@ -73,13 +64,46 @@ final class StateFolder {
   }
 
   /**
-   * Closes the store. It takes a copy of offsets that Kafka keeps, which another store could move.
+   * Takes the place of Kafka's own store. Where Kafka will not restore that one's rows, {@code
+   * copy} must put and commit them.
    */
+  void takeOver(LocalState state, Runnable copy) throws IOException {
+    boolean isRestored =
+        role.hasChangelog() && !(role.areOffsetsReadFirst() && knowsOffset(checkpoint.read()));
+    if (state.isBlank() && !isRestored && kafkas.haveRows()) {
+      mark(); // A copy that is cut short starts again.
+      try {
+        copy.run();
+      } catch (UnsupportedOperationException e) {
+        requireChangelogFor("Kafka has no way to list the rows of this kind of store", e);
+      } catch (NoClassDefFoundError e) {
+        requireChangelogFor("RocksDB must be on the class path to copy them", e);
+      }
+      unmark();
+    }
+    wayBack.open(state.isBlank() ? Map.of() : offsetsOf(state.lastCommit()));
+  }
+
+  private void requireChangelogFor(String obstacle, Throwable cause) throws IOException {
+    if (!role.hasChangelog()) {
+      unmark();
+      throw new IOException(
+          "it has no changelog, its rows are in RocksDB's files, and "
+              + obstacle
+              + "; go back to RocksDB, or to start without them delete "
+              + kafkas.folder(),
+          cause);
+    }
+  }
+
+  /** Kafka would take the offset of a global store as it is, and ask its topic for it. */
+  boolean replacesKafkas() {
+    return !role.isGlobal() && kafkas.wereSetAside();
+  }
+
   void close(LocalState state) throws IOException {
     try {
-      if (!KafkaVersion.storesKeepOffsets()) {
-        state.noteOffsets(checkpoint.read());
-      }
+      wayBack.afterCheckpoint(state);
     } finally {
       state.close();
     }
@@ -87,8 +111,21 @@ final class StateFolder {
 
   private Store openTrusted(Options options) throws IOException {
     if (Files.exists(discardMark)) {
-      requireChangelog("it was found damaged, or was being discarded");
+      if (!kafkas.haveRows()) {
+        requireChangelog("it was found damaged, or was being discarded");
+      }
       return startAgain(options, "it is marked to be discarded");
+    }
+    if (kafkas.areNewer()) {
+      if (!role.hasChangelog()) {
+        throw new IOException(
+            "it has no changelog, and RocksDB has since stored other rows under its name; to keep"
+                + " these delete "
+                + kafkas.folder()
+                + ", or to keep RocksDB's delete "
+                + store.getParent());
+      }
+      return startAgain(options, "RocksDB has kept this store since");
     }
     String objection;
     try {
@@ -121,13 +158,13 @@ final class StateFolder {
       requireChangelog(objection);
       return objection;
     }
-    // Kafka 4.2 and older keep a store with no changelog as it is, since nothing could restore it.
-    if (record.isDirty() && isExactlyOnce && (hasChangelog || KafkaVersion.storesKeepOffsets())) {
-      return "it has writes of a transaction that may have been aborted";
+    if (record.isDirty() && !role.keepsDirtyStore()) {
+      return "it has writes since its last commit, which cannot be undone";
     }
+    Format2.upgrade(opened, kind);
     UndoLog.rollBack(opened);
     // A restore from the start would not remove rows whose deletions Kafka has compacted away.
-    return hasChangelog && !knowsOffset(offsetsOf(record)) && hasRows(opened)
+    return role.hasChangelog() && !knowsOffset(offsetsOf(record)) && hasRows(opened)
         ? "it has rows and no changelog offset"
         : null;
   }
@@ -137,41 +174,14 @@ final class StateFolder {
     return knowsOffset(record.offsets()) ? record.offsets() : checkpoint.read();
   }
 
-  /** Kafka commits a negative offset when it knows of none. */
-  private static boolean knowsOffset(Map<TopicPartition, Long> offsets) {
-    return offsets.values().stream().anyMatch(offset -> offset >= 0);
-  }
-
   private static boolean hasRows(Store opened) {
     try (Cursor rows = opened.scan(Keys.data())) {
       return rows.next();
     }
   }
 
-  /** Returns whether one of Kafka's stores had left its files under this name, at the open. */
-  boolean replacesKafkas() {
-    return replacesKafkas;
-  }
-
-  /** Returns whether the files of a window or session store of Kafka's are still in their place. */
-  boolean hasKafkasSegments() {
-    return Files.isDirectory(kafkasSegments) && !store.startsWith(kafkasSegments);
-  }
-
-  boolean hasChangelog() {
-    return hasChangelog;
-  }
-
-  /** Moves those files away, so that they are never taken for the latest rows again. */
-  void setKafkasAside() throws IOException {
-    Path aside = store.resolveSibling("replaced");
-    Utils.delete(aside.toFile());
-    Utils.atomicMoveWithFallback(kafkasSegments, aside);
-    Utils.flushDir(kafkasSegments.getParent());
-  }
-
   private void requireChangelog(String objection) throws IOException {
-    if (!hasChangelog) {
+    if (!role.hasChangelog()) {
       throw new IOException(
           objection
               + ", and it has no changelog to be restored from; repair or delete "
@@ -184,7 +194,7 @@ final class StateFolder {
     mark();
     Utils.delete(store.toFile());
     Utils.flushDir(discardMark.getParent());
-    Files.delete(discardMark);
+    unmark();
     return Store.open(store, options);
   }
 
@@ -193,11 +203,16 @@ final class StateFolder {
     Utils.flushDir(discardMark.getParent());
   }
 
+  private void unmark() throws IOException {
+    Files.delete(discardMark);
+    Utils.flushDir(discardMark.getParent());
+  }
+
   /** Puts a failure into Kafka's terms. After damage, the next open starts again if it can. */
   ProcessorStateException failure(Exception cause) {
     String message = "The Bloomery store in " + store + " failed: " + cause.getMessage();
     ProcessorStateException failure = new ProcessorStateException(message, cause);
-    if (hasChangelog
+    if (role.hasChangelog()
         && Stream.<Throwable>iterate(cause, Objects::nonNull, Throwable::getCause)
             .anyMatch(CorruptionException.class::isInstance)) {
       try {

@@ -28,7 +28,14 @@ public final class StoreMetrics {
     this.metrics = context.metrics();
     this.sensor =
         metrics.addSensor(SCOPE + "." + context.taskId() + "." + name, Sensor.RecordingLevel.INFO);
-    this.tags = Map.of("task-id", context.taskId().toString(), SCOPE + "-state-id", name);
+    this.tags =
+        Map.of(
+            "thread-id",
+            Thread.currentThread().getName(),
+            "task-id",
+            context.taskId().toString(),
+            SCOPE + "-state-id",
+            name);
     this.store = store;
     add("gets-total", "Lookups of one key", Stats::gets);
     add("filter-checks-total", "Questions to a table's filter", Stats::filterChecks);
@@ -41,6 +48,25 @@ public final class StoreMetrics {
     add("block-reads-total", "Blocks read from files", Stats::blockReads);
     add("bytes-read-total", "The bytes of those blocks", Stats::bytesRead);
     add("write-stalls-total", "Writes that waited for a flush or a compaction", Stats::stalls);
+    add("write-stall-time-ns-total", "The time that they waited", Stats::stallNanos);
+    add("log-syncs-total", "Syncs of the write-ahead log", Stats::logSyncs);
+    add(
+        "background-failures-total",
+        "Flushes and compactions that failed",
+        Stats::backgroundFailures);
+    add(
+        "write-failed",
+        "1 while writes are refused, or else 0",
+        stats -> stats.writeFailure().isPresent() ? 1 : 0);
+    add("damaged-tables", "Tables that were found damaged", stats -> stats.damagedTables().size());
+    add(
+        "background-work-pending",
+        "1 while a flush or a compaction is running or due, or else 0",
+        stats -> stats.backgroundWorkPending() ? 1 : 0);
+    add("estimated-keys", "Stored keys, roughly", Stats::estimatedKeys);
+    add("open-cursors", "Scans that are not closed", Stats::openCursors);
+    add("cursor-bytes", "Memory that only those scans hold", Stats::cursorBytes);
+    add("disk-bytes", "All files, with the logs", Stats::diskBytes);
     add("filter-bytes", "Filters in memory", Stats::filterBytes);
     add("index-bytes", "Indexes in memory", Stats::indexBytes);
     add("memtable-bytes", "Memtables in memory", Stats::memtableBytes);

@@ -1,14 +1,15 @@
 package io.bloomery.kafka.internal.state;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.kafka.internal.compat.KafkaVersion;
-import io.bloomery.kafka.internal.keys.Keys;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.settings.Settings;
 import io.bloomery.kafka.internal.settings.SharedResources;
 import java.io.IOException;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one of Kafka's stores, of any kind. The task's thread writes and any thread may
- * query; they take turns, so that an answer and its position agree. Kafka may open it again after a
- * close. Every failure leaves here as one of Kafka's exceptions.
+ * query; they take turns, so that an answer and its position agree. A scan takes a turn only to
+ * begin. Kafka may open it again after a close. Every failure leaves here as one of Kafka's
+ * exceptions.
  */
 public final class TaskState {
   /** What exists between an open and its close. */
@@ -33,16 +35,16 @@ public final class TaskState {
       SharedResources shared) {}
 
   private final String name;
+  private final StoreKind kind;
   private final String format;
-  private final boolean hasSegments;
   private volatile @Nullable Opened opened;
   private volatile Position position = Position.emptyPosition();
 
   /** Files that were written under another {@code format} are never served. */
-  public TaskState(String name, String format, boolean hasSegments) {
+  public TaskState(String name, StoreKind kind, String format) {
     this.name = name;
+    this.kind = kind;
     this.format = format;
-    this.hasSegments = hasSegments;
   }
 
   public String name() {
@@ -54,15 +56,14 @@ public final class TaskState {
   }
 
   public synchronized void open(StateStoreContext context) {
-    Map<String, Object> configs = context.appConfigs();
-    Settings settings = Settings.of(configs);
-    StateFolder folder = new StateFolder(name, format, context);
+    Settings settings = Settings.of(context.appConfigs());
+    StateFolder folder = new StateFolder(name, kind, format, context);
     SharedResources shared = settings.acquireShared();
     try {
       LocalState state =
           folder.open(
-              shared.addTo(hasSegments ? settings.forSegments() : settings.options()),
-              KafkaVersion.hasTransactionalStores(configs));
+              shared.addTo(
+                  kind == StoreKind.KEY_VALUES ? settings.options() : settings.forSegments()));
       position = state.lastCommit().position().copy();
       opened =
           new Opened(
@@ -84,34 +85,62 @@ public final class TaskState {
     return now;
   }
 
-  private synchronized <T extends @Nullable Object> T use(Function<LocalState, T> work) {
+  private interface Work<T extends @Nullable Object> {
+    T on(Opened now) throws IOException;
+  }
+
+  private interface Step {
+    void on(Opened now) throws IOException;
+  }
+
+  private <T extends @Nullable Object> T use(Work<T> work) {
     Opened now = opened();
     try {
-      return work.apply(now.state);
-    } catch (StoreException | IllegalArgumentException e) {
-      throw now.folder.failure(e);
+      return work.on(now);
+    } catch (IOException | StoreException | IllegalArgumentException e) {
+      throw now == opened
+          ? now.folder.failure(e)
+          : new InvalidStateStoreException("Store " + name + " was closed", e);
     }
   }
 
-  private void run(Consumer<LocalState> work) {
+  private synchronized void run(Step step) {
     use(
-        state -> {
-          work.accept(state);
-          return state;
+        now -> {
+          step.on(now);
+          return now;
         });
   }
 
-  public <T extends @Nullable Object> T read(IsolationLevel level, Function<Rows, T> read) {
-    return use(state -> read.apply(state.rows(level)));
+  public synchronized <T extends @Nullable Object> T read(
+      IsolationLevel level, Function<Rows, T> read) {
+    return use(now -> read.apply(now.state.rows(level)));
   }
 
-  public long estimatedKeys() {
-    return use(state -> state.store().stats().estimatedKeys());
+  /** Moves a cursor that a read has opened. It has its own view, so the task need not wait. */
+  public boolean advance(BooleanSupplier move) {
+    try {
+      return use(now -> move.getAsBoolean());
+    } catch (IllegalStateException closedMeanwhile) {
+      throw new InvalidStateStoreException("Store " + name + " was closed", closedMeanwhile);
+    }
+  }
+
+  public synchronized long estimatedKeys() {
+    return use(now -> now.state.estimatedKeys());
+  }
+
+  private void change(Consumer<LocalState> writes) {
+    run(
+        now -> {
+          now.folder.wayBack().afterCheckpoint(now.state);
+          writes.accept(now.state);
+        });
   }
 
   /** Runs a processor's writes, and moves the position to the record that it is processing. */
   public synchronized void write(Consumer<LocalState> writes) {
-    run(writes);
+    change(writes);
     RecordMetadata input = opened().context.recordMetadata().orElse(null);
     if (input != null && input.topic() != null) {
       position.withComponent(input.topic(), input.partition(), input.offset());
@@ -120,31 +149,30 @@ public final class TaskState {
 
   /** Runs the writes of changelog records. */
   public void restore(Consumer<LocalState> writes) {
-    run(state -> state.restore(() -> writes.accept(state)));
+    change(state -> state.restore(() -> writes.accept(state)));
   }
 
   /**
-   * If this store replaces one of Kafka's that has no changelog, empties it and runs {@code copy}.
-   * Kafka's files stay in place until the copy is durable, so one that is cut short starts again.
+   * Takes the place of Kafka's own store of this name. Where its rows have to be copied, {@code
+   * copy} writes them and returns their position.
    */
-  public synchronized void takeOverFromKafkas(Runnable copy) {
-    StateFolder folder = opened().folder;
-    if (folder.hasKafkasSegments()) {
-      if (!folder.hasChangelog()) {
-        restore(state -> state.drop(Keys.data()));
-        copy.run();
-        commit(Map.of());
-      }
-      try {
-        folder.setKafkasAside();
-      } catch (IOException e) {
-        throw folder.failure(e);
-      }
-    }
+  public void takeOver(Supplier<Position> copy) {
+    run(
+        now ->
+            now.folder.takeOver(
+                now.state,
+                () -> {
+                  now.state.restore(() -> position.merge(copy.get()));
+                  now.state.commit(Map.of(), position);
+                }));
+  }
+
+  public void beforeCheckpoint() {
+    run(now -> now.folder.wayBack().beforeCheckpoint());
   }
 
   public void commit(Map<TopicPartition, Long> changelogOffsets) {
-    run(state -> state.commit(changelogOffsets, position));
+    run(now -> now.state.commit(changelogOffsets, position));
   }
 
   /**

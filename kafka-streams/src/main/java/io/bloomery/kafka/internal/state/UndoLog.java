@@ -5,64 +5,75 @@ import io.bloomery.Store;
 import io.bloomery.WriteBatch;
 import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.options.KeyRange;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.LongStream;
 
 /**
- * What each write since the last commit replaced, stored beside the rows. After a crash or an
+ * What the writes since the last commit replaced, stored beside the rows. After a crash or an
  * aborted transaction it takes the store back to that commit, so Kafka restores only from there.
  *
- * <p>A write has two numbers. The even one holds its key, and the odd one the old value, if there
- * was one. The log takes no heap, however long a transaction is.
+ * <p>Each batch of writes has two entries. The even one lists its keys, with the lengths of their
+ * old values. The odd one has those values, apart since one of them can fill an entry. The log
+ * takes no heap, however long a transaction is.
  */
 final class UndoLog {
-  private final Store store;
-  private final List<KeyRange> expired = new ArrayList<>();
-  private long first;
-  private long next;
+  private static final int ABSENT = -1;
 
-  UndoLog(Store store) {
-    this.store = store;
-  }
+  /** Range deletions slow every read until they are merged away, so a short log goes without. */
+  private static final int MAX_SINGLE_DELETIONS = 1000;
+
+  private static final KeyRange ALL = KeyRange.between(Keys.undo(0), Keys.undo(Long.MAX_VALUE));
+
+  private final List<KeyRange> expired = new ArrayList<>();
+  private long entries;
 
   /**
-   * Undoes what a store's log holds, newest first. If this is cut short, doing it again gives the
-   * same rows.
+   * Undoes what a store's log holds, newest first. Each step deletes its own entries, so a rollback
+   * that is cut short goes on where it was.
    */
   static void rollBack(Store store) {
-    KeyRange all = KeyRange.between(Keys.undo(0), Keys.undo(Long.MAX_VALUE));
-    boolean hasEntries = false;
-    try (Cursor entries = store.scan(all.reversed())) {
-      byte[] oldValue = null;
-      while (entries.next()) {
-        hasEntries = true;
-        byte[] number = entries.key();
-        if (number[number.length - 1] % 2 != 0) {
-          oldValue = entries.value();
-        } else {
-          WriteBatch undo = new WriteBatch();
-          new Row(entries.value(), oldValue).addTo(undo);
-          store.write(undo);
-          oldValue = null;
+    try (Cursor log = store.scan(ALL.reversed())) {
+      while (log.next()) {
+        WriteBatch step = new WriteBatch().delete(log.key());
+        ByteBuffer values = ByteBuffer.wrap(log.value());
+        log.next();
+        ByteBuffer keys = ByteBuffer.wrap(log.value());
+        while (keys.hasRemaining()) {
+          byte[] key = take(keys, keys.getInt());
+          int length = keys.getInt();
+          new Row(key, length == ABSENT ? null : take(values, length)).addTo(step);
         }
+        store.write(step.delete(log.key()));
       }
-    }
-    if (hasEntries) {
-      store.deleteRange(all);
     }
   }
 
-  /**
-   * Adds how to undo a write to the batch that makes it. If that batch has the key already, both
-   * entries hold the same old value, which does no harm.
-   */
-  void remember(byte[] key, WriteBatch batch) {
-    byte[] oldValue = store.get(key);
-    batch.put(Keys.undo(next), key);
-    if (oldValue != null) {
-      batch.put(Keys.undo(next + 1), oldValue);
+  private static byte[] take(ByteBuffer from, int length) {
+    byte[] bytes = new byte[length];
+    from.get(bytes);
+    return bytes;
+  }
+
+  /** Adds the rows that a batch replaces to that same batch. */
+  void append(List<Row> replaced, WriteBatch batch) {
+    int keyBytes = 0;
+    int valueBytes = 0;
+    for (Row row : replaced) {
+      keyBytes += 2 * Integer.BYTES + row.key().length;
+      valueBytes += row.valueBytes();
     }
-    next += 2;
+    ByteBuffer keys = ByteBuffer.allocate(keyBytes);
+    ByteBuffer values = ByteBuffer.allocate(valueBytes);
+    for (Row row : replaced) {
+      byte[] value = row.value();
+      keys.putInt(row.key().length).put(row.key()).putInt(value == null ? ABSENT : value.length);
+      if (value != null) {
+        values.put(value);
+      }
+    }
+    batch.put(Keys.undo(entries++), keys.array()).put(Keys.undo(entries++), values.array());
   }
 
   /** The deletion of a range cannot be undone, so it waits for the commit. */
@@ -70,15 +81,24 @@ final class UndoLog {
     expired.add(range);
   }
 
-  boolean isEmpty() {
-    return first == next && expired.isEmpty();
+  long entries() {
+    return entries;
   }
 
-  /** Adds the end of the transaction to the batch that commits it. */
-  void commit(WriteBatch batch) {
-    batch.deleteRange(KeyRange.between(Keys.undo(first), Keys.undo(next)));
+  /**
+   * Adds the end of the log to the batch of a commit. Once that is written, call {@link #clear}.
+   */
+  void erase(WriteBatch batch) {
+    if (entries > MAX_SINGLE_DELETIONS) {
+      batch.deleteRange(ALL);
+    } else {
+      LongStream.range(0, entries).forEach(number -> batch.delete(Keys.undo(number)));
+    }
     expired.forEach(batch::deleteRange);
+  }
+
+  void clear() {
+    entries = 0;
     expired.clear();
-    first = next;
   }
 }

@@ -44,6 +44,13 @@ abstract class BytesStore implements StateStore {
   /** Gets ready once the state is open. */
   void start(StateStoreContext context) {}
 
+  /**
+   * Puts the rows of Kafka's own store of this name, and returns their position.
+   *
+   * @throws UnsupportedOperationException if that kind of store cannot list its rows
+   */
+  abstract Position copyKafkas(StateStoreContext context);
+
   abstract void restore(LocalState local, Collection<ConsumerRecord<byte[], byte[]>> records);
 
   /** Returns what answers {@code query}, or null if this kind of store does not know it. */
@@ -55,6 +62,7 @@ abstract class BytesStore implements StateStore {
       state.open(context);
       try {
         start(context);
+        state.takeOver(() -> copyKafkas(context));
       } catch (RuntimeException | LinkageError e) {
         state.close();
         throw e;
@@ -64,7 +72,8 @@ abstract class BytesStore implements StateStore {
     context.register(
         root,
         (RecordBatchingStateRestoreCallback)
-            records -> state.restore(local -> restore(local, records)));
+            records -> state.restore(local -> restore(local, records)),
+        state::beforeCheckpoint);
   }
 
   final <T extends @Nullable Object> T read(Function<Rows, T> read) {

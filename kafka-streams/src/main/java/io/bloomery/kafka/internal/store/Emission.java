@@ -1,13 +1,11 @@
 package io.bloomery.kafka.internal.store;
 
-/** How a window or session store is asked for all keys in a span of time. */
+/** When a window or session store's results are emitted, which decides the order of its rows. */
 public enum Emission {
-  /** Seldom, by queries. Rows are stored once, by segment and key. */
+  /** Rows are stored once, and come by segment and key. */
   ON_UPDATE,
-
-  /** Whenever windows close. Rows are also stored by time, and are returned in that order. */
+  /** Rows are also stored by time, and those of several keys come in that order. */
   ON_CLOSE,
-
-  /** The same under Kafka's cache, which needs them by segment and key all the same. */
-  ON_CLOSE_CACHED
+  /** The same, but a range of keys comes by segment and key. Kafka calls that order its index. */
+  ON_CLOSE_INDEXED
 }

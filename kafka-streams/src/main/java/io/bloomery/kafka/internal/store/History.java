@@ -10,7 +10,6 @@ import io.bloomery.kafka.internal.state.TaskState;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import org.apache.kafka.common.utils.Bytes;
 import org.jspecify.annotations.Nullable;
 
@@ -39,20 +38,6 @@ final class History {
     }
     Version old = time < segments.horizon() ? null : firstAfter(rows, key, time);
     return old != null && old.from() <= time && old.value() != null ? old : null;
-  }
-
-  /** Returns the versions with a value that were current between two times, oldest first. */
-  List<Version> between(Rows rows, Bytes key, long from, long to) {
-    List<Version> found = new ArrayList<>();
-    if (to >= segments.horizon()) {
-      visitAfter(rows, key, from, old -> old.from() <= to && found.add(old));
-      found.removeIf(old -> old.value() == null);
-    }
-    Version latest = latest(rows, key);
-    if (latest != null && latest.from() <= to) {
-      found.add(latest);
-    }
-    return found;
   }
 
   /**
@@ -98,33 +83,32 @@ final class History {
     return TimedKey.of(key, time, 0, 0);
   }
 
-  private static @Nullable Version latest(Rows rows, Bytes key) {
+  static @Nullable Version latest(Rows rows, Bytes key) {
     byte[] stored = rows.get(Keys.row(key));
     return stored == null ? null : Version.decode(stored, Version.LATEST);
   }
 
   /** Returns the first version that was replaced after {@code time}, or null. */
   private @Nullable Version firstAfter(Rows rows, Bytes key, long time) {
-    return visitAfter(rows, key, time, first -> false);
-  }
-
-  /**
-   * Offers the versions that were replaced after {@code time}, and returns the one that is refused.
-   */
-  private @Nullable Version visitAfter(Rows rows, Bytes key, long time, Predicate<Version> goesOn) {
     for (KeyRange range : segments.ofKeys(key, key, time, Long.MAX_VALUE, false)) {
       try (Cursor cursor = rows.scan(range)) {
         while (cursor.next()) {
-          TimedKey found = segments.keyOf(cursor.key());
-          if (found.time() > time && found.isKeyBetween(key, key)) {
-            Version old = Version.decode(cursor.value(), found.time());
-            if (!goesOn.test(old)) {
-              return old;
-            }
+          Long replaced = replacedAfter(cursor.key(), key, time);
+          if (replaced != null) {
+            return Version.decode(cursor.value(), replaced);
           }
         }
       }
     }
     return null;
+  }
+
+  /**
+   * Returns when a stored version was replaced, if it is of this key and that was after {@code
+   * time}. This alone needs no lock.
+   */
+  @Nullable Long replacedAfter(byte[] stored, Bytes key, long time) {
+    TimedKey found = segments.keyOf(stored);
+    return found.time() > time && found.isKeyBetween(key, key) ? found.time() : null;
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.keys.Keys;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.state.LocalState;
 import io.bloomery.kafka.internal.state.Row;
 import io.bloomery.kafka.internal.state.TaskState;
@@ -16,33 +17,53 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.query.KeyQuery;
+import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.query.Query;
 import org.apache.kafka.streams.query.RangeQuery;
 import org.apache.kafka.streams.query.ResultOrder;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka's key-value store. */
 public class KeyValues extends BytesStore implements KeyValueStore<Bytes, byte[]> {
+  private final ValueFormat format;
+
   public KeyValues(String name, ValueFormat format) {
-    this(new TaskState(name, format.name(), false), IsolationLevel.READ_UNCOMMITTED);
+    super(
+        new TaskState(name, StoreKind.KEY_VALUES, format.name()), IsolationLevel.READ_UNCOMMITTED);
+    this.format = format;
   }
 
-  private KeyValues(TaskState state, IsolationLevel level) {
-    super(state, level);
+  private KeyValues(KeyValues store, IsolationLevel level) {
+    super(store.state, level);
+    this.format = store.format;
   }
 
   @Override
   KeyValues at(IsolationLevel other) {
-    return new KeyValues(state, other);
+    return new KeyValues(this, other);
   }
 
   @Override
   public ReadOnlyKeyValueStore<Bytes, byte[]> readOnly(IsolationLevel other) {
     return at(other);
+  }
+
+  @Override
+  Position copyKafkas(StateStoreContext context) {
+    KeyValueBytesStoreSupplier kafkas =
+        switch (format) {
+          case PLAIN -> Stores.persistentKeyValueStore(name());
+          case TIMESTAMPED -> Stores.persistentTimestampedKeyValueStore(name());
+          case HEADERS -> Stores.persistentTimestampedKeyValueStoreWithHeaders(name());
+        };
+    return KafkasRows.forEach(kafkas.get(), context, KeyValueStore::all, this::put);
   }
 
   @Override

@@ -3,11 +3,12 @@ package io.bloomery.kafka.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.Cursor;
-import io.bloomery.kafka.internal.state.Rows;
 import io.bloomery.options.KeyRange;
+import java.util.ArrayDeque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
+import java.util.Queue;
 import java.util.function.Function;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
@@ -16,16 +17,19 @@ import org.apache.kafka.streams.state.internals.ManagedKeyValueIterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kafka's iterator over a list of ranges. It opens each range when it gets there, and reads a row
- * ahead when it is asked to peek. The adapter that gives a plain store timestamps casts a query's
- * result to this interface.
+ * Kafka's iterator over a list of ranges. It opens each range when it gets there, which is all that
+ * it needs the store's lock for, and reads a row ahead when it is asked to peek. The adapter that
+ * gives a plain store timestamps casts a query's result to this interface.
  */
 class RowIterator<K> implements ManagedKeyValueIterator<K, byte[]> {
   private final BytesStore store;
   private final Iterator<KeyRange> ranges;
   private final Function<byte[], @Nullable K> keyOf;
   private Runnable onClose = () -> {};
-  private @Nullable Cursor cursor;
+
+  /** The ranges that are open, in their order. */
+  private final Queue<Cursor> cursors = new ArrayDeque<>(1);
+
   private @Nullable KeyValue<K, byte[]> ahead;
   private volatile boolean isClosed;
 
@@ -36,9 +40,11 @@ class RowIterator<K> implements ManagedKeyValueIterator<K, byte[]> {
     this.keyOf = keyOf;
   }
 
-  /** Opens the first range now, so that later writes to it are not seen. */
+  /** Opens every range now, so that later writes are not seen. The caller holds the lock. */
   final RowIterator<K> opened() {
-    store.read(this::openNext);
+    while (ranges.hasNext()) {
+      openNext();
+    }
     return this;
   }
 
@@ -47,39 +53,29 @@ class RowIterator<K> implements ManagedKeyValueIterator<K, byte[]> {
     if (isClosed) {
       throw new InvalidStateStoreException("An iterator of store " + store.name() + " is closed");
     }
-    return store.read(this::readAhead);
+    return store.state.advance(this::readAhead);
   }
 
-  private boolean readAhead(Rows rows) {
-    try {
-      while (ahead == null) {
-        if (cursor != null && cursor.next()) {
-          K key = keyOf.apply(cursor.key());
-          ahead = key == null ? null : KeyValue.pair(key, cursor.value());
-        } else if (!openNext(rows)) {
+  private boolean readAhead() {
+    while (ahead == null) {
+      Cursor cursor = cursors.peek();
+      if (cursor == null) {
+        if (!ranges.hasNext()) {
           return false;
         }
+        openNext();
+      } else if (cursor.next()) {
+        K key = keyOf.apply(cursor.key());
+        ahead = key == null ? null : KeyValue.pair(key, cursor.value());
+      } else {
+        cursors.remove().close();
       }
-      return true;
-    } catch (IllegalStateException reopenedMeanwhile) {
-      throw new InvalidStateStoreException(
-          "Store " + store.name() + " was closed", reopenedMeanwhile);
     }
+    return true;
   }
 
-  private boolean openNext(Rows rows) {
-    closeCursor();
-    if (ranges.hasNext()) {
-      cursor = rows.scan(ranges.next());
-    }
-    return cursor != null;
-  }
-
-  private void closeCursor() {
-    if (cursor != null) {
-      cursor.close();
-      cursor = null;
-    }
+  private void openNext() {
+    cursors.add(store.read(rows -> rows.scan(ranges.next())));
   }
 
   @Override
@@ -110,7 +106,7 @@ class RowIterator<K> implements ManagedKeyValueIterator<K, byte[]> {
   public void close() {
     isClosed = true;
     ahead = null;
-    closeCursor();
+    cursors.forEach(Cursor::close);
     onClose.run();
   }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bloomery.Cursor;
 import io.bloomery.kafka.internal.keys.Segment;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.keys.TimeOrder;
 import io.bloomery.kafka.internal.keys.TimedKey;
 import io.bloomery.kafka.internal.state.LocalState;
@@ -18,6 +19,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.metrics.Sensor;
 import org.apache.kafka.common.utils.Bytes;
@@ -37,6 +39,7 @@ final class Segments {
   private final String store;
   private final long retention;
   private final long interval;
+  private final StoreKind kind;
   private final int tailBytes;
   private final boolean hasTimeOrder;
 
@@ -47,11 +50,12 @@ final class Segments {
   private @Nullable Sensor dropped;
   private boolean hasWarned;
 
-  Segments(String store, long retention, int tailBytes, boolean hasTimeOrder) {
+  Segments(String store, long retention, StoreKind kind, boolean hasTimeOrder) {
     this.store = store;
     this.retention = retention;
     this.interval = intervalFor(retention);
-    this.tailBytes = tailBytes;
+    this.kind = kind;
+    this.tailBytes = kind.tailBytes();
     this.hasTimeOrder = hasTimeOrder;
   }
 
@@ -143,7 +147,7 @@ final class Segments {
       return List.of();
     }
     Row row = new Row(segment(number).encode(key), value);
-    return hasTimeOrder ? List.of(row, new Row(TimeOrder.encode(key), value)) : List.of(row);
+    return hasTimeOrder ? List.of(row, new Row(TimeOrder.encode(key, kind), value)) : List.of(row);
   }
 
   void countDropped() {
@@ -168,42 +172,41 @@ final class Segments {
   List<KeyRange> ofKeys(
       @Nullable Bytes first, @Nullable Bytes last, long from, long to, boolean isBackward) {
 
+    return ranges(
+        from,
+        to,
+        isBackward,
+        segment ->
+            first != null && first.equals(last)
+                ? segment.ofKey(first, from, to, tailBytes)
+                : segment.ofKeys(first, last, tailBytes));
+  }
+
+  /** The same for all keys, from the copy that is sorted by time if there is one. */
+  List<KeyRange> ofTimes(long from, long to, boolean isBackward) {
+    if (!hasTimeOrder) {
+      return ofKeys(null, null, from, to, isBackward);
+    }
+    return ranges(
+        from,
+        to,
+        isBackward,
+        segment ->
+            TimeOrder.between(
+                Math.max(from, segment.firstTime()), Math.min(to, segment.lastTime())));
+  }
+
+  private List<KeyRange> ranges(
+      long from, long to, boolean isBackward, Function<Segment, KeyRange> rangeIn) {
     List<KeyRange> ranges = new ArrayList<>();
     for (Segment segment : between(from, to)) {
-      KeyRange range =
-          first != null && first.equals(last)
-              ? segment.ofKey(first, from, to, tailBytes)
-              : segment.ofKeys(first, last, tailBytes);
+      KeyRange range = rangeIn.apply(segment);
       ranges.add(isBackward ? range.reversed() : range);
     }
     if (isBackward) {
       Collections.reverse(ranges);
     }
     return ranges;
-  }
-
-  /**
-   * Returns the ranges that have the rows of all keys between two times, from the copy that is
-   * sorted by time. Under a cache, that serves only a segment whose rows in question all have one
-   * time, since they are then in the order of their keys too.
-   */
-  List<KeyRange> ofTimes(Rows rows, long from, long to, boolean isCached) {
-    List<KeyRange> ranges = new ArrayList<>();
-    for (Segment segment : between(from, to)) {
-      KeyRange byTime =
-          TimeOrder.between(Math.max(from, segment.firstTime()), Math.min(to, segment.lastTime()));
-      boolean fits =
-          hasTimeOrder
-              && (!isCached || firstTime(rows, byTime) == firstTime(rows, byTime.reversed()));
-      ranges.add(fits ? byTime : segment.ofKeys(null, null, tailBytes));
-    }
-    return ranges;
-  }
-
-  private long firstTime(Rows rows, KeyRange range) {
-    try (Cursor cursor = rows.scan(range)) {
-      return cursor.next() ? keyOf(cursor.key()).time() : -1;
-    }
   }
 
   private Collection<Segment> between(long from, long to) {
@@ -215,7 +218,7 @@ final class Segments {
   /** Decodes a key of one of the ranges. This alone needs no lock. */
   TimedKey keyOf(byte[] stored) {
     return TimeOrder.holds(stored)
-        ? TimeOrder.decode(stored, tailBytes)
+        ? TimeOrder.decode(stored, kind)
         : Segment.decode(stored, tailBytes);
   }
 }

@@ -3,6 +3,7 @@ package io.bloomery.kafka.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.kafka.internal.compat.ValueFormat;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.keys.TimedKey;
 import io.bloomery.kafka.internal.state.LocalState;
 import io.bloomery.kafka.internal.state.TaskState;
@@ -19,28 +20,30 @@ import org.apache.kafka.streams.kstream.Window;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.kstream.internals.SessionWindow;
 import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.query.Query;
 import org.apache.kafka.streams.query.WindowRangeQuery;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlySessionStore;
+import org.apache.kafka.streams.state.SessionBytesStoreSupplier;
 import org.apache.kafka.streams.state.SessionStore;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka's session store. A session is filed under its end. */
 public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> {
-  private static final int TAIL_BYTES = Long.BYTES;
+  private static final int TAIL_BYTES = StoreKind.SESSIONS.tailBytes();
 
   /**
    * What a store is made with. The retention is in milliseconds.
    *
-   * @param kafkas the store that the DSL would have used, whose files this one may have to copy
+   * @param kafkas the store that Kafka would have used, whose files this one may have to copy
    */
   public record Shape(
       String name,
       ValueFormat format,
       long retention,
       Emission emission,
-      @Nullable Supplier<SessionStore<Bytes, byte[]>> kafkas) {
+      Supplier<SessionBytesStoreSupplier> kafkas) {
     public long segmentInterval() {
       return Segments.intervalFor(retention);
     }
@@ -53,12 +56,13 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
     this(
         shape,
         new Segments(
-            shape.name, shape.retention, TAIL_BYTES, shape.emission != Emission.ON_UPDATE));
+            shape.name, shape.retention, StoreKind.SESSIONS, shape.emission != Emission.ON_UPDATE));
   }
 
   private Sessions(Shape shape, Segments segments) {
     super(
-        new TaskState(shape.name, shape.format + " sessions " + segments.layout(), true),
+        new TaskState(
+            shape.name, StoreKind.SESSIONS, shape.format + " sessions " + segments.layout()),
         IsolationLevel.READ_UNCOMMITTED);
     this.shape = shape;
     this.segments = segments;
@@ -80,14 +84,20 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
     return at(other);
   }
 
+  /** Kafka 4.4 asks, so that it restores nothing that has expired. */
+  public long retentionPeriod() {
+    return shape.retention;
+  }
+
   @Override
   void start(StateStoreContext context) {
     read(rows -> segments.load(rows, context));
-    Supplier<SessionStore<Bytes, byte[]>> kafkas = shape.kafkas;
-    if (kafkas != null) {
-      state.takeOverFromKafkas(
-          () -> KafkasRows.forEach(kafkas.get(), context, old -> old.fetch(null, null), this::put));
-    }
+  }
+
+  @Override
+  Position copyKafkas(StateStoreContext context) {
+    return KafkasRows.forEach(
+        shape.kafkas.get().get(), context, old -> old.fetch(null, null), this::put);
   }
 
   @Override
@@ -129,7 +139,7 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
         rows ->
             new RowIterator<>(
                 this,
-                segments.ofTimes(rows, earliestEnd, latestEnd, false),
+                segments.ofTimes(earliestEnd, latestEnd, false),
                 sessionIf(found -> found.time() >= earliestEnd && found.time() <= latestEnd)));
   }
 

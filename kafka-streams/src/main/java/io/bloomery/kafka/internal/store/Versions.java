@@ -1,20 +1,26 @@
 package io.bloomery.kafka.internal.store;
 
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.state.LocalState;
 import io.bloomery.kafka.internal.state.TaskState;
 import java.time.Instant;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.query.MultiVersionedKeyQuery;
+import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.query.Query;
 import org.apache.kafka.streams.query.ResultOrder;
 import org.apache.kafka.streams.query.VersionedKeyQuery;
@@ -34,12 +40,12 @@ public final class Versions extends BytesStore implements VersionedBytesStore {
 
   /** The retention is in milliseconds. */
   public Versions(String name, long retention) {
-    this(name, new Segments(name, retention, 0, false));
+    this(name, new Segments(name, retention, StoreKind.VERSIONS, false));
   }
 
   private Versions(String name, Segments segments) {
     this(
-        new TaskState(name, "versions " + segments.layout(), true),
+        new TaskState(name, StoreKind.VERSIONS, "versions " + segments.layout()),
         IsolationLevel.READ_UNCOMMITTED,
         segments);
   }
@@ -63,6 +69,11 @@ public final class Versions extends BytesStore implements VersionedBytesStore {
   @Override
   void start(StateStoreContext context) {
     read(rows -> segments.load(rows, context));
+  }
+
+  @Override
+  Position copyKafkas(StateStoreContext context) {
+    throw unversioned("all");
   }
 
   @Override
@@ -116,24 +127,48 @@ public final class Versions extends BytesStore implements VersionedBytesStore {
       };
     }
     if (query instanceof MultiVersionedKeyQuery<?, ?> many) {
-      return () -> {
-        long from = millis(many.fromTime(), Long.MIN_VALUE);
-        long to = millis(many.toTime(), Long.MAX_VALUE);
-        List<Version> found = read(rows -> history.between(rows, (Bytes) many.key(), from, to));
-        if (many.resultOrder() != ResultOrder.ASCENDING) {
-          Collections.reverse(found);
-        }
-        return new Records(found.iterator());
-      };
+      return () ->
+          between(
+              (Bytes) many.key(),
+              millis(many.fromTime(), Long.MIN_VALUE),
+              millis(many.toTime(), Long.MAX_VALUE),
+              many.resultOrder() != ResultOrder.ASCENDING);
     }
     return null;
+  }
+
+  /** Returns the versions with a value that were current between two times, as they are read. */
+  private Records between(Bytes key, long from, long to, boolean isNewestFirst) {
+    return read(
+        rows -> {
+          Stream<Version> latest = Stream.ofNullable(History.latest(rows, key));
+          RowIterator<Long> filed =
+              new RowIterator<>(
+                      this,
+                      to < segments.horizon()
+                          ? List.of()
+                          : segments.ofKeys(key, key, from, Long.MAX_VALUE, isNewestFirst),
+                      stored -> history.replacedAfter(stored, key, from))
+                  .opened();
+          Stream<Version> old =
+              StreamSupport.stream(
+                      Spliterators.spliteratorUnknownSize(filed, Spliterator.ORDERED), false)
+                  .map(row -> Version.decode(row.value, row.key));
+          Predicate<Version> hasBegun = version -> version.from() <= to;
+          Stream<Version> all =
+              isNewestFirst
+                  ? Stream.concat(latest, old).filter(hasBegun)
+                  : Stream.concat(old, latest).takeWhile(hasBegun);
+          return new Records(all.filter(version -> version.value() != null).iterator(), filed);
+        });
   }
 
   private static long millis(Optional<Instant> time, long otherwise) {
     return time.map(Instant::toEpochMilli).orElse(otherwise);
   }
 
-  private record Records(Iterator<Version> versions) implements VersionedRecordIterator<byte[]> {
+  private record Records(Iterator<Version> versions, RowIterator<Long> rows)
+      implements VersionedRecordIterator<byte[]> {
     @Override
     public boolean hasNext() {
       return versions.hasNext();
@@ -145,7 +180,9 @@ public final class Versions extends BytesStore implements VersionedBytesStore {
     }
 
     @Override
-    public void close() {}
+    public void close() {
+      rows.close();
+    }
   }
 
   private static UnsupportedOperationException unversioned(String method) {

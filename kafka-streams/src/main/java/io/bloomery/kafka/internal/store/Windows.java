@@ -3,6 +3,7 @@ package io.bloomery.kafka.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.kafka.internal.compat.ValueFormat;
+import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.keys.TimedKey;
 import io.bloomery.kafka.internal.state.LocalState;
 import io.bloomery.kafka.internal.state.TaskState;
@@ -17,23 +18,25 @@ import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.kstream.internals.TimeWindow;
 import org.apache.kafka.streams.processor.StateStoreContext;
+import org.apache.kafka.streams.query.Position;
 import org.apache.kafka.streams.query.Query;
 import org.apache.kafka.streams.query.WindowKeyQuery;
 import org.apache.kafka.streams.query.WindowRangeQuery;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlyWindowStore;
+import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
 import org.apache.kafka.streams.state.WindowStore;
 import org.apache.kafka.streams.state.WindowStoreIterator;
 import org.jspecify.annotations.Nullable;
 
 /** Kafka's window store. */
 public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
-  private static final int TAIL_BYTES = Integer.BYTES;
+  private static final int TAIL_BYTES = StoreKind.WINDOWS.tailBytes();
 
   /**
    * What a store is made with. Times are in milliseconds.
    *
-   * @param kafkas the store that the DSL would have used, whose files this one may have to copy
+   * @param kafkas the store that Kafka would have used, whose files this one may have to copy
    */
   public record Shape(
       String name,
@@ -42,7 +45,7 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
       long windowSize,
       boolean retainsDuplicates,
       Emission emission,
-      @Nullable Supplier<WindowStore<Bytes, byte[]>> kafkas) {
+      Supplier<WindowBytesStoreSupplier> kafkas) {
     public long segmentInterval() {
       return Segments.intervalFor(retention);
     }
@@ -58,12 +61,13 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
     this(
         shape,
         new Segments(
-            shape.name, shape.retention, TAIL_BYTES, shape.emission != Emission.ON_UPDATE));
+            shape.name, shape.retention, StoreKind.WINDOWS, shape.emission != Emission.ON_UPDATE));
   }
 
   private Windows(Shape shape, Segments segments) {
     super(
-        new TaskState(shape.name, shape.format + " windows " + segments.layout(), true),
+        new TaskState(
+            shape.name, StoreKind.WINDOWS, shape.format + " windows " + segments.layout()),
         IsolationLevel.READ_UNCOMMITTED);
     this.shape = shape;
     this.segments = segments;
@@ -87,19 +91,23 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
     return at(other);
   }
 
+  /** Kafka 4.4 asks, so that it restores nothing that has expired. */
+  public long retentionPeriod() {
+    return shape.retention;
+  }
+
   @Override
   void start(StateStoreContext context) {
     read(rows -> segments.load(rows, context));
-    Supplier<WindowStore<Bytes, byte[]>> kafkas = shape.kafkas;
-    if (kafkas != null) {
-      state.takeOverFromKafkas(
-          () ->
-              KafkasRows.forEach(
-                  kafkas.get(),
-                  context,
-                  WindowStore::all,
-                  (window, value) -> put(window.key(), value, window.window().start())));
-    }
+  }
+
+  @Override
+  Position copyKafkas(StateStoreContext context) {
+    return KafkasRows.forEach(
+        shape.kafkas.get().get(),
+        context,
+        WindowStore::all,
+        (window, value) -> put(window.key(), value, window.window().start()));
   }
 
   @Override
@@ -156,27 +164,22 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> fetchAll(long from, long to) {
-    return read(
-        rows -> {
-          long oldest = Math.max(from, oldestStart());
-          boolean isCached = shape.emission == Emission.ON_CLOSE_CACHED;
-          return windows(segments.ofTimes(rows, oldest, to, isCached), null, null, oldest, to);
-        });
+    return ofTimes(null, null, from, to, false);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> backwardFetchAll(long from, long to) {
-    return ofKeys(null, null, from, to, true);
+    return ofTimes(null, null, from, to, true);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> all() {
-    return ofKeys(null, null, 0, Long.MAX_VALUE, false);
+    return ofTimes(null, null, 0, Long.MAX_VALUE, false);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> backwardAll() {
-    return ofKeys(null, null, 0, Long.MAX_VALUE, true);
+    return ofTimes(null, null, 0, Long.MAX_VALUE, true);
   }
 
   private WindowStoreIterator<byte[]> ofKey(Bytes key, long from, long to, boolean isBackward) {
@@ -194,14 +197,26 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
 
   private KeyValueIterator<Windowed<Bytes>, byte[]> ofKeys(
       @Nullable Bytes first, @Nullable Bytes last, long from, long to, boolean isBackward) {
+    if (areCrossed(first, last)) {
+      return read(rows -> windows(List.of(), first, last, from, to));
+    }
+    if (shape.emission == Emission.ON_CLOSE) {
+      return ofTimes(first, last, from, to, isBackward);
+    }
     return read(
         rows -> {
           long oldest = Math.max(from, oldestStart());
-          List<KeyRange> ranges =
-              areCrossed(first, last)
-                  ? List.of()
-                  : segments.ofKeys(first, last, oldest, to, isBackward);
-          return windows(ranges, first, last, oldest, to);
+          return windows(
+              segments.ofKeys(first, last, oldest, to, isBackward), first, last, oldest, to);
+        });
+  }
+
+  private KeyValueIterator<Windowed<Bytes>, byte[]> ofTimes(
+      @Nullable Bytes first, @Nullable Bytes last, long from, long to, boolean isBackward) {
+    return read(
+        rows -> {
+          long oldest = Math.max(from, oldestStart());
+          return windows(segments.ofTimes(oldest, to, isBackward), first, last, oldest, to);
         });
   }
 

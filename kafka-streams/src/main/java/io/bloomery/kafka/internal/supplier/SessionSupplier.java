@@ -1,5 +1,6 @@
 package io.bloomery.kafka.internal.supplier;
 
+import io.bloomery.kafka.internal.compat.KafkaVersion;
 import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.state.StoreMetrics;
 import io.bloomery.kafka.internal.store.Sessions;
@@ -27,7 +28,11 @@ public class SessionSupplier implements SessionBytesStoreSupplier {
   }
 
   @Override
-  public SessionStore<Bytes, byte[]> get() {
+  public final SessionStore<Bytes, byte[]> get() {
+    return KafkaVersion.asksRetention() ? WithRetention.sessions(shape) : newStore();
+  }
+
+  Sessions newStore() {
     return new Sessions(shape);
   }
 

@@ -1,8 +1,10 @@
 package io.bloomery.kafka.internal.supplier;
 
 import io.bloomery.internal.compaction.Shape;
+import io.bloomery.kafka.internal.compat.KafkaVersion;
 import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.state.StoreMetrics;
+import io.bloomery.kafka.internal.store.Emission;
 import io.bloomery.kafka.internal.store.Windows;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.state.TimestampedBytesStore;
@@ -39,7 +41,19 @@ public class WindowSupplier implements WindowBytesStoreSupplier {
   }
 
   @Override
-  public WindowStore<Bytes, byte[]> get() {
+  public final WindowStore<Bytes, byte[]> get() {
+    Windows store = KafkaVersion.asksRetention() ? WithRetention.windows(shape) : newStore();
+    // Kafka has a cache for time order only among its stores with timestamps.
+    return shape.emission() == Emission.ON_UPDATE || shape.format() == ValueFormat.PLAIN
+        ? store
+        : inTimeOrder(store);
+  }
+
+  TimeOrderedWindows inTimeOrder(Windows store) {
+    return new TimeOrderedWindows(store, shape.emission());
+  }
+
+  Windows newStore() {
     return shape.format() == ValueFormat.TIMESTAMPED ? new Timestamped(shape) : new Windows(shape);
   }
 

@@ -11,10 +11,8 @@ import org.apache.kafka.streams.state.HeadersBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.SessionBytesStoreSupplier;
-import org.apache.kafka.streams.state.SessionStore;
 import org.apache.kafka.streams.state.TimestampedBytesStore;
 import org.apache.kafka.streams.state.WindowBytesStoreSupplier;
-import org.apache.kafka.streams.state.WindowStore;
 
 /**
  * The stores and suppliers that carry Kafka's markers for headers. Those exist from version 4.3 on,
@@ -61,7 +59,17 @@ final class WithHeaders {
     }
 
     @Override
-    public WindowStore<Bytes, byte[]> get() {
+    TimeOrderedWindows inTimeOrder(Windows store) {
+      class Marked extends TimeOrderedWindows implements HeadersBytesStore {
+        Marked() {
+          super(store, shape.emission());
+        }
+      }
+      return new Marked();
+    }
+
+    @Override
+    Windows newStore() {
       class Marked extends Windows implements TimestampedBytesStore, HeadersBytesStore {
         Marked(Windows.Shape shape) {
           super(shape);
@@ -78,7 +86,7 @@ final class WithHeaders {
     }
 
     @Override
-    public SessionStore<Bytes, byte[]> get() {
+    Sessions newStore() {
       class Marked extends Sessions implements HeadersBytesStore {
         Marked(Sessions.Shape shape) {
           super(shape);
