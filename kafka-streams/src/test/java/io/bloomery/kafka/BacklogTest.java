@@ -28,11 +28,11 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * A backlog on a real broker, at Kafka's defaults: its cache is on, and many windows close at once.
+ * Times start at 0, since that cache walks every segment from there when it first emits.
  */
 @Timeout(180)
 @ExtendWith(SharedBroker.class)
 class BacklogTest {
-  private static final long START = 1_700_000_100_000L;
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final int EVENTS = 600;
   private static final String TICK = "tick";
@@ -74,6 +74,8 @@ class BacklogTest {
             folder.toString(),
             "group.instance.id",
             "only",
+            "windowstore.changelog.additional.retention.ms",
+            Long.MAX_VALUE / 2,
             "default.key.serde",
             Serdes.StringSerde.class,
             "default.value.serde",
@@ -91,7 +93,7 @@ class BacklogTest {
         KafkaConsumer<String, String> output = broker.read(application, 1)) {
       streams.start();
       while (read.stream().noneMatch(line -> line.startsWith(TICK))) {
-        long time = START + MINUTE.toMillis() * (200 + 5 * ticks++);
+        long time = MINUTE.toMillis() * (200 + 5 * ticks++);
         broker.sendRecords(Stream.of(new ProducerRecord<>("backlog", 0, time, TICK, "event")));
         output.poll(Duration.ofMillis(200)).forEach(sum -> read.add(sum.key() + "=" + sum.value()));
       }
@@ -119,9 +121,7 @@ class BacklogTest {
     broker.sendRecords(
         IntStream.range(0, EVENTS)
             .mapToObj(
-                i ->
-                    new ProducerRecord<>(
-                        "backlog", 0, START + 10_000L * i, "user" + i % 3, "event")));
+                i -> new ProducerRecord<>("backlog", 0, 10_000L * i, "user" + i % 3, "event")));
 
     List<String> ours = output("ours", true);
     assertThat(
