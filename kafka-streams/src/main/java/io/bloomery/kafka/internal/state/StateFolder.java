@@ -45,7 +45,7 @@ final class StateFolder {
     this.role = Role.of(name, context);
     this.kafkas = new KafkasFiles(task, ours, name, kind);
     this.checkpoint = new TaskCheckpoint(task, role);
-    this.wayBack = new WayBack(name, role, context.appConfigs(), kafkas, checkpoint);
+    this.wayBack = new WayBack(task, name, role, context.appConfigs(), kafkas, checkpoint);
   }
 
   WayBack wayBack() {

@@ -37,10 +37,6 @@ final class TaskCheckpoint {
     return offsets.values().stream().anyMatch(offset -> offset >= 0);
   }
 
-  Path file() {
-    return file;
-  }
-
   /** Returns this store's offsets, hidden or not. */
   Map<TopicPartition, Long> read() throws IOException {
     Map<TopicPartition, Long> offsets = new HashMap<>();

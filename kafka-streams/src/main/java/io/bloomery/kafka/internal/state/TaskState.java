@@ -98,7 +98,7 @@ public final class TaskState {
     try {
       return work.on(now);
     } catch (IOException | StoreException | IllegalArgumentException e) {
-      throw now == opened
+      throw now.equals(opened)
           ? now.folder.failure(e)
           : new InvalidStateStoreException("Store " + name + " was closed", e);
     }

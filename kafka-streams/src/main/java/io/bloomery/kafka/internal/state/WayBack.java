@@ -22,6 +22,7 @@ final class WayBack {
   private boolean areOffsetsShown;
 
   WayBack(
+      Path task,
       String name,
       Role role,
       Map<String, Object> configs,
@@ -33,7 +34,6 @@ final class WayBack {
     boolean isFileWrittenLast =
         KafkaVersion.storesKeepOffsets() && configs.get(StreamsConfig.UPGRADE_FROM_CONFIG) != null;
     this.isNoticeForGood = !role.hasChangelog() || role.areOffsetsReadFirst() || isFileWrittenLast;
-    Path task = checkpoint.file().getParent();
     this.advice =
         "has the rows of store "
             + name
