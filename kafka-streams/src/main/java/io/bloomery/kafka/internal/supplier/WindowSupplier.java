@@ -1,6 +1,5 @@
 package io.bloomery.kafka.internal.supplier;
 
-import io.bloomery.internal.compaction.Shape;
 import io.bloomery.kafka.internal.compat.KafkaVersion;
 import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.state.StoreMetrics;
