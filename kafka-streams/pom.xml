@@ -163,6 +163,7 @@
                 <include>QueryTest</include>
                 <include>SameOutputTest</include>
                 <include>SameWindowsTest</include>
+                <include>WipeTest</include>
               </includes>
               <excludedGroups>newest-only</excludedGroups>
               <reportNameSuffix>${kafka.older}</reportNameSuffix>

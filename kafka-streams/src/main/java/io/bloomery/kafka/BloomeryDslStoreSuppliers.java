@@ -63,6 +63,7 @@ public final class BloomeryDslStoreSuppliers implements DslStoreSuppliers {
             Arguments.millis(params.windowSize(), "windowSize"),
             params.retainDuplicates(),
             isOnClose(params.emitStrategy()) ? onClose : Emission.ON_UPDATE,
+            /* isFromDsl= */ true,
             () -> kafkas.windowStore(params)));
   }
 
@@ -74,6 +75,7 @@ public final class BloomeryDslStoreSuppliers implements DslStoreSuppliers {
             KafkaVersion.formatOf(params),
             Arguments.millis(params.retentionPeriod(), "retentionPeriod"),
             isOnClose(params.emitStrategy()) ? Emission.ON_CLOSE_INDEXED : Emission.ON_UPDATE,
+            /* isFromDsl= */ true,
             () -> kafkas.sessionStore(params)));
   }
 

@@ -106,6 +106,7 @@ public final class BloomeryStores {
             Arguments.millis(size, "windowSize"),
             retainDuplicates,
             Emission.ON_UPDATE,
+            /* isFromDsl= */ false,
             () ->
                 switch (format) {
                   case PLAIN ->
@@ -127,6 +128,7 @@ public final class BloomeryStores {
             format,
             Arguments.millis(retention, "retentionPeriod"),
             Emission.ON_UPDATE,
+            /* isFromDsl= */ false,
             () ->
                 format == ValueFormat.HEADERS
                     ? Stores.persistentSessionStoreWithHeaders(name, retention)

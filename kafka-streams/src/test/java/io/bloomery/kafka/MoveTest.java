@@ -33,6 +33,7 @@ import org.apache.kafka.streams.state.WindowStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A store moves from RocksDB and back. It has the latest rows, is restored, or does not start. */
@@ -123,13 +124,13 @@ class MoveTest {
     assertThat(run(withoutChangelog(), ours, 2)).contains(value(1), value(2));
 
     // A store that has failed keeps its files open, so that start gets a copy.
-
     RestartTest.copy(folder, back);
     assertThatThrownBy(() -> new Task(back).open(kafkas))
         .hasStackTraceContaining("Bloomery has the rows of store rows, which has no changelog");
     Task again = new Task(back);
     again.hasChangelog = false;
     assertThat(run(again, ours, 3)).contains(value(1), value(2), value(3));
+    assertThat(RestartTest.files(back.resolve("bloomery/rows/replaced"), ".sst")).isNotEmpty();
   }
 
   @Test
@@ -149,7 +150,7 @@ class MoveTest {
     run(elsewhere, BloomeryStores.keyValueStore("rows"), 0);
     RestartTest.copy(
         folder.resolve("elsewhere/bloomery/rows/store"), folder.resolve("bloomery/rows/store"));
-    Files.createFile(folder.resolve("bloomery/rows/DISCARD"));
+    Files.createFile(folder.resolve("bloomery/rows/MOVING"));
 
     assertThat(run(withoutChangelog(), BloomeryStores.keyValueStore("rows"), 2))
         .contains(value(1))
@@ -185,7 +186,7 @@ class MoveTest {
       assertThatThrownBy(
               () -> withoutChangelog().open(BloomeryStores.versionedKeyValueStore("rows", HOUR)))
           .isInstanceOf(ProcessorStateException.class)
-          .hasMessageContainingAll("no changelog", "go back to RocksDB");
+          .hasMessageContainingAll("no changelog", "keep this store on RocksDB");
     }
     store = (VersionedBytesStore) withoutChangelog().open(kafkas);
     assertThat(store.get(key("a"))).endsWith(bytes("1"));
@@ -250,6 +251,34 @@ class MoveTest {
     assertThat(run(withoutChangelog(), BloomeryStores.keyValueStore("rows"), 3))
         .contains(show(bytes("committed")))
         .doesNotContain(value(1));
+  }
+
+  @Test
+  void thoseFilesAreNotCopiedWhenSuchAStoreIsDiscarded() throws IOException {
+    TaskId global = new TaskId(-1, -1);
+    run(new Task(global, folder), KAFKAS, 1);
+    RestartTest.copy(Path.of("../testdata/v1/kafka-task"), folder);
+    Files.createFile(folder.resolve("bloomery/rows/DISCARD"));
+    if (!KafkaVersion.storesKeepOffsets()) {
+      assertThatThrownBy(new Task(global, folder)::open).hasMessageContaining("start the app");
+    }
+    assertThat(run(new Task(global, folder), BloomeryStores.keyValueStore("rows"), 3))
+        .doesNotContain(value(1));
+  }
+
+  /** It moved them aside after its copy, and the Processor API's stores made none. */
+  @ParameterizedTest
+  @CsvSource({"windows on close, 1", "sessions on close, 1", "windows, 2", "sessions, 2"})
+  void segmentsThatAnEarlierReleaseLeftInPlaceWinOnlyInTheDsl(String kind, int winner)
+      throws IOException {
+    run(withoutChangelog(), suppliers(kind).get(1), 2);
+    Files.delete(folder.resolve("rows.position"));
+    Files.delete(folder.resolve("bloomery/rows/CLAIMED"));
+    run(withoutChangelog(), suppliers(kind).get(0), 1);
+
+    assertThat(run(withoutChangelog(), suppliers(kind).get(1), 3))
+        .contains(value(winner))
+        .doesNotContain(value(3 - winner));
   }
 
   @Test

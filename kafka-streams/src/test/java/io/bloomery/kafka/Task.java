@@ -35,6 +35,9 @@ import org.apache.kafka.streams.state.internals.OffsetCheckpoint;
 final class Task {
   static final TopicPartition CHANGELOG = new TopicPartition("changelog", 0);
 
+  /** A store of this name never has a changelog. */
+  static final String UNLOGGED = "unlogged";
+
   final MockProcessorContext<Object, Object> context;
 
   /** Settings that Kafka does not check. */
@@ -83,7 +86,8 @@ final class Task {
             new Class<?>[] {InternalProcessorContext.class},
             (proxy, method, arguments) ->
                 switch (method.getName()) {
-                  case "changelogFor" -> hasChangelog ? CHANGELOG.topic() : null;
+                  case "changelogFor" ->
+                      hasChangelog && !arguments[0].equals(UNLOGGED) ? CHANGELOG.topic() : null;
                   case "register" -> {
                     restorer = (StateRestoreCallback) arguments[1];
                     beforeCheckpoint = arguments.length > 2 ? (CommitCallback) arguments[2] : null;

@@ -91,6 +91,32 @@ class TransactionTest {
   }
 
   @Test
+  void aLongLogIsNotCountedAsKeysAndUndoesNothingOnceItsCommitIsIn(@TempDir Path crashed)
+      throws IOException {
+    Task task = task(folder);
+    KeyValueStore<Bytes, byte[]> store = task.open();
+    for (int row = 1; row <= 4000; row++) {
+      store.put(key("row" + row), bytes("1"));
+      store.all().close();
+      if (row % 2000 == 0) {
+        assertThat(task.metric("estimated-keys")).isEqualTo(row);
+        task.commit(store, row);
+        assertThat(store.approximateNumEntries()).isEqualTo(row);
+      }
+    }
+    // This cuts off the last of the batches that delete the log.
+    RestartTest.copy(folder, crashed);
+    Path log = crashed.resolve("bloomery/rows/store/000001.log");
+    Files.write(log, Arrays.copyOf(Files.readAllBytes(log), (int) Files.size(log) - 1000));
+
+    KeyValueStore<Bytes, byte[]> recovered = task(crashed).open();
+    assertThat(recovered.committedOffset(CHANGELOG)).isEqualTo(4000);
+    assertThat(show(recovered.all())).isEqualTo(show(store.all()));
+    recovered.close();
+    store.close();
+  }
+
+  @Test
   void aRollbackThatIsCutShortIsFinishedAtTheNextOpen(@TempDir Path crashes) throws IOException {
     KeyValueStore<Bytes, byte[]> store = task(folder).open();
     store.put(key("a"), bytes("kept"));

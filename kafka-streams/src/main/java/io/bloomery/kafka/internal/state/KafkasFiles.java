@@ -8,7 +8,6 @@ import io.bloomery.kafka.internal.keys.StoreKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
 import org.apache.kafka.common.utils.Utils;
 
 /**
@@ -18,9 +17,6 @@ import org.apache.kafka.common.utils.Utils;
  */
 final class KafkasFiles {
   private static final String NOTICE = "Bloomery ";
-
-  /** A window store may have the name of a folder that holds other stores. */
-  private static final Set<String> SHARED_FOLDERS = Set.of("bloomery", "rocksdb");
 
   private final Path rows;
   private final boolean isOwnFolder;
@@ -35,13 +31,23 @@ final class KafkasFiles {
   /** Says that the place was left empty, so whatever is there now came later. */
   private final Path claim;
 
-  KafkasFiles(Path task, Path ours, String name, StoreKind kind) {
-    boolean hasSegmentFolders = kind == StoreKind.WINDOWS || kind == StoreKind.SESSIONS;
-    this.rows = (hasSegmentFolders ? task : task.resolve("rocksdb")).resolve(name);
-    this.isOwnFolder = !(hasSegmentFolders && SHARED_FOLDERS.contains(name));
+  /** Says that the store is being made from the rows in the place, and is of no use before that. */
+  private final Path move;
+
+  private final Path ours;
+  private final boolean hasDslSegments;
+
+  KafkasFiles(Path task, Path ours, StoreSpec spec) {
+    String name = spec.name();
+    boolean hasSegments = spec.kind() == StoreKind.WINDOWS || spec.kind() == StoreKind.SESSIONS;
+    this.rows = (hasSegments ? task : task.resolve("rocksdb")).resolve(name);
+    this.isOwnFolder = !(hasSegments && TaskFolder.SHARED_FOLDERS.contains(name));
     this.position = task.resolve(name + ".position");
     this.aside = ours.resolve("replaced");
     this.claim = ours.resolve("CLAIMED");
+    this.move = ours.resolve("MOVING");
+    this.ours = ours;
+    this.hasDslSegments = spec.hasDslSegments();
   }
 
   Path folder() {
@@ -50,8 +56,12 @@ final class KafkasFiles {
 
   /** A store that the notice has stopped leaves files too, and no rows. */
   boolean haveRows() throws IOException {
-    String[] files = isOwnFolder ? rows.toFile().list() : null;
-    return files != null && files.length > 0 && !hasNotice();
+    return isOwnFolder && hasFiles(rows) && !hasNotice();
+  }
+
+  private static boolean hasFiles(Path folder) {
+    String[] files = folder.toFile().list();
+    return files != null && files.length > 0;
   }
 
   /** Returns whether Kafka's store has run since this one last did. */
@@ -59,20 +69,46 @@ final class KafkasFiles {
     return Files.exists(claim) && haveRows();
   }
 
+  /**
+   * Begins a move if the latest rows are in the place, and returns whether one is under way.
+   *
+   * <p>Bloomery 0.2.0 made no claim. It moved the DSL's segments aside once it had their rows, and
+   * left other old files where they were.
+   */
+  boolean beginMove() throws IOException {
+    if (haveRows() && (Files.exists(claim) || hasDslSegments || !hasFiles(ours))) {
+      Files.createDirectories(ours);
+      Files.write(move, new byte[0]);
+      Utils.flushDir(ours);
+    }
+    return areMoving();
+  }
+
+  /** A notice follows every copy, so with one the move has only its tidying left. */
+  boolean areMoving() throws IOException {
+    return Files.exists(move) && !hasNotice();
+  }
+
   boolean wereSetAside() {
     return Files.exists(aside);
   }
 
-  /** Empties the place, so that Kafka's store would be restored from the start. */
+  /** Ends a move by emptying the place, so that Kafka's store would be restored from the start. */
   void setAside() throws IOException {
+    boolean isClaimed = Files.exists(claim) && !Files.exists(move);
     if (isOwnFolder && Files.isDirectory(rows)) {
-      Utils.delete(aside.toFile());
-      Utils.atomicMoveWithFallback(rows, aside);
+      if (isClaimed) {
+        Utils.delete(rows.toFile()); // The notice stopped the store that made them.
+      } else {
+        Utils.delete(aside.toFile());
+        Utils.atomicMoveWithFallback(rows, aside);
+      }
       Utils.flushDir(rows.getParent());
     }
-    if (!Files.exists(claim)) {
-      Files.createFile(claim);
-      Utils.flushDir(claim.getParent());
+    if (!isClaimed) {
+      Files.write(claim, new byte[0]);
+      Files.deleteIfExists(move);
+      Utils.flushDir(ours);
     }
   }
 
@@ -82,9 +118,12 @@ final class KafkasFiles {
 
   /** Makes Kafka's store fail to open, with "Bloomery" and this line of advice. */
   void postNotice(String advice) throws IOException {
-    Path draft = claim.resolveSibling("notice");
-    Files.writeString(draft, NOTICE + advice + "\n", CREATE, TRUNCATE_EXISTING, SYNC);
-    Utils.atomicMoveWithFallback(draft, position);
+    String notice = NOTICE + advice + "\n";
+    if (!hasNotice() || !Files.readString(position).equals(notice)) {
+      Path draft = ours.resolve("notice");
+      Files.writeString(draft, notice, CREATE, TRUNCATE_EXISTING, SYNC);
+      Utils.atomicMoveWithFallback(draft, position);
+    }
   }
 
   /** Deletes the notice, or else the position of rows that are no longer there. */

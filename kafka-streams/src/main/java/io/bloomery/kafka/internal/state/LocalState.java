@@ -4,6 +4,7 @@ import io.bloomery.Store;
 import io.bloomery.WriteBatch;
 import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.options.KeyRange;
+import io.bloomery.stats.Stats;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -42,8 +43,9 @@ public final class LocalState {
     return store;
   }
 
-  long estimatedKeys() {
-    return Math.max(0, store().stats().estimatedKeys() - undoLog.entries());
+  /** Leaves the undo log out of the store's estimate. Any thread may ask. */
+  long estimatedKeys(Stats stats) {
+    return Math.max(0, stats.estimatedKeys() - undoLog.entries());
   }
 
   /** Returns the rows as they are now. */

@@ -6,7 +6,6 @@ import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.kafka.internal.keys.Keys;
-import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,30 +21,37 @@ import org.jspecify.annotations.Nullable;
 
 /** One store's place in a task's directory, and whether what is found there can be trusted. */
 final class StateFolder {
+  /** The store has rows of another format. */
+  private static final class Unfit extends IOException {
+    private static final long serialVersionUID = 1;
+
+    Unfit(String message) {
+      super(message);
+    }
+  }
 
   private final Path store;
 
   /** While this file exists, the store is not to be opened. It makes a deletion atomic too. */
   private final Path discardMark;
 
-  private final StoreKind kind;
-  private final String format;
+  private final StoreSpec spec;
   private final Role role;
+  private final TaskFolder task;
   private final KafkasFiles kafkas;
   private final TaskCheckpoint checkpoint;
   private final WayBack wayBack;
 
-  StateFolder(String name, StoreKind kind, String format, StateStoreContext context) {
-    Path task = context.stateDir().toPath();
-    Path ours = task.resolve("bloomery").resolve(name);
+  StateFolder(StoreSpec spec, StateStoreContext context) {
+    this.spec = spec;
+    this.role = Role.of(spec.name(), context);
+    this.task = new TaskFolder(context, role);
+    Path ours = task.path().resolve("bloomery").resolve(spec.name());
     this.store = ours.resolve("store");
     this.discardMark = ours.resolve("DISCARD");
-    this.kind = kind;
-    this.format = format;
-    this.role = Role.of(name, context);
-    this.kafkas = new KafkasFiles(task, ours, name, kind);
-    this.checkpoint = new TaskCheckpoint(task, role);
-    this.wayBack = new WayBack(task, name, role, context.appConfigs(), kafkas, checkpoint);
+    this.kafkas = new KafkasFiles(task.path(), ours, spec);
+    this.checkpoint = new TaskCheckpoint(task.path(), role);
+    this.wayBack = new WayBack(spec.name(), role, context.appConfigs(), task, kafkas, checkpoint);
   }
 
   WayBack wayBack() {
@@ -54,9 +60,10 @@ final class StateFolder {
 
   /** Opens the store as it was last committed, or an empty one. Call {@link #takeOver} next. */
   LocalState open(Options options) throws IOException {
+    task.requireInPlace();
     Store opened = openTrusted(options);
     try {
-      return new LocalState(opened, format, role);
+      return new LocalState(opened, spec.format(), role);
     } catch (IOException | RuntimeException e) {
       opened.close();
       throw e;
@@ -70,29 +77,29 @@ final class StateFolder {
   void takeOver(LocalState state, Runnable copy) throws IOException {
     boolean isRestored =
         role.hasChangelog() && !(role.areOffsetsReadFirst() && knowsOffset(checkpoint.read()));
-    if (state.isBlank() && !isRestored && kafkas.haveRows()) {
-      mark(); // A copy that is cut short starts again.
+    if (kafkas.areMoving() && kafkas.haveRows() && !isRestored) {
       try {
         copy.run();
       } catch (UnsupportedOperationException e) {
-        requireChangelogFor("Kafka has no way to list the rows of this kind of store", e);
-      } catch (NoClassDefFoundError e) {
-        requireChangelogFor("RocksDB must be on the class path to copy them", e);
+        refuseMove(state, "Kafka has no way to list the rows of this kind of store", e);
+      } catch (LinkageError e) {
+        refuseMove(state, "RocksDB must be on the class path and able to load, to copy them", e);
       }
-      unmark();
     }
     wayBack.open(state.isBlank() ? Map.of() : offsetsOf(state.lastCommit()));
   }
 
-  private void requireChangelogFor(String obstacle, Throwable cause) throws IOException {
+  private void refuseMove(LocalState state, String obstacle, Throwable cause) throws IOException {
     if (!role.hasChangelog()) {
-      unmark();
-      throw new IOException(
-          "it has no changelog, its rows are in RocksDB's files, and "
-              + obstacle
-              + "; go back to RocksDB, or to start without them delete "
-              + kafkas.folder(),
-          cause);
+      state.close();
+      IOException refusal =
+          task.refusal(
+              "it has no changelog, its rows are in RocksDB's files, and "
+                  + obstacle
+                  + "; keep this store on RocksDB, or to start without them delete "
+                  + kafkas.folder());
+      refusal.initCause(cause);
+      throw refusal;
     }
   }
 
@@ -110,40 +117,40 @@ final class StateFolder {
   }
 
   private Store openTrusted(Options options) throws IOException {
+    if (kafkas.areNewer() && !role.hasChangelog()) {
+      throw task.refusal(
+          "it has no changelog, and RocksDB has since stored other rows under its name; to keep"
+              + " these delete "
+              + kafkas.folder()
+              + ", or to keep RocksDB's delete "
+              + store.getParent());
+    }
+    if (kafkas.beginMove()) {
+      return startAgain(options, "RocksDB has the later rows");
+    }
     if (Files.exists(discardMark)) {
-      if (!kafkas.haveRows()) {
-        requireChangelog("it was found damaged, or was being discarded");
-      }
-      return startAgain(options, "it is marked to be discarded");
+      return discard(options, "it was found damaged, or was being discarded");
     }
-    if (kafkas.areNewer()) {
-      if (!role.hasChangelog()) {
-        throw new IOException(
-            "it has no changelog, and RocksDB has since stored other rows under its name; to keep"
-                + " these delete "
-                + kafkas.folder()
-                + ", or to keep RocksDB's delete "
-                + store.getParent());
-      }
-      return startAgain(options, "RocksDB has kept this store since");
+    try {
+      return openIfSound(options);
+    } catch (CorruptionException | Unfit e) {
+      return discard(options, String.valueOf(e.getMessage()));
     }
+  }
+
+  private Store openIfSound(Options options) throws IOException {
+    Store opened = Store.open(store, options);
     String objection;
     try {
-      Store opened = Store.open(store, options);
-      try {
-        objection = objectionTo(opened);
-      } catch (IOException | RuntimeException e) {
-        opened.close();
-        throw e;
-      }
-      if (objection == null) {
-        return opened;
-      }
+      objection = objectionTo(opened);
+    } catch (IOException | RuntimeException e) {
       opened.close();
-    } catch (CorruptionException e) {
-      objection = String.valueOf(e.getMessage());
-      requireChangelog(objection);
+      throw e;
     }
+    if (objection == null) {
+      return opened;
+    }
+    opened.close();
     return startAgain(options, objection);
   }
 
@@ -153,15 +160,13 @@ final class StateFolder {
       return null; // Nothing was ever written.
     }
     CommitRecord record = CommitRecord.decode(stored);
-    if (!record.format().equals(format)) {
-      String objection = "its rows are " + record.format() + ", and not " + format;
-      requireChangelog(objection);
-      return objection;
+    if (!record.format().equals(spec.format())) {
+      throw new Unfit("its rows are " + record.format() + ", and not " + spec.format());
     }
     if (record.isDirty() && !role.keepsDirtyStore()) {
       return "it has writes since its last commit, which cannot be undone";
     }
-    Format2.upgrade(opened, kind);
+    Format2.upgrade(opened, spec.kind());
     UndoLog.rollBack(opened);
     // A restore from the start would not remove rows whose deletions Kafka has compacted away.
     return role.hasChangelog() && !knowsOffset(offsetsOf(record)) && hasRows(opened)
@@ -180,31 +185,31 @@ final class StateFolder {
     }
   }
 
-  private void requireChangelog(String objection) throws IOException {
+  /** Starts again from the changelog, and refuses where there is none. */
+  private Store discard(Options options, String objection) throws IOException {
     if (!role.hasChangelog()) {
-      throw new IOException(
+      throw task.refusal(
           objection
               + ", and it has no changelog to be restored from; repair or delete "
               + store.getParent());
     }
+    return startAgain(options, objection);
   }
 
   private Store startAgain(Options options, String objection) throws IOException {
-    Warnings.log("Discarding " + store + ": " + objection);
+    if (Files.exists(store)) {
+      Warnings.log("Discarding " + store + ": " + objection);
+    }
     mark();
     Utils.delete(store.toFile());
     Utils.flushDir(discardMark.getParent());
-    unmark();
+    Files.delete(discardMark);
+    Utils.flushDir(discardMark.getParent());
     return Store.open(store, options);
   }
 
   private void mark() throws IOException {
     Files.write(discardMark, new byte[0]);
-    Utils.flushDir(discardMark.getParent());
-  }
-
-  private void unmark() throws IOException {
-    Files.delete(discardMark);
     Utils.flushDir(discardMark.getParent());
   }
 

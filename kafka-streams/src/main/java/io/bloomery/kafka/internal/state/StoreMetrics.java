@@ -24,7 +24,7 @@ public final class StoreMetrics {
   private final Map<String, String> tags;
   private final Store store;
 
-  StoreMetrics(String name, StateStoreContext context, Store store) {
+  StoreMetrics(String name, StateStoreContext context, LocalState state) {
     this.metrics = context.metrics();
     this.sensor =
         metrics.addSensor(SCOPE + "." + context.taskId() + "." + name, Sensor.RecordingLevel.INFO);
@@ -36,7 +36,7 @@ public final class StoreMetrics {
             context.taskId().toString(),
             SCOPE + "-state-id",
             name);
-    this.store = store;
+    this.store = state.store();
     add("gets-total", "Lookups of one key", Stats::gets);
     add("filter-checks-total", "Questions to a table's filter", Stats::filterChecks);
     add("filter-rejections-total", "Checks answered with no", Stats::filterRejections);
@@ -63,7 +63,7 @@ public final class StoreMetrics {
         "background-work-pending",
         "1 while a flush or a compaction is running or due, or else 0",
         stats -> stats.backgroundWorkPending() ? 1 : 0);
-    add("estimated-keys", "Stored keys, roughly", Stats::estimatedKeys);
+    add("estimated-keys", "Stored keys, roughly", state::estimatedKeys);
     add("open-cursors", "Scans that are not closed", Stats::openCursors);
     add("cursor-bytes", "Memory that only those scans hold", Stats::cursorBytes);
     add("disk-bytes", "All files, with the logs", Stats::diskBytes);

@@ -34,21 +34,16 @@ public final class TaskState {
       StoreMetrics metrics,
       SharedResources shared) {}
 
-  private final String name;
-  private final StoreKind kind;
-  private final String format;
+  private final StoreSpec spec;
   private volatile @Nullable Opened opened;
   private volatile Position position = Position.emptyPosition();
 
-  /** Files that were written under another {@code format} are never served. */
-  public TaskState(String name, StoreKind kind, String format) {
-    this.name = name;
-    this.kind = kind;
-    this.format = format;
+  public TaskState(StoreSpec spec) {
+    this.spec = spec;
   }
 
   public String name() {
-    return name;
+    return spec.name();
   }
 
   public boolean isOpen() {
@@ -57,17 +52,17 @@ public final class TaskState {
 
   public synchronized void open(StateStoreContext context) {
     Settings settings = Settings.of(context.appConfigs());
-    StateFolder folder = new StateFolder(name, kind, format, context);
+    StateFolder folder = new StateFolder(spec, context);
     SharedResources shared = settings.acquireShared();
     try {
       LocalState state =
           folder.open(
               shared.addTo(
-                  kind == StoreKind.KEY_VALUES ? settings.options() : settings.forSegments()));
+                  spec.kind() == StoreKind.KEY_VALUES
+                      ? settings.options()
+                      : settings.forSegments()));
       position = state.lastCommit().position().copy();
-      opened =
-          new Opened(
-              context, folder, state, new StoreMetrics(name, context, state.store()), shared);
+      opened = new Opened(context, folder, state, new StoreMetrics(name(), context, state), shared);
     } catch (IOException | StoreException e) {
       throw folder.failure(e);
     } finally {
@@ -80,7 +75,7 @@ public final class TaskState {
   private Opened opened() {
     Opened now = opened;
     if (now == null) {
-      throw new InvalidStateStoreException("Store " + name + " is currently closed");
+      throw new InvalidStateStoreException("Store " + name() + " is currently closed");
     }
     return now;
   }
@@ -100,7 +95,7 @@ public final class TaskState {
     } catch (IOException | StoreException | IllegalArgumentException e) {
       throw now.equals(opened)
           ? now.folder.failure(e)
-          : new InvalidStateStoreException("Store " + name + " was closed", e);
+          : new InvalidStateStoreException("Store " + name() + " was closed", e);
     }
   }
 
@@ -122,12 +117,12 @@ public final class TaskState {
     try {
       return use(now -> move.getAsBoolean());
     } catch (IllegalStateException closedMeanwhile) {
-      throw new InvalidStateStoreException("Store " + name + " was closed", closedMeanwhile);
+      throw new InvalidStateStoreException("Store " + name() + " was closed", closedMeanwhile);
     }
   }
 
   public synchronized long estimatedKeys() {
-    return use(now -> now.state.estimatedKeys());
+    return use(now -> now.state.estimatedKeys(now.state.store().stats()));
   }
 
   private void change(Consumer<LocalState> writes) {

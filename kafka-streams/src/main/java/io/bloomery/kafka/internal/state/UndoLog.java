@@ -17,30 +17,32 @@ import java.util.stream.LongStream;
  * <p>Each batch of writes has two entries. The even one lists its keys, with the lengths of their
  * old values. The odd one has those values, apart since one of them can fill an entry. The log
  * takes no heap, however long a transaction is.
+ *
+ * <p>The log counts only while it has its first entry, so a commit ends it by deleting that.
  */
 final class UndoLog {
   private static final int ABSENT = -1;
 
-  /** Range deletions slow every read until they are merged away, so a short log goes without. */
-  private static final int MAX_SINGLE_DELETIONS = 1000;
+  private static final int DELETIONS_IN_A_BATCH = 1000;
 
   private static final KeyRange ALL = KeyRange.between(Keys.undo(0), Keys.undo(Long.MAX_VALUE));
 
   private final List<KeyRange> expired = new ArrayList<>();
-  private long entries;
+  private volatile long entries;
 
   /**
    * Undoes what a store's log holds, newest first. Each step deletes its own entries, so a rollback
    * that is cut short goes on where it was.
    */
   static void rollBack(Store store) {
+    boolean isCommitted = store.get(Keys.undo(0)) == null;
     try (Cursor log = store.scan(ALL.reversed())) {
       while (log.next()) {
         WriteBatch step = new WriteBatch().delete(log.key());
         ByteBuffer values = ByteBuffer.wrap(log.value());
         log.next();
         ByteBuffer keys = ByteBuffer.wrap(log.value());
-        while (keys.hasRemaining()) {
+        while (!isCommitted && keys.hasRemaining()) {
           byte[] key = take(keys, keys.getInt());
           int length = keys.getInt();
           new Row(key, length == ABSENT ? null : take(values, length)).addTo(step);
@@ -73,7 +75,9 @@ final class UndoLog {
         values.put(value);
       }
     }
-    batch.put(Keys.undo(entries++), keys.array()).put(Keys.undo(entries++), values.array());
+    long next = entries;
+    batch.put(Keys.undo(next), keys.array()).put(Keys.undo(next + 1), values.array());
+    entries = next + 2;
   }
 
   /** The deletion of a range cannot be undone, so it waits for the commit. */
@@ -88,17 +92,26 @@ final class UndoLog {
   /**
    * Adds the end of the log to the batch of a commit. Once that is written, call {@link #clear}.
    */
-  void erase(WriteBatch batch) {
-    if (entries > MAX_SINGLE_DELETIONS) {
-      batch.deleteRange(ALL);
-    } else {
-      LongStream.range(0, entries).forEach(number -> batch.delete(Keys.undo(number)));
-    }
+  void end(WriteBatch batch) {
+    deleteFrom(0, batch);
     expired.forEach(batch::deleteRange);
   }
 
-  void clear() {
+  /**
+   * Deletes the rest of a long log. A range deletion would slow reads until it was merged away, and
+   * spoil the store's estimate of its keys.
+   */
+  void clear(Store store) {
+    for (long first = DELETIONS_IN_A_BATCH; first < entries; first += DELETIONS_IN_A_BATCH) {
+      store.write(deleteFrom(first, new WriteBatch()));
+    }
     entries = 0;
     expired.clear();
+  }
+
+  private WriteBatch deleteFrom(long first, WriteBatch batch) {
+    LongStream.range(first, Math.min(entries, first + DELETIONS_IN_A_BATCH))
+        .forEach(number -> batch.delete(Keys.undo(number)));
+    return batch;
   }
 }

@@ -2,7 +2,6 @@ package io.bloomery.kafka.internal.state;
 
 import io.bloomery.kafka.internal.compat.KafkaVersion;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.Map;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsConfig;
@@ -13,69 +12,94 @@ import org.apache.kafka.streams.StreamsConfig;
  * moment when this would not work, it finds a notice that stops it.
  */
 final class WayBack {
+  private final String name;
+  private final Role role;
+  private final TaskFolder task;
   private final KafkasFiles kafkas;
   private final TaskCheckpoint checkpoint;
-  private final boolean isNoticeForGood;
-  private final String advice;
 
-  /** Whether the checkpoint file may have offsets of this store that Kafka's would take. */
-  private boolean areOffsetsShown;
+  /** With {@code upgrade.from}, newer versions write the file after the stores have closed. */
+  private final boolean isFileWrittenLast;
+
+  /** Whether Kafka may be opening the task's other stores, or using its checkpoint file. */
+  private boolean isKafkaAtWork;
 
   WayBack(
-      Path task,
       String name,
       Role role,
       Map<String, Object> configs,
+      TaskFolder task,
       KafkasFiles kafkas,
       TaskCheckpoint checkpoint) {
+    this.name = name;
+    this.role = role;
+    this.task = task;
     this.kafkas = kafkas;
     this.checkpoint = checkpoint;
-    // With this setting, newer versions write the file after the stores have closed.
-    boolean isFileWrittenLast =
+    this.isFileWrittenLast =
         KafkaVersion.storesKeepOffsets() && configs.get(StreamsConfig.UPGRADE_FROM_CONFIG) != null;
-    this.isNoticeForGood = !role.hasChangelog() || role.areOffsetsReadFirst() || isFileWrittenLast;
-    this.advice =
-        "has the rows of store "
-            + name
-            + (role.hasChangelog()
-                ? ". To have Kafka restore them, call KafkaStreams.cleanUp() or delete " + task
-                : ", which has no changelog. Go back to Bloomery, or to start without them delete "
-                    + task.resolve(name + ".position"));
   }
 
   /** Shows Kafka the offsets of the store that has opened, and clears the place of Kafka's own. */
   void open(Map<TopicPartition, Long> offsets) throws IOException {
-    if (isNoticeForGood || !KafkaVersion.storesKeepOffsets() || !checkpoint.read().isEmpty()) {
-      kafkas.postNotice(advice);
-      areOffsetsShown = true;
+    if (isNoticeForGood() || !KafkaVersion.storesKeepOffsets() || !checkpoint.read().isEmpty()) {
+      postNotice();
     } else {
       kafkas.withdrawNotice();
     }
     kafkas.setAside();
     checkpoint.write(offsets);
+    isKafkaAtWork = true;
   }
 
   /** Kafka 4.2 and older call this just before they write the checkpoint file. */
   void beforeCheckpoint() throws IOException {
     if (!KafkaVersion.storesKeepOffsets()) {
-      if (!areOffsetsShown && !isNoticeForGood) {
-        kafkas.postNotice(advice);
-      }
-      areOffsetsShown = true;
+      postNotice();
+      isKafkaAtWork = true;
     }
   }
 
   /** By the next write or close, Kafka is done with the file. The store then keeps the offsets. */
   void afterCheckpoint(LocalState state) throws IOException {
-    if (areOffsetsShown) {
+    if (isKafkaAtWork) {
       if (!KafkaVersion.storesKeepOffsets()) {
         state.noteOffsets(checkpoint.read());
       }
-      if (!isNoticeForGood) {
+      if (isNoticeForGood()) {
+        postNotice();
+      } else {
         checkpoint.hide();
         kafkas.withdrawNotice();
       }
-      areOffsetsShown = false;
+      isKafkaAtWork = false;
     }
+  }
+
+  private boolean isNoticeForGood() {
+    return !role.hasChangelog()
+        || role.areOffsetsReadFirst()
+        || isFileWrittenLast
+        || task.losesRowsToANewStore();
+  }
+
+  private void postNotice() throws IOException {
+    String advice;
+    if (role.hasChangelog()) {
+      advice =
+          ". To have Kafka restore them, and empty any store with no changelog, call"
+              + " KafkaStreams.cleanUp() or delete "
+              + task.path();
+    } else if (task.isWipedIfAStartFails()) {
+      advice =
+          ", which has no changelog. Under exactly-once, Kafka now wipes them. Put back a copy of "
+              + task.path()
+              + " and go back to Bloomery, or start again without them";
+    } else {
+      advice =
+          ", which has no changelog. Go back to Bloomery, or to start without them delete "
+              + task.path().resolve(name + ".position");
+    }
+    kafkas.postNotice("has the rows of store " + name + advice);
   }
 }

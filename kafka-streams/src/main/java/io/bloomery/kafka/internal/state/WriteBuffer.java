@@ -87,8 +87,8 @@ final class WriteBuffer implements Rows {
 
   /** The same, and makes every write so far final. */
   void commit(Consumer<WriteBatch> more) {
-    write(more.andThen(undoLog::erase));
-    undoLog.clear();
+    write(more.andThen(undoLog::end));
+    undoLog.clear(store);
   }
 
   private void write(Consumer<WriteBatch> afterRows) {

@@ -7,6 +7,7 @@ import io.bloomery.kafka.internal.keys.Keys;
 import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.state.LocalState;
 import io.bloomery.kafka.internal.state.Row;
+import io.bloomery.kafka.internal.state.StoreSpec;
 import io.bloomery.kafka.internal.state.TaskState;
 import io.bloomery.options.KeyRange;
 import java.util.Collection;
@@ -36,7 +37,8 @@ public class KeyValues extends BytesStore implements KeyValueStore<Bytes, byte[]
 
   public KeyValues(String name, ValueFormat format) {
     super(
-        new TaskState(name, StoreKind.KEY_VALUES, format.name()), IsolationLevel.READ_UNCOMMITTED);
+        new TaskState(new StoreSpec(name, StoreKind.KEY_VALUES, format.name(), false)),
+        IsolationLevel.READ_UNCOMMITTED);
     this.format = format;
   }
 

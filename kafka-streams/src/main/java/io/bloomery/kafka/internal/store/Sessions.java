@@ -6,6 +6,7 @@ import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.keys.TimedKey;
 import io.bloomery.kafka.internal.state.LocalState;
+import io.bloomery.kafka.internal.state.StoreSpec;
 import io.bloomery.kafka.internal.state.TaskState;
 import io.bloomery.options.KeyRange;
 import java.util.Collection;
@@ -43,6 +44,7 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
       ValueFormat format,
       long retention,
       Emission emission,
+      boolean isFromDsl,
       Supplier<SessionBytesStoreSupplier> kafkas) {
     public long segmentInterval() {
       return Segments.intervalFor(retention);
@@ -62,7 +64,11 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
   private Sessions(Shape shape, Segments segments) {
     super(
         new TaskState(
-            shape.name, StoreKind.SESSIONS, shape.format + " sessions " + segments.layout()),
+            new StoreSpec(
+                shape.name,
+                StoreKind.SESSIONS,
+                shape.format + " sessions " + segments.layout(),
+                shape.isFromDsl)),
         IsolationLevel.READ_UNCOMMITTED);
     this.shape = shape;
     this.segments = segments;

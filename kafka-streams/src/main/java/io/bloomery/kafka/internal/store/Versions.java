@@ -2,6 +2,7 @@ package io.bloomery.kafka.internal.store;
 
 import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.state.LocalState;
+import io.bloomery.kafka.internal.state.StoreSpec;
 import io.bloomery.kafka.internal.state.TaskState;
 import java.time.Instant;
 import java.util.Collection;
@@ -45,7 +46,8 @@ public final class Versions extends BytesStore implements VersionedBytesStore {
 
   private Versions(String name, Segments segments) {
     this(
-        new TaskState(name, StoreKind.VERSIONS, "versions " + segments.layout()),
+        new TaskState(
+            new StoreSpec(name, StoreKind.VERSIONS, "versions " + segments.layout(), false)),
         IsolationLevel.READ_UNCOMMITTED,
         segments);
   }

@@ -6,6 +6,7 @@ import io.bloomery.kafka.internal.compat.ValueFormat;
 import io.bloomery.kafka.internal.keys.StoreKind;
 import io.bloomery.kafka.internal.keys.TimedKey;
 import io.bloomery.kafka.internal.state.LocalState;
+import io.bloomery.kafka.internal.state.StoreSpec;
 import io.bloomery.kafka.internal.state.TaskState;
 import io.bloomery.options.KeyRange;
 import java.util.Collection;
@@ -45,6 +46,7 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
       long windowSize,
       boolean retainsDuplicates,
       Emission emission,
+      boolean isFromDsl,
       Supplier<WindowBytesStoreSupplier> kafkas) {
     public long segmentInterval() {
       return Segments.intervalFor(retention);
@@ -67,7 +69,11 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
   private Windows(Shape shape, Segments segments) {
     super(
         new TaskState(
-            shape.name, StoreKind.WINDOWS, shape.format + " windows " + segments.layout()),
+            new StoreSpec(
+                shape.name,
+                StoreKind.WINDOWS,
+                shape.format + " windows " + segments.layout(),
+                shape.isFromDsl)),
         IsolationLevel.READ_UNCOMMITTED);
     this.shape = shape;
     this.segments = segments;
