@@ -33,7 +33,7 @@ public final class KafkaVersion {
   private static final boolean HAS_TRANSACTIONS =
       hasMethod(StateStore.class, "approximateNumUncommittedBytes");
 
-  /** New in 4.4. */
+  /** New in 4.4, and in patches of earlier versions such as 4.2.2. */
   private static final boolean ASKS_RETENTION = hasClass("state.internals.WithRetentionPeriod");
 
   private KafkaVersion() {}

@@ -90,7 +90,7 @@ public class Sessions extends BytesStore implements SessionStore<Bytes, byte[]> 
     return at(other);
   }
 
-  /** Kafka 4.4 asks, so that it restores nothing that has expired. */
+  /** Newer versions of Kafka ask, so that they restore nothing that has expired. */
   public long retentionPeriod() {
     return shape.retention;
   }

@@ -8,35 +8,62 @@ import org.apache.kafka.streams.state.TimestampedBytesStore;
 import org.apache.kafka.streams.state.internals.WithRetentionPeriod;
 
 /**
- * The window and session stores that tell Kafka their retention. The marker for that exists from
- * version 4.4 on, so these classes are loaded only from here, and only after the version is
- * checked.
+ * The window and session stores that tell Kafka their retention. Only some versions have the marker
+ * for that, so these classes are loaded only from here, and only after the version is checked.
  */
 final class WithRetention {
   private WithRetention() {}
 
-  static Windows windows(Windows.Shape shape) {
-    class Plain extends Windows implements WithRetentionPeriod {
-      Plain() {
-        super(shape);
-      }
+  private static class PlainWindows extends Windows implements WithRetentionPeriod {
+    PlainWindows(Windows.Shape shape) {
+      super(shape);
     }
-    class Timestamped extends Plain implements TimestampedBytesStore {}
-    class Headers extends Timestamped implements HeadersBytesStore {}
+  }
+
+  private static class TimestampedWindows extends PlainWindows implements TimestampedBytesStore {
+    TimestampedWindows(Windows.Shape shape) {
+      super(shape);
+    }
+  }
+
+  private static class PlainSessions extends Sessions implements WithRetentionPeriod {
+    PlainSessions(Sessions.Shape shape) {
+      super(shape);
+    }
+  }
+
+  static Windows windows(Windows.Shape shape) {
     return switch (shape.format()) {
-      case PLAIN -> new Plain();
-      case TIMESTAMPED -> new Timestamped();
-      case HEADERS -> new Headers();
+      case PLAIN -> new PlainWindows(shape);
+      case TIMESTAMPED -> new TimestampedWindows(shape);
+      case HEADERS -> AndHeaders.windows(shape);
     };
   }
 
   static Sessions sessions(Sessions.Shape shape) {
-    class Plain extends Sessions implements WithRetentionPeriod {
-      Plain() {
-        super(shape);
+    return shape.format() == ValueFormat.HEADERS
+        ? AndHeaders.sessions(shape)
+        : new PlainSessions(shape);
+  }
+
+  /** Kafka 4.2.2 has the marker for retention, and none for headers. */
+  private static final class AndHeaders {
+    static Windows windows(Windows.Shape shape) {
+      class Marked extends TimestampedWindows implements HeadersBytesStore {
+        Marked() {
+          super(shape);
+        }
       }
+      return new Marked();
     }
-    class Headers extends Plain implements HeadersBytesStore {}
-    return shape.format() == ValueFormat.HEADERS ? new Headers() : new Plain();
+
+    static Sessions sessions(Sessions.Shape shape) {
+      class Marked extends PlainSessions implements HeadersBytesStore {
+        Marked() {
+          super(shape);
+        }
+      }
+      return new Marked();
+    }
   }
 }
