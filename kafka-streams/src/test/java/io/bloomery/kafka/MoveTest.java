@@ -173,6 +173,15 @@ class MoveTest {
     assertThat(run(withoutChangelog(), ours, 3)).contains(value(2)).doesNotContain(value(1));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"rocksdb", "bloomery"})
+  void windowsInAFolderThatOtherStoresShareAreRefused(String name) throws IOException {
+    run(withoutChangelog(), Stores.persistentWindowStore(name, HOUR, HOUR, false), 1);
+    assertThatThrownBy(
+            () -> withoutChangelog().open(BloomeryStores.windowStore(name, HOUR, HOUR, false)))
+        .hasMessageContaining("keep it on RocksDB");
+  }
+
   @Test
   void versionsWithNoChangelogAreRefusedAndKept() throws IOException {
     StoreSupplier<?> kafkas = Stores.persistentVersionedKeyValueStore("rows", HOUR);

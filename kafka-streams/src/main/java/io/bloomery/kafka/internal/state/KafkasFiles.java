@@ -59,6 +59,15 @@ final class KafkasFiles {
     return isOwnFolder && hasFiles(rows) && !hasNotice();
   }
 
+  /** Returns whether it has segments in a folder of other stores, which cannot be set aside. */
+  boolean areMixedWithOthers() {
+    String[] segments =
+        isOwnFolder
+            ? null
+            : rows.toFile().list((folder, file) -> file.matches(folder.getName() + "\\.\\d+"));
+    return segments != null && segments.length > 0;
+  }
+
   private static boolean hasFiles(Path folder) {
     String[] files = folder.toFile().list();
     return files != null && files.length > 0;

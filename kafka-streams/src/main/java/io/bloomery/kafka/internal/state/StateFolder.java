@@ -117,6 +117,13 @@ final class StateFolder {
   }
 
   private Store openTrusted(Options options) throws IOException {
+    if (kafkas.areMixedWithOthers() && !role.hasChangelog()) {
+      throw task.refusal(
+          "it has no changelog, and the name of a folder that other stores share; keep it on"
+              + " RocksDB, or to start without its rows delete "
+              + kafkas.folder().resolve(spec.name())
+              + ".*");
+    }
     if (kafkas.areNewer() && !role.hasChangelog()) {
       throw task.refusal(
           "it has no changelog, and RocksDB has since stored other rows under its name; to keep"
