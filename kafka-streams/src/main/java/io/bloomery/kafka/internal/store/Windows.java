@@ -170,22 +170,22 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> fetchAll(long from, long to) {
-    return ofTimes(null, null, from, to, false);
+    return ofTimes(from, to, false);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> backwardFetchAll(long from, long to) {
-    return ofTimes(null, null, from, to, true);
+    return ofTimes(from, to, true);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> all() {
-    return ofTimes(null, null, 0, Long.MAX_VALUE, false);
+    return ofTimes(0, Long.MAX_VALUE, false);
   }
 
   @Override
   public KeyValueIterator<Windowed<Bytes>, byte[]> backwardAll() {
-    return ofTimes(null, null, 0, Long.MAX_VALUE, true);
+    return ofTimes(0, Long.MAX_VALUE, true);
   }
 
   private WindowStoreIterator<byte[]> ofKey(Bytes key, long from, long to, boolean isBackward) {
@@ -203,26 +203,26 @@ public class Windows extends BytesStore implements WindowStore<Bytes, byte[]> {
 
   private KeyValueIterator<Windowed<Bytes>, byte[]> ofKeys(
       @Nullable Bytes first, @Nullable Bytes last, long from, long to, boolean isBackward) {
-    if (areCrossed(first, last)) {
-      return read(rows -> windows(List.of(), first, last, from, to));
-    }
-    if (shape.emission == Emission.ON_CLOSE) {
-      return ofTimes(first, last, from, to, isBackward);
-    }
     return read(
         rows -> {
+          if (areCrossed(first, last)) {
+            return windows(List.of(), first, last, from, to);
+          }
           long oldest = Math.max(from, oldestStart());
-          return windows(
-              segments.ofKeys(first, last, oldest, to, isBackward), first, last, oldest, to);
+          List<KeyRange> ranges =
+              shape.emission == Emission.ON_CLOSE
+                  ? segments.ofTimes(oldest, to, isBackward)
+                  : segments.ofKeys(first, last, oldest, to, isBackward);
+          return windows(ranges, first, last, oldest, to);
         });
   }
 
   private KeyValueIterator<Windowed<Bytes>, byte[]> ofTimes(
-      @Nullable Bytes first, @Nullable Bytes last, long from, long to, boolean isBackward) {
+      long from, long to, boolean isBackward) {
     return read(
         rows -> {
           long oldest = Math.max(from, oldestStart());
-          return windows(segments.ofTimes(oldest, to, isBackward), first, last, oldest, to);
+          return windows(segments.ofTimes(oldest, to, isBackward), null, null, oldest, to);
         });
   }
 
