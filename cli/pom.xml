@@ -17,7 +17,7 @@
 
   <properties>
     <argLine>${storeTestFlags} ${shortTestFlags}</argLine>
-    <jline.version>3.30.6</jline.version>
+    <jline.version>4.7.0</jline.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -33,12 +33,12 @@
     <dependency>
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.jr</groupId>
       <artifactId>jackson-jr-objects</artifactId>
-      <version>2.23.0</version>
+      <version>2.23.1</version>
     </dependency>
 
     <!-- The JDK's gzip takes a damaged second part for the end of the file. -->
@@ -46,6 +46,11 @@
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
       <version>1.28.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
     </dependency>
 
     <!-- The shell's history and completion. -->
@@ -86,7 +91,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
+      <version>2.0.20</version>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
@@ -149,13 +154,13 @@
         <dependency>
           <groupId>org.seleniumhq.selenium</groupId>
           <artifactId>selenium-chrome-driver</artifactId>
-          <version>4.53.0</version>
+          <version>4.55.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>
           <groupId>org.seleniumhq.selenium</groupId>
           <artifactId>selenium-firefox-driver</artifactId>
-          <version>4.53.0</version>
+          <version>4.55.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -6,9 +6,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
+import java.io.Writer;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ShellTest {
@@ -86,6 +91,31 @@ class ShellTest {
   void workThatNoWritePromptsDoesNotWaitForTheClock() {
     assertThat(shell("put a 1\nflush\ndelete a\ntree", "--memtable", "2K").succeeded().out())
         .contains("The store flushed 1 memtable and ran 1 merge by itself. It has 0 sorted runs.");
+  }
+
+  @Test
+  @EnabledOnOs(value = OS.LINUX, disabledReason = "needs util-linux's script, for a terminal")
+  void commandsThatAreTypedBeforeThePromptAreRun() throws Exception {
+    ProcessBuilder terminal =
+        new ProcessBuilder("script", "-qec", "\"$JAVA\" \"$MAIN\" shell \"$STORE\"", "/dev/null");
+    terminal
+        .environment()
+        .putAll(
+            Map.of(
+                "JAVA", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "CLASSPATH", System.getProperty("java.class.path"),
+                "MAIN", Main.class.getName(),
+                "STORE", store.toString(),
+                "TERM", "xterm"));
+    Process shell = terminal.redirectOutput(ProcessBuilder.Redirect.DISCARD).start();
+    try (Writer keys = shell.outputWriter()) {
+      keys.write("put a 1\nexit\n");
+      keys.flush();
+      assertThat(shell.waitFor(1, TimeUnit.MINUTES)).as("the shell saw 'exit'").isTrue();
+    } finally {
+      shell.destroy();
+    }
+    assertThat(run("get", store, "a").out()).isEqualTo("1\n");
   }
 
   @Test

@@ -6,6 +6,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -59,8 +60,8 @@ final class CsvRecords {
     return CsvReader.builder()
         .fieldSeparator(delimiter)
         .quoteCharacter(hasQuotes ? '"' : NO_QUOTE)
-        .allowExtraFields(true)
-        .allowMissingFields(true);
+        .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
   }
 
   private static Iterator<CsvRecord> parse(InputText text, char delimiter, boolean hasQuotes) {

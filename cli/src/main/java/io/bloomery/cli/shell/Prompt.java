@@ -26,7 +26,10 @@ final class Prompt implements Input, AutoCloseable {
     try {
       reader =
           LineReaderBuilder.builder()
-              .terminal(TerminalBuilder.builder().system(true).dumb(true).build())
+              // JLine would ask the terminal about these two, and drop what was typed meanwhile.
+              .terminal(
+                  TerminalBuilder.builder().system(true).dumb(true).graphemeCluster(false).build())
+              .option(LineReader.Option.KITTY_KEYBOARD, false)
               .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
               .option(LineReader.Option.INSERT_TAB, false)
               .completer(
