@@ -1,5 +1,6 @@
 package io.bloomery.cli;
 
+import static io.bloomery.cli.Outcome.run;
 import static io.bloomery.cli.Outcome.runWithInput;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -31,12 +32,20 @@ class LoadColumnsTest extends Loading {
   }
 
   @Test
-  void aSeparatorInsideAPartGetsAWarning() throws IOException {
-    String text = "a,b\nx/y,z\nx,y/z\n";
-    load("a.csv", text, "--key", "a", "--key", "b").warned("line 2", "--key-separator");
-    startAgain();
-    load("a.csv", text, "--key", "a", "--key", "b", "--key-separator", "::").succeeded();
-    assertThat(rows()).isEqualTo("x/y::z\t\nx::y/z\t\n");
+  void onlyTheLastPartOfAKeyMayHaveTheSeparator() throws IOException {
+    load("a.csv", "a,b\nx,y/z\n", "--key", "a", "--key", "b").succeeded();
+    assertThat(rows()).isEqualTo("x/y/z\t\n");
+    load("a.csv", "a,b\nx:,y\n", "--key", "a", "--key", "b", "--key-separator", "::")
+        .failedWith("line 2", "--key-separator");
+  }
+
+  @Test
+  void partsWithNothingBetweenThemMustStillMakeDifferentKeys() throws IOException {
+    Object[] flags = {"--key", "a", "--key", "b", "--key-separator", ""};
+    load("a.csv", "a,b\nx,yz\nxy,z\n", flags).failedWith("line 3", "line 2", "--key-separator");
+    load("a.jsonl", "{\"a\":1,\"b\":23}\n{\"a\":12,\"b\":3}", flags).failedWith("'123'");
+    load("a.csv", "a,b\nx,y\nx,z\n", flags).succeeded();
+    assertThat(rows()).isEqualTo("xy\t\nxz\t\n");
   }
 
   @Test
@@ -97,13 +106,53 @@ class LoadColumnsTest extends Loading {
   }
 
   @Test
-  void aShortRowIsAnErrorIfAColumnInUseIsMissing() throws IOException {
-    load("a.csv", "id,v,end\na,1\n", "--whole-row").failedWith("line 2", "2 columns");
-    load("a.csv", "id,v,end\na,1\n", "--expires", "end").failedWith("line 2", "2 columns");
+  void theMissingLastCellsOfAShortRowAreEmpty() throws IOException {
+    load("a.csv", "id,v,end\na,1\nb\n", "--whole-row").succeeded();
+    load("a.csv", "id,v,end\nc,1\n", "--expires", "end").succeeded();
+    load("a.csv", "id,v,end\nd,1\n", "--value", "end").succeeded();
+    assertThat(rows())
+        .isEqualTo(
+            """
+            a\t{"id":"a","v":"1","end":""}
+            b\t{"id":"b","v":"","end":""}
+            c\t1
+            d\t
+            """);
   }
 
   @Test
-  void aBlankPartOfAKeyGetsAWarning() throws IOException {
-    load("a.csv", "a,b,v\n,,1\n", "--key", "a", "--key", "b").warned("line 2", "blank");
+  void aKeyWithOneBlankPartIsStoredAsTyped() throws IOException {
+    load("a.csv", "a,b,v\nx,,1\n", "--key", "a", "--key", "b").warned("line 2", "blank");
+    assertThat(rows()).isEqualTo("x/\t1\n");
+  }
+
+  @Test
+  void anExpiryIsNeverTakenForTheValueWhileAnotherColumnIsLeft() throws IOException {
+    String time = "2100-01-01T00:00:00Z";
+    load("a.csv", "id,name,expiresAt\n1,Ada," + time, "--key", "id").succeeded();
+    load("a.csv", "id,expiresAt,name\n2," + time + ",Alan").succeeded();
+    assertThat(run("export", store).out().lines()).hasSize(2).allMatch(row -> row.contains(time));
+    load("a.csv", "id,name,expiresAt\n3,Grace,soon", "--key", "id", "--expires", "none")
+        .succeeded();
+    assertThat(rows()).isEqualTo("1\tAda\n2\tAlan\n3\tGrace\n");
+  }
+
+  @Test
+  void spacesAroundQuotesAndNamesAreNoData() throws IOException {
+    load("a.csv", "id,name,note\nu1, \"Doe, Jane\"\nu2,\" Roe\" ,x").succeeded();
+    load("a.csv", "id, name\nu3,Ada\n", "--whole-row").succeeded();
+    assertThat(rows()).isEqualTo("u1\tDoe, Jane\nu2\t Roe\nu3\t{\"id\":\"u3\",\"name\":\"Ada\"}\n");
+  }
+
+  @Test
+  void anArrayIsFoundAtItsPathInEachJoinedFile() throws IOException {
+    String page =
+        "{\"tags\":[{\"id\":0}],\"data\":{\"rows\":[{\"id\":%d,\"rows\":[{\"id\":9}]}]},\"n\":1}\n";
+    String pages = page.formatted(1) + page.formatted(2);
+    load("a.json", pages, "--array", "data.row", "--key", "id").failedWith("no array 'data.row'");
+    load("a.json", pages, "--array", "Data.Rows", "--key", "id").succeeded();
+    assertThat(rows()).isEqualTo("1\t\n2\t\n");
+    load("a.json", pages.substring(0, pages.length() - 2), "--array", "data.rows", "--key", "id")
+        .failedWith("cut short");
   }
 }

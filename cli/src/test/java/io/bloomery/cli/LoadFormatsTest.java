@@ -4,7 +4,6 @@ import static io.bloomery.cli.Outcome.run;
 import static io.bloomery.cli.Outcome.runWithInput;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.bloomery.Store;
 import java.io.ByteArrayInputStream;
@@ -12,16 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -132,10 +125,24 @@ class LoadFormatsTest extends Loading {
   }
 
   @Test
-  void spacesAroundFieldsAreKeptWithAWarning() throws IOException {
-    assertThat(load("a.csv", "id, name\n1, Ada\n").err()).contains("line 2", "part of the value");
-    assertThat(load("a.csv", "id,name\n1 ,Ada\n").err()).contains("line 2", "part of the key");
-    assertThat(rows()).isEqualTo("1\t Ada\n1 \tAda\n");
+  void spacesAroundFieldsAreKeptWithAWarningOrTrimmed() throws IOException {
+    load("a.csv", "id, name\n1, Ada\n").warned("line 2", "part of the value", "--trim");
+    load("a.csv", "id,name\n1 ,Ada\n").warned("line 2", "part of the key", "--trim");
+    load("a.csv", "id, name\n2 , Alan\n", "--trim").succeeded();
+    assertThat(rows()).isEqualTo("1\t Ada\n1 \tAda\n2\tAlan\n");
+  }
+
+  @Test
+  void aQuotedCarriageReturnTakesNoRowWithIt() throws IOException {
+    load("a.csv", "k,v,note\n1,\"a\rb\"\n2,b\n3,c").succeeded();
+    assertThat(rows()).isEqualTo("1\ta\\x0db\n2\tb\n3\tc\n");
+  }
+
+  @Test
+  void aFileThatIsNotInTheNamedEncodingIsRefused() throws IOException {
+    for (String name : List.of("a.txt", "a.csv", "a.json")) {
+      load(name, "[é]", "--encoding", "US-ASCII").failedWith("not US-ASCII text", "--encoding");
+    }
   }
 
   @Test
@@ -190,32 +197,5 @@ class LoadFormatsTest extends Loading {
             new ByteArrayInputStream(start.getBytes(UTF_8)), LoadTest.endless());
     runWithInput(endless, "load", store, "-", "--format", format)
         .failedWith("line 1", "over the limit");
-  }
-
-  @Test
-  void debiansListOfNetworkMakersLoadsWithTheLastRowWinning() throws IOException {
-    Path file = Path.of("/usr/share/ieee-data/oui.csv");
-    assumeTrue(Files.exists(file), "Debian's ieee-data is not installed");
-    // The first three fields of each record, by a reader that shares nothing with the tool's.
-    Matcher records =
-        Pattern.compile("(?m)^MA-L,(\\w{6}),(?:\"((?:[^\"]++|\"\")*+)\"|([^,]*)),")
-            .matcher(Files.readString(file));
-    Map<String, String> expected = new HashMap<>();
-    int rows = 0;
-    for (; records.find(); rows++) {
-      expected.put(
-          records.group(1),
-          records.group(2) == null ? records.group(3) : records.group(2).replace("\"\"", "\""));
-    }
-
-    Outcome load =
-        run("load", store, file, "--key", "Assignment", "--value", "Organization Name", "--json");
-
-    assertThat(load.number("/rowsLoaded")).isEqualTo(rows).isGreaterThan(expected.size());
-    try (Store loaded = Store.open(store)) {
-      expected.forEach(
-          (key, value) ->
-              assertThat(loaded.get(key.getBytes(UTF_8))).asString(UTF_8).isEqualTo(value));
-    }
   }
 }

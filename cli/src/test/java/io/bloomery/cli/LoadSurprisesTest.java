@@ -14,17 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whenever the store will not hold what the user plainly meant, the load says so. */
+/** Files that could surprise, and yet load as they are meant or stop at the right line. */
 class LoadSurprisesTest extends Loading {
-  @ParameterizedTest
-  @ValueSource(
-      strings = {"id,name\n1,Ada\n2,Alan", "id;name\r\n1;Ada\r\n", "People\nid,name\n1,Ada\n"})
-  void csvOnStandardInputIsLoadedAsLinesWithAWarning(String text) {
-    Outcome load =
-        runWithInput(text, "load", store, "-", "--json").warned("--format csv", "--no-header");
-    assertThat(load.json("/warnings/0")).contains("--format csv");
-    runWithInput(text, "load", store, "-", "--format", "lines").succeeded();
-  }
 
   @Test
   void valuesWithCommasAreNoCsv() {
@@ -44,30 +35,24 @@ class LoadSurprisesTest extends Loading {
   }
 
   @Test
-  void otherJsonOnStandardInputGetsAWarning() {
-    runWithInput("{\"id\":1}\n", "load", store, "-").warned("JSON", "--key");
-  }
-
-  @Test
   void replacedRowsAreCounted() throws IOException {
     String text = "region,sku,qty\nEU,A,1\nEU,B,2\nUS,A,3";
-    assertThat(load("a.csv", text).out())
+    assertThat(load("a.csv", text, "--key", "region", "--value", "sku").out())
         .contains("Loaded 3 rows", "replaced 1 row, which leaves 2 keys", "Not stored: 'qty'");
-    Outcome load = load("a.csv", text, "--json");
+    Outcome load = load("a.csv", text, "--key", "region", "--value", "sku", "--json");
     assertThat(load.json("/rowsReplaced")).isEqualTo("1");
     assertThat(load.json("/rowsReplacedIsEstimate")).isEqualTo("false");
     assertThat(load.json("/columnsLeftOut/0")).isEqualTo("qty");
   }
 
   @Test
-  void blankKeysAndExpiredRowsGetWarnings() throws IOException {
+  void rowsThatHaveExpiredAreStoredAsTypedWithAWarning() throws IOException {
     Outcome load =
-        load("a.csv", "id,v,expiresAt\na,1,\n,2,\n,3,\nb,4,2001-01-01T00:00:00Z\n", "--json")
-            .warned("line 3", "blank in 2 rows", "line 5", "already expired");
-    assertThat(load.json("/rowsWithBlankKeys")).isEqualTo("2");
+        load("a.csv", "id,v,expiresAt\na,1,\nb,4,2001-01-01T00:00:00Z\n", "--json")
+            .warned("line 3", "already expired");
     assertThat(load.json("/rowsExpired")).isEqualTo("1");
-    assertThat(load.json("/warnings/1")).contains("--expires none");
-    assertThat(rows()).isEqualTo("\t3\na\t1\n");
+    assertThat(load.json("/warnings/0")).contains("--expires none");
+    assertThat(rows()).isEqualTo("a\t1\n");
     load("a.csv", "id,v,expiresAt\nb,4,2001-01-01T00:00:00Z\n", "--expires", "none").succeeded();
     assertThat(rows()).endsWith("b\t4\n");
   }
@@ -87,19 +72,6 @@ class LoadSurprisesTest extends Loading {
   }
 
   @Test
-  void anExpiryThatIsNotUsedIsNamed() throws IOException {
-    String text = "id,v,expires_at\na,1,2100-01-01T00:00:00Z\n";
-    load("a.csv", text).warned("'expires_at'", "--expires");
-    load("a.jsonl", "{\"id\":1,\"expiresAt\":1893456000}", "--key", "id")
-        .warned("'expiresAt' is '1893456000'", "no expiry");
-    assertThat(run("export", store).out()).doesNotContain("expiresAt");
-    load("a.csv", text, "--expires", "expires_at").succeeded();
-    assertThat(run("export", store).out()).contains("2100-01-01");
-    load("a.csv", text + "b,2,1/2/2100\n", "--expires", 3)
-        .failedWith("line 3", "'expires_at'", "2030-01-31T12:00:00Z");
-  }
-
-  @Test
   void aTimeThatIsTheValueIsNoExpiry() throws IOException {
     load("a.csv", "id,expiresAt\na,2001-01-01T00:00:00Z\n").succeeded();
     load(
@@ -111,23 +83,6 @@ class LoadSurprisesTest extends Loading {
             "expiresAt")
         .succeeded();
     assertThat(rows()).hasLineCount(2);
-  }
-
-  @Test
-  void quotesThatSwallowRowsGetAWarning() throws IOException {
-    String text = "k\tv\n1\t\"open\n2\tmiddle\n3\tclose\"\n4\tz";
-    load("a.tsv", text).warned("line 2", "--no-quotes");
-    startAgain();
-    load("a.tsv", text, "--no-quotes").succeeded();
-    assertThat(rows()).isEqualTo("1\t\"open\n2\tmiddle\n3\tclose\"\n4\tz\n");
-  }
-
-  @Test
-  void textAfterAQuoteNamesTheFlagThatLoadsIt() throws IOException {
-    String text = "id\ttitle\n1\t\"Giliap\" returns\n";
-    load("a.tsv", text).failedWith("line 2", "--no-quotes");
-    load("a.tsv", text, "--no-quotes").succeeded();
-    assertThat(rows()).isEqualTo("1\t\"Giliap\" returns\n");
   }
 
   @ParameterizedTest
@@ -143,28 +98,53 @@ class LoadSurprisesTest extends Loading {
   }
 
   @Test
-  void aJoinedFileWithAnotherFirstLineGetsAWarning() throws IOException {
-    load("a.csv", "id,v\na,1\n\uFEFFid,v\nb,2\n").succeeded();
-    load("a.csv", "id,v\na,1\n\uFEFFc,3\n").warned("line 3", "header");
-  }
-
-  @Test
   void aJoinedFileNeverLosesRowsOrValuesInSilence() throws IOException {
     load("a.csv", "id,v\n1,a\n\uFEFFcode,v\n2,b\n\uFEFFid,v\n4,d\n", "--key", "id")
         .failedWith("line 3", "'code'");
-    load("a.csv", "id,v\n1,a\n\uFEFFid,v,w\n2,b,c\n", "--key", "id")
-        .warned("line 3", "values are empty");
-    load("a.txt", "a\t1\nb\t2\uFEFFc\t3\n").warned("line 2", "byte-order mark");
+    load("a.csv", "id,v\na,1\n\uFEFFc,3\n").failedWith("line 3", "one by one");
+    assertThat(store).doesNotExist();
     startAgain();
     load("a.csv", "id,name\n1,Ada\nname,id\nAlan,2\n", "--key", "id").succeeded();
     assertThat(rows()).isEqualTo("1\tAda\n2\tAlan\n");
   }
 
   @Test
-  void bothWaysToReadQuotesWarnWhenTheOtherFitsBetter() throws IOException {
-    load("a.csv", "id,v\n1,\"open\n2,mid, more\n3,x\n4,12\"\n5,z\n")
-        .warned("line 2", "--no-quotes");
-    load("a.csv", "id,v\n1,\"ok\"\n3,\"5\" nail\n", "--no-quotes").warned("line 2", "--rejects");
+  void quotesThatAreKeptAroundAFieldGetAWarning() throws IOException {
+    load("a.csv", "id,v\n1,\"ok\"\n3,\"5\" nail\n", "--no-quotes").warned("line 2", "stored too");
+    assertThat(rows()).isEqualTo("1\t\"ok\"\n3\t\"5\" nail\n");
+  }
+
+  @Test
+  void aRowThatStartsWithAHashAndIsLikeTheOthersIsData() throws IOException {
+    load("a.csv", "colour,name\n#ff0000,red\n\"# 1\",one\n").succeeded();
+    load("a.csv", "#,name\n7,seven\n", "--key", "#").succeeded();
+    load("a.txt", "#java\n").succeeded();
+    load("a.txt", "# 2\n", "--format", "lines").succeeded();
+    assertThat(rows()).isEqualTo("# 1\tone\n# 2\t\n#ff0000\tred\n#java\t\n7\tseven\n");
+  }
+
+  @Test
+  void aKeyMayRepeatWhereNoOtherColumnCouldBeMeant() throws IOException {
+    load("a.csv", "word\na\na\n").succeeded();
+    load("a.txt", "b\t1\nb\t2\n").succeeded();
+    load("a.jsonl", "{\"key\":\"c\",\"value\":1}\n{\"key\":\"c\",\"value\":2}").succeeded();
+    assertThat(rows()).isEqualTo("a\t\nb\t2\nc\t2\n");
+  }
+
+  @Test
+  void aCommandThatReadsOnlyKeysHasNoDoubtsAboutRepeatsOrTimes() {
+    runWithInput("a\n", "load", store, "-").succeeded();
+    Outcome compare =
+        runWithInput(
+            "id,v,expiresAt,expiry\na,1,soon,x\na,2,,\n",
+            "compare",
+            store,
+            "--keys",
+            "-",
+            "--format",
+            "csv",
+            "--json");
+    assertThat(compare.succeeded().json("/found")).isEqualTo("2");
   }
 
   @Test

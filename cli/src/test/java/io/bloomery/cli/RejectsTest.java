@@ -1,6 +1,7 @@
 package io.bloomery.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -47,12 +48,20 @@ class RejectsTest extends Loading {
                         List.of(
                             "x,1,2",
                             "x",
+                            ",1",
+                            " ,1",
+                            "x,\0",
                             "x,\"a\"b",
                             "x,\"open",
                             "café,1",
                             "x,\"two" + end + "lines\",3",
                             "k".repeat(70_000) + ",1")),
-                    Arguments.of("a.txt", end, "", "%s\t1", List.of("café", "k".repeat(200_000))),
+                    Arguments.of(
+                        "a.txt",
+                        end,
+                        "",
+                        "%s\t1",
+                        List.of("café", "\t1", "x\0", "k".repeat(200_000))),
                     Arguments.of(
                         "a.jsonl",
                         end,
@@ -68,6 +77,7 @@ class RejectsTest extends Loading {
                             "oops",
                             "{\"key\":NaN}",
                             "{\"key\":\"café\"}",
+                            "{\"key\":\"\0\"}",
                             "{\"key\":1,\"expiresAt\":2}"))));
   }
 
@@ -88,8 +98,41 @@ class RejectsTest extends Loading {
 
       assertThat(rows()).as(bad).isEqualTo("a\t1\nb\t1\nc\t1\n");
       assertThat(load.json("/rowsRejected")).isEqualTo("1");
-      assertThat(Files.readString(rejects(), ISO_8859_1).strip()).isEqualTo(header + bad);
+      assertThat(Files.readString(rejects(), ISO_8859_1).stripTrailing()).isEqualTo(header + bad);
     }
+  }
+
+  static Stream<Arguments> rowsThatWouldBeLostOrChanged() {
+    String twoParts = "--key a --key b";
+    return Stream.of(
+        Arguments.of("a.csv", "key,value,expiresAt\n", "tok,x,2020-01-31 12:00:00\n", "", "zone"),
+        Arguments.of("a.jsonl", "", "{\"id\":1,\"expiresAt\":1893456000}\n", "--key id", "zone"),
+        Arguments.of("a.csv", "id,v\n", ",1\n,2\n", "", "the key is blank"),
+        Arguments.of(
+            "a.jsonl", "", "{\"id\":\"\"}\n{\"id\":\" \"}\n", "--key id", "the key is blank"),
+        Arguments.of("a.csv", "a,b,v\n", ",,1\n", twoParts, "the key is blank"),
+        Arguments.of("a.csv", "a,b\n", "x/y,z\n", twoParts, "separator"),
+        Arguments.of("a.txt", "", "b\t2\uFEFFc\t3\n", "", "byte-order mark"),
+        Arguments.of("a.csv", "id,v\n", "b,\"2\n\uFEFFc\"\n", "", "byte-order mark"),
+        Arguments.of("a.txt", "", "é\0\n", "", "a NUL"),
+        Arguments.of("a.csv", "id,v\n", "é,\"a\"\0\n", "", "a NUL"),
+        Arguments.of("a.jsonl", "", "{\"key\":\"\0\"}\n", "", "a NUL"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rowsThatWouldBeLostOrChanged")
+  void aRowThatWouldBeLostOrChangedStopsTheLoadOrIsSetAside(
+      String name, String header, String bad, String flags, String cause) throws IOException {
+    Object[] given = flags.isEmpty() ? new Object[0] : flags.split(" ");
+    load(name, header + bad, given)
+        .failedWith("line " + (header.isEmpty() ? 1 : 2), cause, "--rejects FILE");
+    load(
+            name,
+            header + bad,
+            Stream.concat(Stream.of(given), Stream.of("--rejects", rejects())).toArray())
+        .warned(cause);
+    assertThat(rows()).isEmpty();
+    assertThat(rejects()).content(UTF_8).isEqualTo(header + bad);
   }
 
   @Test

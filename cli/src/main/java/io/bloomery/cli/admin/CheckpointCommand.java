@@ -43,11 +43,12 @@ public final class CheckpointCommand implements Callable<Integer> {
       store.checkpoint(target);
       stats = store.stats();
     }
-    if (json.isSet()) {
-      terminal.print(Shape.toJson(stats));
-    } else {
-      terminal.print("Copied the store into " + target + ".");
-    }
+    json.print(
+        terminal,
+        result -> {
+          Shape.describe(result, stats);
+          result.say("Copied the store into %s.", target);
+        });
     return ExitStatus.DONE;
   }
 }

@@ -5,9 +5,8 @@ import io.bloomery.cli.flags.FilterFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
 import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.Stats;
@@ -49,24 +48,20 @@ public final class RefilterCommand implements Callable<Integer> {
         before.tableStats().stream().map(TableStats::fileName).collect(Collectors.toSet());
     long rewritten =
         after.tableStats().stream().filter(table -> !old.contains(table.fileName())).count();
-    if (json.isSet()) {
-      JsonObject result =
-          new JsonObject()
-              .put("tables", after.tables())
-              .put("tablesRewritten", rewritten)
-              .put("filterBytes", after.filterBytes());
-      terminal.print(PrefixRules.put(result, rule));
-    } else {
-      terminal.print(
-          "Rewrote %s of %s. The filters take %s."
-              .formatted(
-                  Figures.count(rewritten),
-                  Figures.count(after.tables(), "table"),
-                  Figures.bytes(after.filterBytes())));
-      if (!rule.equals(PrefixRule.NONE)) {
-        terminal.print("Prefix rule: " + PrefixRules.describe(rule) + ".");
-      }
-    }
+    json.print(terminal, result -> describe(result, after, rewritten, rule));
     return ExitStatus.DONE;
+  }
+
+  private static void describe(Result result, Stats stats, long rewritten, PrefixRule rule) {
+    String tables = result.count("tables", stats.tables(), "table");
+    result.say(
+        "Rewrote %s of %s. The filters take %s.",
+        result.count("tablesRewritten", rewritten),
+        tables,
+        result.size("filterBytes", stats.filterBytes()));
+    String prefixes = PrefixRules.describe(result, rule);
+    if (!rule.equals(PrefixRule.NONE)) {
+      result.say("Prefix rule: %s.", prefixes);
+    }
   }
 }

@@ -5,8 +5,7 @@ import io.bloomery.cli.flags.FolderArgument;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.stats.Repair;
@@ -40,35 +39,31 @@ public final class RepairCommand implements Callable<Integer> {
     if (target.toString().isEmpty()) {
       throw new ToolException("NEW_DIR is empty; name a folder for the new store");
     }
-    Repair result = Store.repair(folder.path(), target);
-    if (json.isSet()) {
-      terminal.print(
-          new JsonObject()
-              .put("keys", result.keys())
-              .put("losses", result.losses().stream().map(RepairCommand::toJson).toList()));
-      return ExitStatus.DONE;
-    }
-    terminal.print("Copied " + Figures.count(result.keys(), "key") + " into " + target + ".");
-    terminal.print(
-        result.losses().isEmpty()
+    Repair repair = Store.repair(folder.path(), target);
+    json.print(terminal, result -> describe(result, repair));
+    return ExitStatus.DONE;
+  }
+
+  private void describe(Result result, Repair repair) {
+    result.say("Copied %s into %s.", result.count("keys", repair.keys(), "key"), target);
+    result.say(
+        repair.losses().isEmpty()
             ? "Nothing was lost."
             : "In these ranges keys may be missing, stale, or back after a deletion:");
-    for (Repair.Loss loss : result.losses()) {
-      byte[] largest = loss.largestKey();
-      String from = loss.smallestKey().length == 0 ? "the start" : quoted(loss.smallestKey());
-      terminal.print("  from " + from + " to " + (largest == null ? "the end" : quoted(largest)));
-      terminal.print("    " + loss.cause());
-    }
-    return ExitStatus.DONE;
+    result.each("losses", repair.losses(), RepairCommand::describe);
+  }
+
+  private static void describe(Result result, Repair.Loss loss) {
+    byte[] smallest = result.bytes("smallestKey", loss.smallestKey());
+    byte[] largest = loss.largestKey();
+    result.say(
+        "  from %s to %s",
+        smallest.length == 0 ? "the start" : quoted(smallest),
+        largest == null ? "the end" : quoted(result.bytes("largestKey", largest)));
+    result.say("    %s", result.text("cause", loss.cause()));
   }
 
   private static String quoted(byte[] key) {
     return "'" + Escaping.lines(key) + "'";
-  }
-
-  private static JsonObject toJson(Repair.Loss loss) {
-    JsonObject json = new JsonObject().put("smallestKey", loss.smallestKey());
-    byte[] largest = loss.largestKey();
-    return (largest == null ? json : json.put("largestKey", largest)).put("cause", loss.cause());
   }
 }

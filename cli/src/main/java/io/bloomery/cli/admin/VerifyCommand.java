@@ -5,7 +5,7 @@ import io.bloomery.cli.flags.FolderArgument;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.error.CorruptionException;
@@ -31,34 +31,28 @@ public final class VerifyCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Verification result = Store.verify(folder.path());
-    if (json.isSet()) {
-      terminal.print(
-          new JsonObject()
-              .put("intact", result.isIntact())
-              .put("tables", result.tables())
-              .put("entries", result.entries())
-              .put("problems", result.problems().stream().map(VerifyCommand::toJson).toList()));
-    } else if (result.isIntact()) {
-      terminal.print(
-          "The store is intact. Tables: %s. Entries: %s."
-              .formatted(Figures.count(result.tables()), Figures.count(result.entries())));
-    } else {
-      result.problems().forEach(problem -> terminal.print(String.valueOf(problem.getMessage())));
-    }
-    if (result.isIntact()) {
+    Verification checked = Store.verify(folder.path());
+    json.print(terminal, result -> describe(result, checked));
+    if (checked.isIntact()) {
       return ExitStatus.DONE;
     }
-
     throw new ToolException(
         "the store is damaged in %s; 'bloomery repair' copies what is readable into a new one"
-            .formatted(Figures.count(result.problems().size(), "place")));
+            .formatted(Figures.count(checked.problems().size(), "place")));
   }
 
-  private static JsonObject toJson(CorruptionException problem) {
-    return new JsonObject()
-        .put("file", problem.file().toString())
-        .put("offset", problem.offset())
-        .put("message", String.valueOf(problem.getMessage()));
+  private static void describe(Result result, Verification checked) {
+    result.put("intact", checked.isIntact());
+    String tables = result.count("tables", checked.tables());
+    String entries = result.count("entries", checked.entries());
+    if (checked.isIntact()) {
+      result.say("The store is intact. Tables: %s. Entries: %s.", tables, entries);
+    }
+    result.each("problems", checked.problems(), VerifyCommand::describe);
+  }
+
+  private static void describe(Result result, CorruptionException problem) {
+    result.put("file", problem.file().toString()).put("offset", problem.offset());
+    result.say("%s", result.text("message", String.valueOf(problem.getMessage())));
   }
 }

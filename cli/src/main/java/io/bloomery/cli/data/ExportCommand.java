@@ -1,16 +1,14 @@
 package io.bloomery.cli.data;
 
-import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.options.KeyRange;
-import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,15 +52,12 @@ public final class ExportCommand implements Callable<Integer> {
           range.forEachRow(store, keys, csv::print);
         }
       } else {
-        range.forEachRow(store, keys, row -> terminal.print(toJson(row)));
+        range.forEachRow(
+            store,
+            keys,
+            row -> Result.print(terminal, true, result -> ScanCommand.describe(result, row, hex)));
       }
     }
     return ExitStatus.DONE;
-  }
-
-  static JsonObject toJson(Cursor row) {
-    JsonObject json = new JsonObject().put("key", row.key()).put("value", row.value());
-    Instant expiresAt = row.expiresAt();
-    return expiresAt == null ? json : json.put("expiresAt", expiresAt.toString());
   }
 }

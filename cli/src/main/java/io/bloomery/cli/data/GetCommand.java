@@ -5,9 +5,10 @@ import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -46,17 +47,19 @@ public final class GetCommand implements Callable<Integer> {
     public int run(Store store, Terminal terminal) {
       byte[] bytes = hex.parseKey(key);
       byte[] value = store.get(bytes);
-      if (json.isSet()) {
-        JsonObject result = new JsonObject().put("key", bytes).put("found", value != null);
-        terminal.print(value == null ? result : result.put("value", value));
-      } else if (value == null) {
-        terminal.note("not found: " + key);
-      } else if (hex.coversValues()) {
-        terminal.print(hex.showValue(value));
-      } else {
-        terminal.printValue(value);
-      }
+      json.print(terminal, result -> describe(result, bytes, value));
       return value == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
+    }
+
+    private void describe(Result result, byte[] bytes, byte @Nullable [] value) {
+      result.put("key", bytes).put("found", value != null);
+      if (value == null) {
+        result.show(out -> out.note("not found: " + key));
+      } else if (hex.coversValues()) {
+        result.say("%s", hex.showValue(result.bytes("value", value)));
+      } else {
+        result.put("value", value).show(out -> out.printValue(value));
+      }
     }
   }
 }

@@ -6,7 +6,6 @@ import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.StoreFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.InputFlags;
-import io.bloomery.cli.input.LoadFlags;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.text.ExitStatus;
@@ -15,8 +14,11 @@ import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.error.StoreException;
 import io.bloomery.options.Options;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -63,32 +65,52 @@ public final class LoadCommand implements Callable<Integer> {
     Options options = flags.toOptions().build();
     loading.checkRejects(file, folder.path());
     LoadSummary summary;
-    try (RowSource rows = input.open(file, terminal, loading)) {
-      summary = new LoadSummary(rows);
-      // Read before the open, so that a file of the wrong kind leaves no empty store behind.
-      Row first = rows.next();
-      try (Store store = folder.openOrCreate(options)) {
-        load(first, rows, summary, store);
+    try (RowSource source = open(false)) {
+      summary = new LoadSummary(source);
+      try (CheckedRows rows = new CheckedRows(source, summary, terminal)) {
+        if (rows.readAhead() && source.mayBeMisread() && canBeReadTwice()) {
+          try (RowSource again = open(true)) {
+            rows.rehearse(again);
+          }
+        }
+        try (Store store = folder.openOrCreate(options)) {
+          load(rows, source, store);
+        }
       }
     }
     summary.warn();
-    if (json.isSet()) {
-      terminal.print(summary.toJson(loaded));
-    } else {
-      terminal.print(summary.sentences(loaded, folder.path(), loading.rejects()));
-    }
+    json.print(
+        terminal, result -> summary.describe(result, loaded, folder.path(), loading.rejects));
     return ExitStatus.DONE;
   }
 
-  private void load(@Nullable Row first, RowSource rows, LoadSummary summary, Store store) {
+  private RowSource open(boolean isRehearsal) {
+    Consumer<String> notes = isRehearsal ? unheard -> {} : terminal::note;
+    RowSource rows = input.open(file, terminal.in(), notes, loading.wholeRow, loading.expires);
+    rows.sendRejectsTo(loading.rejects, isRehearsal);
+    return rows;
+  }
+
+  /** On macOS, two opens of a file in /dev/fd share one position. */
+  private boolean canBeReadTwice() {
+    try {
+      Path path = Path.of(file);
+      return !file.equals("-")
+          && Files.isRegularFile(path)
+          && !path.toRealPath().startsWith("/dev/fd");
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  private void load(CheckedRows rows, RowSource source, Store store) {
     try {
       try {
-        for (Row row = first; row != null; row = rows.next()) {
+        for (Row row; (row = rows.next()) != null; ) {
           ttl.put(batch, row);
-          summary.add(row);
           if (batch.size() == BATCH_ROWS || batch.bytes() >= BATCH_BYTES) {
             writeBatch(store);
-            terminal.progress(rows.shareRead(), Figures.count(loaded, "row"));
+            terminal.progress(source.shareRead(), Figures.count(loaded, "row"));
           }
         }
       } catch (ToolException badInput) {

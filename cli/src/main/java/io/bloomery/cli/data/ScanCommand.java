@@ -1,11 +1,14 @@
 package io.bloomery.cli.data;
 
+import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
+import java.time.Instant;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,13 +46,18 @@ public final class ScanCommand implements Callable<Integer> {
       range.forEachRow(
           store,
           range.toRange(hex),
-          row -> {
-            if (json.isSet()) {
-              terminal.print(ExportCommand.toJson(row));
-            } else {
-              terminal.printPair(hex.showKey(row.key()), hex.showValue(row.value()));
-            }
-          });
+          row -> json.print(terminal, result -> describe(result, row, hex)));
     }
+  }
+
+  /** Describes a row for {@code export} too, whose JSON {@code load} reads back exactly. */
+  static void describe(Result result, Cursor row, HexFlags hex) {
+    byte[] key = result.bytes("key", row.key());
+    byte[] value = result.bytes("value", row.value());
+    Instant expiresAt = row.expiresAt();
+    if (expiresAt != null) {
+      result.put("expiresAt", expiresAt.toString());
+    }
+    result.show(out -> out.printPair(hex.showKey(key), hex.showValue(value)));
   }
 }

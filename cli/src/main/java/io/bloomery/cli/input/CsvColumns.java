@@ -1,10 +1,10 @@
 package io.bloomery.cli.input;
 
+import static io.bloomery.cli.input.Wanted.NONE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.cli.text.Figures;
+import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,190 +13,157 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of one CSV file, and which of them make a row. */
+/** The columns of one CSV file: their names, and which of them the flags and defaults choose. */
 final class CsvColumns {
-  private static final int NONE = -1;
+  final Schema schema;
 
-  private final InputText text;
+  /** What to do if a key repeats, or null if that is no cause for doubt. */
+  final @Nullable String adviceForRepeats;
+
+  /** As typed, and empty if the file has none. */
+  final List<String> header;
+
   private final Wanted wanted;
-  private final long line;
-
-  /** Empty if the file has no header. */
-  private final List<String> header;
-
-  private final Set<String> headerNames;
+  private final List<String> firstRow;
+  private final Set<String> headerCells;
 
   /** A name for each column that no other has. */
   private final List<String> names = new ArrayList<>();
 
   private final List<Integer> keys = new ArrayList<>();
-  private final List<Integer> unused;
   private final int value;
-  private final int expiry;
-  private final int lastInUse;
 
-  /** Takes the file's first row, which is on {@code line}. */
-  CsvColumns(InputText text, Wanted wanted, List<String> first, boolean isHeader, long line) {
-    this.text = text;
+  CsvColumns(Wanted wanted, List<String> firstRow, boolean isHeader, int least) throws BadRow {
     this.wanted = wanted;
-    this.line = line;
-    this.header = isHeader ? first : List.of();
-    this.headerNames = new HashSet<>(header);
-    nameColumns(first.size());
-    wanted.keys().forEach(name -> keys.add(column("--key", name)));
-    if (keys.isEmpty()) {
-      keys.add(0);
-    }
-    unused = new ArrayList<>(IntStream.range(0, first.size()).boxed().toList());
-    unused.removeAll(keys);
-    int namedExpiry = take(column("--expires", wanted.namedExpiry()));
-    value = take(wanted.value() == null ? plainValue() : column("--value", wanted.value()));
-    expiry =
-        wanted.expires() != null
-            ? namedExpiry
-            : take(
-                matching(header, Wanted.EXPIRY).stream()
-                    .filter(unused::contains)
-                    .findFirst()
-                    .orElse(NONE));
-    int lastStored =
-        wanted.isWholeRow()
-            ? IntStream.range(0, first.size())
-                .filter(column -> !isUnnamed(column))
-                .max()
-                .orElse(NONE)
-            : value;
-    lastInUse = Collections.max(List.of(Collections.max(keys), lastStored, namedExpiry));
-    unused.forEach(column -> wanted.warnIfLikeAnExpiry(names.get(column), text, line));
-  }
-
-  /** Returns the column after a default key, or the only one that is left beside a chosen key. */
-  private int plainValue() {
-    if (wanted.isWholeRow() || unused.isEmpty()) {
-      return NONE;
-    }
-    if (wanted.keys().isEmpty() || unused.size() == 1) {
-      return unused.get(0);
-    }
-    List<Integer> named = unused.stream().filter(column -> !isUnnamed(column)).toList();
-    return named.size() == 1 ? named.get(0) : NONE;
-  }
-
-  /** A delimiter at the end of each line makes such a column. */
-  private boolean isUnnamed(int column) {
-    return !header.isEmpty() && header.get(column).isBlank();
-  }
-
-  private void nameColumns(int count) {
+    this.firstRow = firstRow;
+    this.header = isHeader ? firstRow : List.of();
+    this.headerCells = new HashSet<>(header);
+    int count = Math.max(least, firstRow.size());
     Set<String> taken = new HashSet<>();
     for (int column = 0; column < count; column++) {
-      String name =
-          header.isEmpty() || isUnnamed(column) ? String.valueOf(column + 1) : header.get(column);
+      String name = isNamed(column) ? header.get(column).strip() : String.valueOf(column + 1);
       while (!taken.add(name)) {
         name += "_" + (column + 1);
       }
       names.add(name);
     }
+    for (String key : wanted.keys()) {
+      keys.add(column("--key", key));
+    }
+    if (keys.isEmpty()) {
+      keys.add(0);
+    }
+    int expiry = column("--expires", wanted.namedExpiry());
+    List<Integer> others = new ArrayList<>(IntStream.range(0, count).boxed().toList());
+    others.removeIf(column -> keys.contains(column) || column == expiry);
+    value = wanted.value() == null ? plainValue(others) : column("--value", wanted.value());
+    others.remove(Integer.valueOf(value));
+    schema = new Schema(wanted, names, keys, value, expiry, others);
+    adviceForRepeats =
+        !wanted.keys().isEmpty() || count == 1
+            ? wanted.adviceForRepeats()
+            : "%s; to let the last row of each key win, add --key %s%s"
+                .formatted(
+                    schema.keyAdvice(),
+                    argument(0),
+                    value == NONE || wanted.value() != null ? "" : " --value " + argument(value));
   }
 
-  private int take(int column) {
-    unused.remove(Integer.valueOf(column));
+  /**
+   * Returns the column after a default key, or the only one that is left beside a chosen key. An
+   * expiry is passed over, unless there is nothing else.
+   */
+  private int plainValue(List<Integer> others) {
+    if (wanted.isWholeRow() || others.isEmpty()) {
+      return NONE;
+    }
+    List<Integer> named = others.stream().filter(at -> header.isEmpty() || isNamed(at)).toList();
+    List<Integer> data = named.stream().filter(at -> !Expiries.mayBeIn(names.get(at))).toList();
+    List<Integer> left = !data.isEmpty() ? data : !named.isEmpty() ? named : others;
+    if (wanted.keys().isEmpty()) {
+      return isNamed(others.get(0)) ? left.get(0) : others.get(0);
+    }
+    return left.size() == 1 ? left.get(0) : NONE;
+  }
+
+  /** A delimiter at the end of each line makes a column with no name. */
+  private boolean isNamed(int column) {
+    return column < header.size() && !header.get(column).isBlank();
+  }
+
+  private int column(String flag, @Nullable String name) throws BadRow {
+    int column = Wanted.find(header, names.size(), "column", flag, name);
+    if (column == NONE && name != null) {
+      throw new BadRow(
+          "%s '%s' is none of the columns %s; check the name and --delimiter"
+              .formatted(flag, name, Choices.quoted(names)));
+    }
     return column;
   }
 
-  private int column(String flag, @Nullable String name) {
-    if (name == null) {
-      return NONE;
-    }
-    List<Integer> named = matching(header, name);
-    if (named.size() == 1) {
-      return named.get(0);
-    }
-    if (named.size() > 1) {
-      throw text.badLine(
-          line, "several columns are named '" + name + "'; give " + flag + " a number");
-    }
-    if (name.matches("[1-9]\\d{0,8}") && Integer.parseInt(name) <= names.size()) {
-      return Integer.parseInt(name) - 1;
-    }
-    throw text.badLine(
-        line,
-        "%s '%s' is none of the columns %s; check the name and --delimiter"
-            .formatted(flag, name, Choices.quoted(names)));
-  }
-
-  /** An exact name wins over one in another letter case. */
-  static List<Integer> matching(List<String> fields, String name) {
-    List<Integer> exact =
-        IntStream.range(0, fields.size()).filter(i -> fields.get(i).equals(name)).boxed().toList();
-    return !exact.isEmpty()
-        ? exact
-        : IntStream.range(0, fields.size())
-            .filter(i -> fields.get(i).strip().equalsIgnoreCase(name.strip()))
-            .boxed()
-            .toList();
+  /** Returns the column's name if that finds it and needs no quotes, and otherwise its number. */
+  private String argument(int column) {
+    String name = names.get(column);
+    return Wanted.asArgument(name).equals(name) && Wanted.matching(header, name).size() == 1
+        ? name
+        : String.valueOf(column + 1);
   }
 
   int count() {
     return names.size();
   }
 
-  boolean isHeader(List<String> fields) {
-    return fields.equals(header);
+  /** Returns whether a header that nothing named has only its first cell, and this row has more. */
+  boolean isTitleAbove(List<String> fields) {
+    return wanted.headerNames().isEmpty()
+        && isNamed(0)
+        && filled(header) == 1
+        && filled(fields) > 1;
+  }
+
+  private static long filled(List<String> fields) {
+    return fields.stream().filter(field -> !field.isBlank()).count();
   }
 
   /** Returns whether a row has the header's names in another order, and so starts another file. */
   boolean isReorderedHeader(List<String> fields) {
     return fields.size() == header.size()
-        && !isHeader(fields)
-        && headerNames.contains(fields.get(0))
-        && headerNames.equals(new HashSet<>(fields));
+        && !fields.equals(header)
+        && headerCells.contains(fields.get(0))
+        && headerCells.equals(new HashSet<>(fields));
   }
 
-  Row toRow(List<String> fields, long at) throws BadRow {
-    if (fields.size() <= lastInUse || !fields.stream().skip(count()).allMatch(String::isBlank)) {
+  Row toRow(List<String> fields, InputText text, long line) throws BadRow, IOException {
+    if (fields.size() == 1 && value > 0) {
       throw new BadRow(
-          "the row has %s, but the first has %d"
-              .formatted(Figures.count(fields.size(), "column"), count()));
+          "the row has 1 column, so it may be a note or a piece of another row; if its value is empty, end it with the delimiter");
     }
-    List<byte[]> parts = keys.stream().map(column -> fields.get(column).getBytes(UTF_8)).toList();
-    String time = expiry == NONE || expiry >= fields.size() ? "" : fields.get(expiry);
-    Row row =
-        Row.read(
-            wanted.key(parts, text, at),
-            valueOf(fields),
-            time.isEmpty()
-                ? null
-                : Wanted.expiry(names.get(expiry), time, wanted.expires() != null, text, at));
-    parts.forEach(part -> text.warnOfSpaces(at, part, "key"));
-    // A header typed as "id, name" shows that such spaces are habit, and not meant.
-    if (value != NONE && names.get(value).startsWith(" ")) {
-      text.warnOfSpaces(at, row.value(), "value");
+    byte[] whole = wanted.isWholeRow() ? wholeRow(fields) : null;
+    Row row = schema.toRow(at -> cell(fields, at).getBytes(UTF_8), whole, false, text, line);
+    // A space that nobody can see makes every lookup miss.
+    if (keys.stream().anyMatch(key -> Row.hasOuterSpace(cell(fields, key).getBytes(UTF_8)))) {
+      text.warn(line, "a space at either end of a key is part of the key; --trim drops it");
+    }
+    // A first row such as "id, name" shows that such spaces are habit, and not meant.
+    int stored = wanted.isWholeRow() ? 1 : value;
+    if (cell(firstRow, stored).startsWith(" ") && cell(fields, stored).startsWith(" ")) {
+      text.warn(line, "a space after the delimiter is part of the value; --trim drops it");
     }
     return row;
   }
 
-  private byte[] valueOf(List<String> fields) {
-    if (!wanted.isWholeRow()) {
-      return value == NONE ? new byte[0] : fields.get(value).getBytes(UTF_8);
-    }
+  /** The cells that a short row lacks are empty. */
+  private static String cell(List<String> fields, int column) {
+    return column != NONE && column < fields.size() ? fields.get(column) : "";
+  }
+
+  private byte[] wholeRow(List<String> fields) throws IOException {
     Map<String, String> row = new LinkedHashMap<>();
-    for (int column = 0; column < Math.min(count(), fields.size()); column++) {
-      if (!isUnnamed(column) || !fields.get(column).isEmpty()) {
-        row.put(names.get(column), fields.get(column));
+    for (int column = 0; column < count(); column++) {
+      if (header.isEmpty() || isNamed(column) || !cell(fields, column).isEmpty()) {
+        row.put(names.get(column), cell(fields, column));
       }
     }
     return JsonText.object(row);
-  }
-
-  Choices choices() {
-    return new Choices(
-        "column",
-        keys.stream().map(names::get).toList(),
-        value == NONE ? null : names.get(value),
-        wanted.isWholeRow(),
-        expiry == NONE ? null : names.get(expiry),
-        wanted.isWholeRow() ? List.of() : unused.stream().map(names::get).toList(),
-        header.isEmpty() ? 0 : line);
   }
 }

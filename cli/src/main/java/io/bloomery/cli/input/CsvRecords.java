@@ -1,168 +1,140 @@
 package io.bloomery.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import de.siegmar.fastcsv.reader.CommentStrategy;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The records of a CSV file that are not blank, with FastCSV's failures put into users' words. */
+/** The records of a CSV file that hold data, with FastCSV's failures put into users' words. */
 final class CsvRecords {
-  private static final int MAX_RECORD_CHARS = 16 << 20;
+  static final int MAX_COLUMNS = 16_384;
+  private static final int MAX_CHARS = 16 << 20;
+  private static final String TOO_LONG =
+      "the row is over the limit of 16,777,216 characters or 16,384 columns";
 
-  /** FastCSV lets the end of the file close a quote. A last line of our own shows when it did. */
-  private static final String END = "\uFFFF\uFFFE";
+  final char delimiter;
 
-  /** FastCSV always has a quote. Unicode promises that this character is in no text. */
-  private static final char NO_QUOTE = '\uFDD0';
+  /** The first and last line of the current record, and its text. */
+  long line;
 
-  private static final String QUOTE_ADVICE = "; if quotes are part of the data, add --no-quotes";
+  long lastLine;
+  byte[] typed = new byte[0];
 
-  /**
-   * One record, which may take several lines.
-   *
-   * @param typed its text, if that is kept
-   * @param startsFile whether another file was joined on here
-   * @param problem why it cannot be read, if so
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Parsed(
-      long line, List<String> fields, byte[] typed, boolean startsFile, @Nullable String problem) {
-    long filledFields() {
-      return fields.stream().filter(field -> !field.isBlank()).count();
-    }
-  }
+  /** How many blank records and comments were passed over. */
+  long skipped;
 
-  private final InputText text;
-  private final char delimiter;
+  private final Lines lines;
   private final boolean hasQuotes;
-  private final List<Parsed> ahead = new ArrayList<>();
+  private final boolean hasComments;
   private Iterator<CsvRecord> parser;
-  private long lastLine;
-  private long blankRows;
+  private boolean isBroken;
 
-  CsvRecords(InputText text, char delimiter, boolean hasQuotes) {
-    this.text = text;
+  CsvRecords(Lines lines, char delimiter, boolean hasQuotes, boolean hasComments) {
+    this.lines = lines;
     this.delimiter = delimiter;
     this.hasQuotes = hasQuotes;
-    this.parser = parse(text, delimiter, hasQuotes);
+    this.hasComments = hasComments;
+    this.lastLine = lines.line;
+    this.parser = newParser();
   }
 
-  static CsvReader.CsvReaderBuilder dialect(char delimiter, boolean hasQuotes) {
+  private Iterator<CsvRecord> newParser() {
     return CsvReader.builder()
         .fieldSeparator(delimiter)
-        .quoteCharacter(hasQuotes ? '"' : NO_QUOTE)
+        .commentStrategy(hasComments ? CommentStrategy.READ : CommentStrategy.NONE)
+        .trimWhitespacesAroundQuotes(true)
+        .allowUnclosedQuote(false)
+        .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
         .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
-        .missingFieldStrategy(FieldMismatchStrategy.IGNORE);
-  }
-
-  private static Iterator<CsvRecord> parse(InputText text, char delimiter, boolean hasQuotes) {
-    return dialect(delimiter, hasQuotes)
         .skipEmptyLines(false)
-        .maxBufferSize(MAX_RECORD_CHARS)
+        .maxBufferSize(MAX_CHARS)
         .build(
-            CsvRecordHandler.of(limits -> limits.maxRecordSize(MAX_RECORD_CHARS)),
-            text.reader("\n" + END))
+            CsvRecordHandler.of(limits -> limits.maxFields(MAX_COLUMNS).maxRecordSize(MAX_CHARS)),
+            new InputStreamReader(lines, UTF_8))
         .iterator();
   }
 
-  long blankRows() {
-    return blankRows;
-  }
-
-  /** Returns the record's fields with the delimiter between them, and no quotes. */
-  String joined(Parsed record) {
-    return String.join(String.valueOf(delimiter), record.fields);
-  }
-
-  /** Returns whether quotes hold lines together of which most would be rows by themselves. */
-  boolean swallowsRows(Parsed record, int columns) {
-    if (record.fields.stream()
-        .allMatch(field -> field.indexOf('\n') < 0 && field.indexOf('\r') < 0)) {
-      return false;
-    }
-    List<String> lines = joined(record).lines().filter(line -> !line.isBlank()).toList();
-    long likeRows =
-        lines.stream()
-            .filter(line -> line.chars().filter(c -> c == delimiter).count() == columns - 1)
-            .count();
-    return likeRows > 1 && likeRows > lines.size() / 2;
-  }
-
-  /** Returns whether quotes are taken as data, and yet a field stands in a pair of them. */
-  boolean keepsQuotesAroundAField(Parsed record) {
-    return !hasQuotes
-        && record.fields.stream()
-            .anyMatch(
-                field -> field.length() > 1 && field.startsWith("\"") && field.endsWith("\""));
-  }
-
-  @Nullable Parsed next() {
-    return ahead.isEmpty() ? read() : ahead.remove(0);
-  }
-
-  /** Returns a record that is still to come, from 0. */
-  @Nullable Parsed peek(int index) {
-    for (Parsed record; ahead.size() <= index && (record = read()) != null; ) {
-      ahead.add(record);
-    }
-    return index < ahead.size() ? ahead.get(index) : null;
-  }
-
-  private @Nullable Parsed read() {
-    while (true) {
-      long line = text.lines().startRow();
-      List<String> fields;
-      try {
-        if (!parser.hasNext()) {
-          return null;
-        }
-        fields = parser.next().getFields();
-      } catch (UncheckedIOException e) {
-        throw text.cannotRead(requireNonNull(e.getCause()));
-      } catch (CsvParseException e) {
-        return broken(
-            line,
-            text.lines().rowBytes() >= MAX_RECORD_CHARS
-                ? "the row is over the limit of 16,777,216 characters, or a quote never closes"
-                : "text follows a closing quote, or the row is over the limit of 16,384 columns");
+  /** Returns the fields of the next record, or null at the end. */
+  @Nullable List<String> next() throws BadRow, IOException {
+    for (; ; skipped++) {
+      line = ++lastLine;
+      typed = new byte[0];
+      isBroken = true;
+      List<String> fields = hasQuotes ? parse() : split();
+      isBroken = false;
+      if (fields == null
+          || !(fields.stream().allMatch(String::isBlank)
+              || (hasComments && Comments.hasSign(typed)))) {
+        return fields;
       }
-      if (text.lines().line() < line) {
-        return null; // Only our own last line is left.
-      }
-      if (fields.get(fields.size() - 1).endsWith(END)) {
-        return broken(line, "a quote opens here and never closes");
-      }
-      if (!fields.stream().allMatch(String::isBlank)) {
-        return record(
-            line, fields, text.lines().row(), text.isTextFrom(line) ? null : text.notText());
-      }
-      blankRows++;
     }
   }
 
-  /** Only a kept row can be cut short. Without that, nothing after it can be read. */
-  private Parsed broken(long line, String problem) {
-    String cause =
-        text.isTextFrom(line) ? problem + (hasQuotes ? QUOTE_ADVICE : "") : text.notText();
-    Parsed record = record(line, List.of(), text.cutRow(false), cause);
-    parser =
-        text.lines().keepsRows() ? parse(text, delimiter, hasQuotes) : Collections.emptyIterator();
-    return record;
+  private @Nullable List<String> parse() throws BadRow, IOException {
+    lines.startRow(line);
+    try {
+      if (!parser.hasNext()) {
+        return null;
+      }
+      List<String> fields = parser.next().getFields();
+      // After a carriage return the parser looks into the next line, so count this record's own.
+      if (lines.line > line) {
+        lastLine += fields.stream().mapToLong(field -> (field + ".").lines().count() - 1).sum();
+      }
+      typed = lines.row(lastLine);
+      return fields;
+    } catch (UncheckedIOException e) {
+      throw requireNonNull(e.getCause());
+    } catch (CsvParseException e) {
+      String cause = TOO_LONG + ", or a quote never closes";
+      if (lines.rowBytes() < MAX_CHARS) {
+        typed = lines.row(lines.line);
+        String orLong = typed.length < MAX_COLUMNS ? "" : ", or " + TOO_LONG;
+        cause =
+            lines.hasEnded
+                ? "a quote opens here and never closes"
+                : "text follows a closing quote" + orLong;
+      }
+      // UTF-16 looks like broken quotes.
+      throw new BadRow(
+          lines.lastLineWithNul >= line
+              ? InputText.NUL
+              : cause + "; if quotes are part of the data, add --no-quotes");
+    }
   }
 
-  private Parsed record(long line, List<String> fields, byte[] typed, @Nullable String problem) {
-    long mark = text.lines().lastMarkedLine();
-    boolean startsFile = lastLine == 0 || (mark > lastLine && mark <= line);
-    lastLine = line;
-    return new Parsed(line, fields, typed, startsFile, problem);
+  /** With no quotes, a record is a line. FastCSV has no such mode. */
+  private @Nullable List<String> split() throws BadRow, IOException {
+    if (!lines.readLine(3L * MAX_CHARS)) {
+      return null;
+    }
+    typed = lines.row(line);
+    String text = new String(typed, UTF_8).lines().findFirst().orElse("");
+    String[] fields = text.split(Pattern.quote("" + delimiter), MAX_COLUMNS + 1);
+    if (text.length() > MAX_CHARS || fields.length > MAX_COLUMNS) {
+      throw new BadRow(TOO_LONG);
+    }
+    return List.of(fields);
+  }
+
+  /** Returns the text of the record. Of a broken one, all but the first line is read again. */
+  byte[] take() throws IOException {
+    if (isBroken) {
+      typed = lines.cutRow(false);
+      parser = newParser();
+    }
+    return typed;
   }
 }

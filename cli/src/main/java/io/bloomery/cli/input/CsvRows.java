@@ -1,166 +1,205 @@
 package io.bloomery.cli.input;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.bloomery.cli.text.Figures;
+import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows from a CSV or TSV file, or from several that were joined. */
+/** Rows from a CSV or TSV file, or from several that were joined, and the doubts about them. */
 final class CsvRows extends RowSource {
   /** How far down a header is looked for, below a title and notes. */
   private static final int MAX_TITLE_ROWS = 20;
-
-  private static final int MAX_TITLE_CHARS = 1 << 20;
 
   /** How many rows below a title may have one column too. */
   private static final int MAX_NOTES = 3;
 
   private final CsvRecords records;
   private final Wanted wanted;
-  private final boolean hasHeader;
+  private final InputFlags flags;
+  private final String toSkipComments;
+
+  /** The columns of the current file, the line that gave them, and the records since. */
   private @Nullable CsvColumns columns;
-  private @Nullable Choices firstChoices;
-  private byte[] header = new byte[0];
 
-  private byte[] typed = new byte[0];
+  private long firstLine;
+  private long recordsRead;
 
-  CsvRows(InputText text, CsvRecords records, Wanted wanted, boolean hasHeader) {
+  CsvRows(InputText text, CsvRecords records, Wanted wanted, InputFlags flags) throws IOException {
     super(text);
     this.records = records;
     this.wanted = wanted;
-    this.hasHeader = hasHeader;
+    this.flags = flags;
+    this.toSkipComments = "--comments" + flags.headerAdvice(text.lines.sample());
+    this.mayBeMisread = true;
   }
 
   @Override
-  @Nullable Row read() throws BadRow {
-    for (CsvRecords.Parsed record = records.next(); record != null; record = records.next()) {
-      line = record.line();
-      typed = record.typed();
-      if (columns == null || record.startsFile() || columns.isReorderedHeader(record.fields())) {
-        columns = null;
-        if (Delimiters.HINT.matcher(records.joined(record)).matches()) {
+  @Nullable Row read() throws BadRow, IOException {
+    try {
+      for (List<String> fields; (fields = records.next()) != null; ) {
+        if (startsFile() || (columns != null && columns.isReorderedHeader(fields))) {
+          columns = null;
+        }
+        line = records.line;
+        if (columns == null && Delimiters.HINT.matcher(typed()).lookingAt()) {
           skipped++;
-          continue;
+        } else if (columns == null && !flags.noHeader) {
+          skipped += choices == null ? 0 : 1;
+          findHeader(fields);
+        } else if (columns != null && columns.header.equals(fields)) {
+          skipped++; // Files that were joined repeat their header.
+        } else {
+          return toRow(fields);
         }
-        if (hasHeader) {
-          start(findHeader(record));
-          continue;
-        }
       }
-      if (record.problem() != null) {
-        throw new BadRow(record.problem());
+      return null;
+    } catch (BadRow bad) {
+      line = records.line;
+      refuseComment(records.typed, line);
+      if (columns == null && !flags.noHeader) {
+        throw text.refusal(line, bad.problem()); // No load can go on without its header.
       }
-      CsvColumns known = columns == null ? start(record) : columns;
-      if (known.isHeader(record.fields())) {
-        skipped++; // Files that were joined repeat their header.
-        continue;
-      }
-      Row row = known.toRow(record.fields(), line);
-      if (records.swallowsRows(record, known.count())) {
-        text.warn(
-            line,
-            "quotes join several lines into this row, though they look like rows; if quotes are part of the data, add --no-quotes");
-      }
-      if (records.keepsQuotesAroundAField(record)) {
-        text.warn(
-            line,
-            "the quotes around a field are stored too; if only a few rows have stray quotes, use --rejects in place of --no-quotes");
-      }
-      return row;
+      throw bad;
     }
-    return null;
   }
 
-  private CsvColumns start(CsvRecords.Parsed first) {
-    CsvColumns chosen = new CsvColumns(text, wanted, fieldsOf(first), hasHeader, first.line());
-    columns = chosen;
-    if (hasHeader) {
-      header = first.typed();
-
-      skipped += firstChoices == null ? 0 : 1;
-    }
-    Choices choices = chosen.choices();
-    if (firstChoices == null) {
-      firstChoices = choices;
-    } else if (!choices.areLike(firstChoices)) {
-      text.warn(
-          "another file",
-          first.line(),
-          "another file starts here, with other columns. " + String.join(" ", choices.sentences()));
-    }
-    return chosen;
+  /** A byte-order mark shows where another file was joined on. */
+  private boolean startsFile() {
+    return text.lines.lastMarkedLine > line && text.lines.lastMarkedLine <= records.line;
   }
 
-  /** No load can go on without its header. */
-  private List<String> fieldsOf(CsvRecords.Parsed record) {
-    if (record.problem() != null) {
-      throw text.badLine(record.line(), record.problem());
-    }
-    return record.fields();
+  private String typed() {
+    return new String(records.typed, UTF_8);
   }
 
-  /** A column's name finds the header wherever it is. Without one, a title could be data. */
-  private CsvRecords.Parsed findHeader(CsvRecords.Parsed first) {
-    List<String> names =
-        Stream.concat(wanted.keys().stream(), Stream.ofNullable(wanted.value()))
-            .filter(name -> !name.matches("\\d+"))
-            .toList();
-    if (names.isEmpty()) {
-      refuseTitle(first);
-
-      return first;
-    }
-    CsvRecords.Parsed row = first;
-    long chars = 0;
-    for (int above = 0;
-        row != null && above <= MAX_TITLE_ROWS && chars < MAX_TITLE_CHARS;
-        above++) {
-      List<String> fields = fieldsOf(row);
-      if (names.stream().allMatch(name -> !CsvColumns.matching(fields, name).isEmpty())) {
+  /** A column's name finds the header wherever it is. Without one, it is the first row. */
+  private void findHeader(List<String> first) throws BadRow, IOException {
+    List<String> names = wanted.headerNames();
+    byte[] firstTyped = records.typed;
+    List<String> row = names.isEmpty() ? null : first;
+    for (int above = 0; row != null && above <= MAX_TITLE_ROWS && !startsFile(); above++) {
+      InputText.requireText(records.typed);
+      if (hasAll(row, names)) {
         skipped += above;
-        return row;
+        line = records.line;
+        start(row);
+        return;
       }
-      chars += fields.stream().mapToLong(String::length).sum();
       row = records.next();
-      if (row != null && row.startsFile()) {
-        break;
-      }
     }
-    return first; // Choosing the columns will fail, and list this row's.
+    refuseComment(firstTyped, line);
+    InputText.requireText(firstTyped);
+    start(first); // If a name is missing, this fails and lists the columns.
   }
 
-  private void refuseTitle(CsvRecords.Parsed first) {
-    if (fieldsOf(first).get(0).isBlank() || first.filledFields() > 1) {
-      return;
+  private static boolean hasAll(List<String> fields, List<String> names) {
+    return names.stream().noneMatch(name -> Wanted.matching(fields, name).isEmpty());
+  }
+
+  private CsvColumns start(List<String> first) {
+    CsvColumns started;
+    try {
+      started = new CsvColumns(wanted, first, !flags.noHeader, flags.columns);
+    } catch (BadRow noSuchColumn) {
+      throw text.refusal(line, noSuchColumn.problem());
     }
-    for (int below = 0; below < MAX_NOTES; below++) {
-      CsvRecords.Parsed row = records.peek(below);
-      if (row != null && row.filledFields() > 1) {
-        throw text.badLine(
-            first.line(),
-            "this looks like a title, since line %d has more columns; if that line is the header, add --skip %d, and if not, give --key the name of a column"
-                .formatted(row.line(), row.line() - 1));
-      }
+    Choices chosen = started.schema.choices("column", flags.noHeader ? 0 : line);
+    if (choices != null && !choices.areLike(chosen)) {
+      throw text.refusal(
+          line,
+          "another file starts here, with other columns; load the files one by one, or give --key and --value names that all have");
     }
+    choices = chosen.after(choices);
+    adviceForRepeats = started.adviceForRepeats;
+    header = flags.noHeader ? new byte[0] : records.typed;
+    firstLine = line;
+    recordsRead = 0;
+    columns = started;
+    return started;
+  }
+
+  private Row toRow(List<String> fields) throws BadRow, IOException {
+    if (columns == null
+        || Comments.looksLikeOne(records.typed)
+        || fields.size() < columns.count()) {
+      refuseComment(records.typed, line);
+    }
+    InputText.requireText(records.typed);
+    CsvColumns known = columns == null ? start(fields) : columns;
+    if (++recordsRead <= MAX_NOTES && known.isTitleAbove(fields)) {
+      throw text.refusal(
+          firstLine,
+          "this looks like a title, since line %d has more columns; if that line is the header, add --skip %d, and if not, give --key the name of a column"
+              .formatted(line, line - 1));
+    }
+    if (!fields.stream().skip(known.count()).allMatch(String::isBlank)) {
+      throw new BadRow(
+          "the row has %s, but the first has %d%s"
+              .formatted(
+                  Figures.count(fields.size(), "column"), known.count(), widthAdvice(fields)),
+          flags.noHeader);
+    }
+    checkQuotes(fields, known.count());
+    return known.toRow(
+        flags.trim ? fields.stream().map(String::strip).toList() : fields, text, line);
+  }
+
+  private void refuseComment(byte[] row, long at) {
+    if (flags.comments() == Comments.UNDECIDED && Comments.hasSign(row)) {
+      throw text.refusal(at, Comments.advice(choices == null ? toSkipComments : "--comments"));
+    }
+  }
+
+  private String widthAdvice(List<String> fields) {
+    if (records.lastLine > line) {
+      return "; if quotes are part of the data, add --no-quotes";
+    }
+    if (flags.noHeader) {
+      return "; if rows may leave out their last cells, add --columns " + fields.size();
+    }
+    return recordsRead > 1
+        ? ""
+        : "; if line %d is a title, add --skip %<d; if it is data, add --no-header"
+            .formatted(firstLine);
+  }
+
+  private void checkQuotes(List<String> fields, int count) {
+    if (flags.noQuotes
+        && fields.stream().anyMatch(field -> field.startsWith("\"") && field.endsWith("\""))) {
+      text.warn(line, "with --no-quotes, the quotes around a field are stored too");
+    }
+    if (!flags.quotes && records.lastLine > line && joinsRows(fields, count)) {
+      throw text.refusal(
+          line,
+          "quotes join lines %d to %d, which also look like rows; if they are one row, add --quotes; if quotes are part of the data, add --no-quotes"
+              .formatted(line, records.lastLine));
+    }
+  }
+
+  /**
+   * Most of the lines have all the columns, or a cell of several lines has a tab, which is rare.
+   */
+  private boolean joinsRows(List<String> fields, int count) {
+    char delimiter = records.delimiter;
+    List<String> lines = typed().lines().filter(each -> !each.isBlank()).toList();
+    long likeRows =
+        lines.stream()
+            .filter(each -> each.chars().filter(c -> c == delimiter).count() == count - 1)
+            .count();
+    return likeRows > Math.max(1, lines.size() / 2)
+        || (delimiter == '\t'
+            && fields.stream().anyMatch(cell -> cell.contains("\t") && cell.lines().count() > 1));
   }
 
   @Override
-  byte[] takeBadRow() {
-    return typed;
-  }
-
-  @Override
-  byte[] header() {
-    return header;
+  byte[] takeBadRow() throws IOException {
+    return records.take();
   }
 
   @Override
   public long skipped() {
-    return skipped + records.blankRows();
-  }
-
-  @Override
-  public Optional<Choices> choices() {
-    return Optional.ofNullable(firstChoices);
+    return skipped + records.skipped;
   }
 }

@@ -1,16 +1,16 @@
 package io.bloomery.cli.input;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import java.util.Arrays;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Finds what separates a file's columns: the character that splits most of its first rows alike.
@@ -22,75 +22,88 @@ final class Delimiters {
   private static final String CANDIDATES = ",;\t|";
   private static final int ROWS = 50;
 
-  private Delimiters() {}
+  private final InputText text;
+  private final String sample;
+  private final boolean hasQuotes;
+  private final boolean mayHaveComments;
 
-  static char find(InputText text, boolean hasQuotes) {
-    String sample = text.sample();
+  Delimiters(InputText text, InputFlags flags) throws IOException {
+    this.text = text;
+    this.sample = text.lines.sample();
+    this.hasQuotes = !flags.noQuotes;
+    this.mayHaveComments = flags.comments() != Comments.DATA;
+  }
+
+  char ofCsv() throws IOException {
     Matcher hint = HINT.matcher(sample);
     if (hint.lookingAt()) {
       return hint.group(1).charAt(0);
     }
-    long[] scores =
-        CANDIDATES.chars().mapToLong(c -> rowsSplitAlike(sample, (char) c, hasQuotes)).toArray();
-    long best = Arrays.stream(scores).max().orElseThrow();
-    List<Character> winners =
-        IntStream.range(0, scores.length)
-            .filter(i -> scores[i] == best)
-            .mapToObj(CANDIDATES::charAt)
-            .toList();
-    if (best > 0 && winners.size() > 1) {
-      throw text.badLine(
-          text.firstLine(),
-          "both %s and %s could separate the columns; choose with --delimiter"
-              .formatted(name(winners.get(0)), name(winners.get(1))));
+    List<Character> best = best(1);
+    if (best.size() > 1) {
+      throw refusal(
+          "either of two characters could separate the columns; add %s or %s"
+              .formatted(flag(best.get(0)), flag(best.get(1))));
     }
-    return winners.get(0);
+    return best.isEmpty() ? ',' : best.get(0);
   }
 
   /** Returns the tab, unless the file has none and seems to use something else. */
-  static char tab(InputText text, boolean hasQuotes) {
-    String sample = text.sample();
-    if (sample.indexOf('\t') >= 0) {
-      return '\t';
-    }
-    for (int i = 0; i < CANDIDATES.length(); i++) {
-      char other = CANDIDATES.charAt(i);
-      if (rowsSplitAlike(sample, other, hasQuotes) > 0) {
-        throw text.badLine(
-            text.firstLine(),
-            "there is no tab, but "
-                + name(other)
-                + " could separate the columns; choose with --delimiter");
-      }
+  char ofTsv() throws IOException {
+    List<Character> best = sample.indexOf('\t') >= 0 ? List.of() : best(1);
+    if (!best.isEmpty()) {
+      throw refusal(
+          "there is no tab; add %s if that separates the columns, or --delimiter tab for one column"
+              .formatted(flag(best.get(0))));
     }
     return '\t';
   }
 
   /** Returns whether more of the first lines are split alike by a comma, say, than by a tab. */
-  static boolean looksLikeCsv(String sample) {
-    long byTab = Math.max(1, rowsSplitAlike(sample, '\t', false));
-    return CANDIDATES
-        .chars()
-        .anyMatch(c -> c != '\t' && rowsSplitAlike(sample, (char) c, true) > byTab);
+  boolean lookLikeCsv() throws IOException {
+    return best(Math.max(1, rowsSplitAlike('\t', false)) + 1).stream().anyMatch(c -> c != '\t');
+  }
+
+  /** Returns the candidates that split the most rows alike, and at least so many. */
+  private List<Character> best(long least) throws IOException {
+    List<Character> best = new ArrayList<>();
+    long most = least;
+    for (int i = 0; i < CANDIDATES.length(); i++) {
+      long rows = rowsSplitAlike(CANDIDATES.charAt(i), hasQuotes);
+      if (rows > most) {
+        best.clear();
+        most = rows;
+      }
+      if (rows == most) {
+        best.add(CANDIDATES.charAt(i));
+      }
+    }
+    return best;
   }
 
   /** Returns how many rows have the usual number of fields, or 0 if most rows have just one. */
-  private static long rowsSplitAlike(String sample, char delimiter, boolean hasQuotes) {
+  private long rowsSplitAlike(char delimiter, boolean withQuotes) throws IOException {
+    Lines lines = new Lines(new ByteArrayInputStream(sample.getBytes(UTF_8)));
+    CsvRecords rows = new CsvRecords(lines, delimiter, withQuotes, mayHaveComments);
     Map<Integer, Long> rowsByFields = new HashMap<>();
-    try (Stream<CsvRecord> rows =
-        CsvRecords.dialect(delimiter, hasQuotes).ofCsvRecord(sample).stream()) {
-      rows.limit(ROWS).forEach(row -> rowsByFields.merge(row.getFieldCount(), 1L, Long::sum));
-    } catch (CsvParseException e) {
+    try {
+      List<String> row;
+      for (int i = 0; i < ROWS && (row = rows.next()) != null; i++) {
+        rowsByFields.merge(row.size(), 1L, Long::sum);
+      }
+    } catch (BadRow e) {
       // Quotes make no sense from here on with this delimiter, so only the rows before count.
     }
     long unsplit = Objects.requireNonNullElse(rowsByFields.remove(1), 0L);
-    long split = rowsByFields.values().stream().mapToLong(rows -> rows).sum();
-    return split < unsplit
-        ? 0
-        : rowsByFields.values().stream().mapToLong(rows -> rows).max().orElse(0);
+    long split = rowsByFields.values().stream().mapToLong(count -> count).sum();
+    return split < unsplit ? 0 : rowsByFields.values().stream().max(Long::compare).orElse(0L);
   }
 
-  private static String name(char delimiter) {
-    return delimiter == '\t' ? "tab" : "'" + delimiter + "'";
+  private Refusal refusal(String problem) {
+    return text.refusal(text.lines.line + 1, problem);
+  }
+
+  private static String flag(char delimiter) {
+    return "--delimiter " + (delimiter == '\t' ? "tab" : "'" + delimiter + "'");
   }
 }

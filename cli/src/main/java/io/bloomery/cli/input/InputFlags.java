@@ -2,10 +2,14 @@ package io.bloomery.cli.input;
 
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
+import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,6 +22,8 @@ public final class InputFlags {
     JSONL,
     JSON
   }
+
+  private static final Pattern OBJECTS = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*[\"}]");
 
   @Option(
       names = "--format",
@@ -61,99 +67,143 @@ public final class InputFlags {
   @Option(names = "--no-header", description = "The first row holds data, not column names.")
   boolean noHeader;
 
+  @Option(
+      names = "--columns",
+      paramLabel = "N",
+      description = "Rows have up to this many columns. Default: as many as the first.")
+  int columns;
+
+  @Option(names = "--quotes", description = "Quotes may join lines, even ones that look like rows.")
+  boolean quotes;
+
   @Option(names = "--no-quotes", description = "A quote in a CSV or TSV file is data.")
   boolean noQuotes;
 
-  /** Opens the file, or standard input for "-". Either may be gzipped. */
+  @Option(names = "--comments", description = "Pass over the lines that start with #.")
+  boolean comments;
+
+  @Option(names = "--no-comments", description = "A line that starts with # is data.")
+  boolean noComments;
+
+  @Option(names = "--trim", description = "Drop the spaces at both ends of each cell.")
+  boolean trim;
+
+  @Option(
+      names = "--array",
+      paramLabel = "FIELD",
+      description = "In JSON, the rows are the array in this field, or at this path.")
+  @Nullable String array;
+
+  /** Opens the file, or standard input for "-", for a command that needs only keys. */
   public RowSource open(String file, Terminal terminal) {
-    return open(file, terminal, new LoadFlags(), false);
+    return open(file, terminal.in(), terminal::note, false, "none");
   }
 
-  public RowSource open(String file, Terminal terminal, LoadFlags load) {
-    return open(file, terminal, load, true);
-  }
-
-  private RowSource open(String file, Terminal terminal, LoadFlags load, boolean isLoad) {
-    if (skip < 0) {
-      throw new ToolException("--skip must not be negative, but is " + skip);
-    }
-    if (load.wholeRow && value != null) {
-      throw new ToolException("give only one of --value and --whole-row");
-    }
-    Wanted wanted = new Wanted(keys, keySeparator, value, load.wholeRow, load.expires);
-    InputText text = new InputText(file, terminal, charset(), skip);
+  /** Takes the flags that only {@code load} has. Each warning also goes to {@code notes}. */
+  public RowSource open(
+      String file,
+      InputStream in,
+      Consumer<String> notes,
+      boolean wholeRow,
+      @Nullable String expires) {
+    require(skip >= 0, "--skip must not be negative, but is " + skip);
+    require(
+        columns >= 0 && columns <= CsvRecords.MAX_COLUMNS, "--columns must be from 1 to 16,384");
+    require(!wholeRow || value == null, "give only one of --value and --whole-row");
+    require(!quotes || !noQuotes, "give only one of --quotes and --no-quotes");
+    require(!comments || !noComments, "give only one of --comments and --no-comments");
+    InputText text = new InputText(file, in, charset(), notes);
     try {
-      text.lines().keepRows(load.rejects != null);
-      RowSource rows = reader(text, wanted);
-      if (isLoad) {
-        rows.sendRejectsTo(load.rejects);
-      }
-      return rows;
-    } catch (RuntimeException e) {
+      text.lines.skipLines(skip, comments);
+      return reader(text, new Wanted(keys, keySeparator, value, wholeRow, expires));
+    } catch (IOException | RuntimeException e) {
       text.close();
-      throw e;
+      throw e instanceof IOException unread ? text.cannotRead(unread) : (RuntimeException) e;
     }
   }
 
-  private RowSource reader(InputText text, Wanted wanted) {
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new ToolException(otherwise);
+    }
+  }
+
+  Comments comments() {
+    return comments
+        ? Comments.SKIPPED
+        : noComments || format == Format.LINES ? Comments.DATA : Comments.UNDECIDED;
+  }
+
+  private RowSource reader(InputText text, Wanted wanted) throws IOException {
     boolean hasColumns =
         !keys.isEmpty()
             || value != null
             || delimiter != null
+            || columns > 0
+            || trim
             || wanted.isWholeRow()
             || wanted.namedExpiry() != null;
-    Format chosen = format != null ? format : formatOf(text, hasColumns || noQuotes);
-    if (chosen == Format.LINES && hasColumns) {
-      throw new ToolException("--format lines has no columns to choose from; use csv or tsv");
+    Format named = format != null ? format : formatOf(text.name);
+    Format chosen = named != null ? named : formatOfUnnamed(text, hasColumns || quotes || noQuotes);
+    if (chosen == Format.JSONL || chosen == Format.JSON) {
+      return new JsonRows(text, wanted, array, named == null && !hasColumns && array == null);
     }
-    return switch (chosen) {
-      case LINES -> new LineRows(text);
-      case CSV, TSV -> {
-        char separator =
-            delimiter != null
-                ? delimiter(delimiter)
-                : chosen == Format.CSV
-                    ? Delimiters.find(text, !noQuotes)
-                    : Delimiters.tab(text, !noQuotes);
-        yield new CsvRows(text, new CsvRecords(text, separator, !noQuotes), wanted, !noHeader);
-      }
-      case JSONL, JSON -> new JsonRows(text, wanted);
-    };
+    require(array == null, "--array is only for JSON; add --format json if the file is that");
+    if (chosen == Format.LINES) {
+      require(!hasColumns, "--format lines has no columns to choose from; use csv or tsv");
+      return new LineRows(text, comments());
+    }
+    Delimiters found = new Delimiters(text, this);
+    char separator =
+        delimiter != null
+            ? delimiter(delimiter)
+            : chosen == Format.CSV ? found.ofCsv() : found.ofTsv();
+    CsvRecords records = new CsvRecords(text.lines, separator, !noQuotes, comments);
+    return new CsvRows(text, records, wanted, this);
   }
 
-  private static Format formatOf(InputText text, boolean hasColumns) {
-    String name = text.name().toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
+  private static @Nullable Format formatOf(String file) {
+    String name = file.toLowerCase(Locale.ROOT).replaceFirst("\\.gz$", "");
     return switch (name.substring(name.lastIndexOf('.') + 1)) {
       case "csv" -> Format.CSV;
       case "tsv", "tab" -> Format.TSV;
       case "jsonl", "ndjson", "json" -> Format.JSONL;
       case "xls", "xlsx", "ods" ->
-          throw new ToolException(text.name() + " is a spreadsheet; save it as CSV first");
-      default -> formatOfUnnamed(text, hasColumns);
+          throw new ToolException(file + " is a spreadsheet; save it as CSV first");
+      default -> null;
     };
   }
 
-  /** What export writes is known by its start, so that it can be piped straight back in. */
-  private static Format formatOfUnnamed(InputText text, boolean hasColumns) {
-    String sample = text.sample();
-    boolean isJson = JsonRows.looksLikeObjects(sample);
-    if (isJson && (hasColumns || JsonRows.hasKeyField(sample))) {
-      return Format.JSONL;
+  /** JSON is known by its start, so that what export writes can be piped straight back in. */
+  private Format formatOfUnnamed(InputText text, boolean hasColumns) throws IOException {
+    String sample = text.lines.sample();
+    if (array != null || OBJECTS.matcher(sample).lookingAt()) {
+      return Format.JSON;
     }
     if (hasColumns) {
       return Format.CSV;
     }
-    if (isJson || Delimiters.looksLikeCsv(sample)) {
-      String advice =
-          isJson
-              ? "JSON: name the keys' field with --key"
-              : "CSV: give --format csv, with --no-header if the first line is data";
-      text.warn(
-          text.firstLine(),
-          "each whole line is taken as a key, as with --format lines, but this looks like "
-              + advice);
+    // Comments are settled first, since --format lines would take them for keys.
+    boolean hasComments = comments() == Comments.UNDECIDED && sample.startsWith("# ");
+    if (!hasComments && new Delimiters(text, this).lookLikeCsv()) {
+      throw text.refusal(
+          text.lines.line + 1,
+          "this may be CSV; if it is, add --format csv%s; if each whole line is a key, add --format lines"
+              .formatted(headerAdvice(sample)));
     }
     return Format.LINES;
+  }
+
+  /** Advice that leads to CSV must not lead to the loss of a first row that is data. */
+  String headerAdvice(String sample) {
+    List<String> first =
+        sample
+            .replace('\t', ' ')
+            .lines()
+            .filter(line -> !line.isBlank() && !line.startsWith("#"))
+            .limit(1)
+            .toList();
+    return noHeader ? "" : ", and --no-header too if " + Choices.quoted(first) + " is data";
   }
 
   private Charset charset() {

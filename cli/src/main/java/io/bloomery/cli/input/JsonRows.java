@@ -1,162 +1,142 @@
 package io.bloomery.cli.input;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonStreamContext;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import static io.bloomery.cli.input.Wanted.NONE;
+
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows from JSON Lines, or from a JSON array of objects. */
+/** A row of each JSON object: of the fields that were asked for, or those that export writes. */
 final class JsonRows extends RowSource {
-  private static final Pattern OBJECTS = Pattern.compile("\\s*(\\[\\s*)?\\{");
-
-  private final JsonFields fields;
-  private final boolean isWholeRow;
+  private final JsonObjects objects;
+  private final Wanted wanted;
+  private final List<String> keys;
+  private final String value;
   private final boolean isArray;
 
-  /** Whether each object is copied before it is looked at. */
-  private final boolean copies;
+  /** What else the text may be, if only its start said that it is JSON. */
+  private final String otherReading;
 
-  private JsonParser parser;
+  /** The choice of fields for the last object, which is likely to fit the next. */
+  private @Nullable Schema last;
 
-  /** The copy of the current object, once all of it has been parsed. */
-  private byte @Nullable [] object;
-
-  JsonRows(InputText text, Wanted wanted) {
+  JsonRows(InputText text, Wanted wanted, @Nullable String field, boolean mayBeLines)
+      throws IOException {
     super(text);
-    fields = new JsonFields(text, wanted);
-    isWholeRow = wanted.isWholeRow();
-    isArray = text.sample().stripLeading().startsWith("[");
-    copies = isWholeRow || text.lines().keepsRows();
-    if (isArray) {
-      text.lines().keepRows(false); // An array may be a single line of any length.
-    }
-    parser = parse(text);
-  }
-
-  static boolean looksLikeObjects(String sample) {
-    return OBJECTS.matcher(sample).lookingAt();
-  }
-
-  /** Returns whether the first object of such a sample has a key as {@code export} writes it. */
-  static boolean hasKeyField(String sample) {
-    JsonField key = new JsonField("key", "--key");
-    try (JsonParser first = JsonText.JSON.createParser(sample.substring(sample.indexOf('{')))) {
-      first.nextToken();
-      while (first.nextToken() == JsonToken.FIELD_NAME) {
-        if (key.rank(first.currentName(), false, 0) != JsonField.NO_MATCH) {
-          return true;
-        }
-        first.nextToken();
-        first.skipChildren();
-      }
-      return false;
-    } catch (IOException notJson) {
-      return false;
-    }
-  }
-
-  private static JsonParser parse(InputText text) {
-    try {
-      return JsonText.JSON.createParser(text.reader(""));
-    } catch (IOException e) {
-      throw text.cannotRead(e);
-    }
+    this.wanted = wanted;
+    keys = wanted.keys().isEmpty() ? List.of("key") : wanted.keys();
+    value = Objects.requireNonNullElse(wanted.value(), "value");
+    otherReading = mayBeLines ? "; if each whole line is a key, add --format lines" : "";
+    String array = field == null && text.lines.sample().stripLeading().startsWith("[") ? "" : field;
+    isArray = array != null;
+    List<String> sought = new ArrayList<>(keys);
+    sought.add(value);
+    Stream.ofNullable(wanted.namedExpiry()).forEach(sought::add);
+    objects = new JsonObjects(text, array, sought);
+    adviceForRepeats = wanted.adviceForRepeats();
+    mayBeMisread = keys.size() > 1 || wanted.namedExpiry() != null;
   }
 
   @Override
-  @Nullable Row read() throws BadRow {
-    object = null;
+  @Nullable Row read() throws BadRow, IOException {
+    text.lines.keepsRows = rejects != null && !isArray; // An array may be one line of any length.
     try {
-      JsonToken token = startRow();
-      if (token == null) {
-        return null;
+      JsonFields fields = objects.next(wanted.isWholeRow() || rejects != null);
+      if (fields == null
+          && wanted.namedExpiry() != null
+          && choices != null
+          && choices.expiry() == null) {
+        throw text.refusal(
+            objects.line,
+            "no object has '" + wanted.expires() + "'; check the name after --expires");
       }
-      if (!copies || (token != JsonToken.START_OBJECT && !isArray)) {
-        return toRow(parser);
-      }
-      object = JsonText.copy(parser);
-      try (JsonParser copy = JsonText.JSON.createParser(object)) {
-        copy.nextToken();
-        return toRow(copy);
-      }
-    } catch (StreamConstraintsException e) {
-      throw new BadRow(
-          "the object is over the limit of 64 MiB for a value, 1,000 digits for a number or 1,000 levels");
-    } catch (JsonProcessingException e) {
-      throw new BadRow(text.isTextFrom(line) ? notJson() : text.notText());
-    } catch (IOException e) {
-      throw text.cannotRead(e);
-    }
-  }
-
-  private @Nullable JsonToken startRow() throws IOException {
-    long previousEnd = text.lines().line();
-    JsonToken token;
-    try {
-      do {
-        token = parser.nextToken();
-      } while (isArray && isOuterBracket(token));
+      return fields == null ? null : toRow(fields);
+    } catch (BadRow bad) {
+      throw choices == null ? new BadRow(bad.problem() + otherReading) : bad;
     } finally {
-      line = text.lines().startRowHere();
+      line = objects.line;
     }
-    skipped += isArray ? 0 : Math.max(0, line - previousEnd - (token == null ? 0 : 1));
-    return token;
   }
 
-  private boolean isOuterBracket(@Nullable JsonToken token) {
-    return token == JsonToken.END_ARRAY
-        || (token == JsonToken.START_ARRAY && parser.getParsingContext().getNestingDepth() == 1);
-  }
-
-  private Row toRow(JsonParser at) throws IOException, BadRow {
-    if (at.currentToken() != JsonToken.START_OBJECT) {
-      throw new BadRow("not a JSON object; give one object a line, or one array of objects");
-    }
-    return fields.toRow(at, isWholeRow ? object : null, line);
-  }
-
-  /** Names the innermost field that the parser had reached. */
-  private String notJson() {
-    for (JsonStreamContext place = parser.getParsingContext();
-        place != null;
-        place = place.getParent()) {
-      if (place.hasCurrentName()) {
-        return "not JSON at field %s: the object is cut short, or this is not a finite number, a string in double quotes, true, false, null, an array or an object"
-            .formatted(Choices.quoted(List.of(place.getCurrentName())));
+  private Row toRow(JsonFields fields) throws BadRow, IOException {
+    Schema schema = last != null && last.names.equals(fields.names) ? last : choose(fields);
+    last = schema;
+    for (int key : schema.keys) {
+      if (fields.isNull(key)) {
+        throw new BadRow("'" + fields.names.get(key) + "' is null, and a key cannot be");
       }
     }
-    return "not JSON, or cut short; check this line, and --format";
+    boolean isExport = keys.equals(List.of("key")); // Any key that export writes is meant as it is.
+    return schema.toRow(
+        fields, wanted.isWholeRow() ? objects.copy : null, isExport, text, objects.line);
+  }
+
+  private Schema choose(JsonFields fields) throws BadRow, IOException {
+    List<Integer> keyPlaces = new ArrayList<>();
+    for (String key : keys) {
+      int place = fields.find("--key", key);
+      if (place == NONE || fields.isArrayOfObjects(place)) {
+        throw missing(fields, "--key", key);
+      }
+      keyPlaces.add(place);
+    }
+    int valuePlace = wanted.isWholeRow() ? NONE : fields.find("--value", value);
+    if (valuePlace == NONE && wanted.value() != null) {
+      throw missing(fields, "--value", value);
+    }
+    int expiry = fields.find("--expires", wanted.namedExpiry());
+    List<Integer> others =
+        IntStream.range(0, fields.ownCount)
+            .filter(at -> !keyPlaces.contains(at) && at != valuePlace)
+            .filter(at -> !fields.isOnAPath(fields.names.get(at)))
+            .boxed()
+            .toList();
+    Schema schema =
+        new Schema(wanted, List.copyOf(fields.names), keyPlaces, valuePlace, expiry, others);
+    choices = schema.choices("field", 0).after(choices);
+    return schema;
+  }
+
+  private BadRow missing(JsonFields fields, String flag, String name) throws BadRow, IOException {
+    fields.enterAll();
+    List<String> scalars = fields.namesWhere(fields::isScalar);
+    List<String> arrays = fields.namesWhere(fields::isArrayOfObjects);
+    String problem = "the object has no '%s' to store".formatted(name);
+    if (!scalars.isEmpty()) {
+      problem +=
+          "; give %s one of %s%s".formatted(flag, Choices.quoted(scalars), wanted.valueAdvice());
+    }
+    boolean mayHoldRows = choices == null && !arrays.isEmpty();
+    if (mayHoldRows) {
+      Stream<String> flags = arrays.stream().limit(Choices.MAX_NAMES).map(Wanted::asArgument);
+      problem +=
+          "; if the rows are in an array, add --array "
+              + String.join(" or --array ", flags.toList());
+    }
+    // In the first object, that is more likely a wrong flag than a bad row.
+    if (mayHoldRows || (choices == null && rejects == null)) {
+      throw text.refusal(objects.line, problem + otherReading);
+    }
+    return new BadRow(problem);
   }
 
   /** An array has no lines to go on from, so a mistake in its syntax ends it. */
   @Override
   boolean canGoOn() {
-    return object != null || !isArray;
+    return objects.isWhole || !isArray;
   }
 
   @Override
-  byte[] takeBadRow() {
-    if (object != null) {
-      return object;
-    }
-    byte[] typed = text.cutRow(true);
-    parser = parse(text);
-    return typed;
+  byte[] takeBadRow() throws IOException {
+    return objects.take();
   }
 
   @Override
-  public boolean isExact() {
-    return fields.isExportForm();
-  }
-
-  @Override
-  public Optional<Choices> choices() {
-    return fields.choices();
+  public long skipped() {
+    return skipped + objects.blankLines;
   }
 }

@@ -7,43 +7,35 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.jr.ob.JSON;
 import io.bloomery.Store;
 import java.io.ByteArrayOutputStream;
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.util.Map;
+import org.apache.commons.io.output.ThresholdingOutputStream;
 
 /** JSON as it is stored: without spaces, in UTF-8, and with numbers as they were typed. */
 final class JsonText {
-  static final JsonFactory JSON =
+  static final JsonFactory FACTORY =
       JsonFactory.builder()
           .streamReadConstraints(
               StreamReadConstraints.builder().maxStringLength(Store.MAX_VALUE_BYTES).build())
           .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .build();
 
+  private static final JSON WRITER = JSON.builder(FACTORY).build();
+
   private JsonText() {}
 
-  static byte[] object(Map<String, String> fields) {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bytes)) {
-      json.writeStartObject();
-      for (Map.Entry<String, String> field : fields.entrySet()) {
-        json.writeStringField(field.getKey(), field.getValue());
-      }
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    return bytes.toByteArray();
+  static byte[] object(Map<String, String> fields) throws IOException {
+    return WRITER.asBytes(fields);
   }
 
   /** Copies the value that the parser is at. Jackson's own copy would respell numbers. */
   static byte[] copy(JsonParser parser) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (JsonGenerator json = JSON.createGenerator(bounded(bytes))) {
+    try (JsonGenerator json = FACTORY.createGenerator(bounded(bytes))) {
       int depth = 0;
       do {
         JsonToken token = parser.currentToken();
@@ -65,14 +57,11 @@ final class JsonText {
   }
 
   private static OutputStream bounded(ByteArrayOutputStream bytes) {
-    return new FilterOutputStream(bytes) {
-      @Override
-      public void write(byte[] part, int offset, int length) throws IOException {
-        if (length > Store.MAX_VALUE_BYTES - bytes.size()) {
+    return new ThresholdingOutputStream(
+        Store.MAX_VALUE_BYTES,
+        full -> {
           throw new StreamConstraintsException("too long for a value");
-        }
-        bytes.write(part, offset, length);
-      }
-    };
+        },
+        unused -> bytes);
   }
 }

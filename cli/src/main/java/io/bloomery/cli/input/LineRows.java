@@ -1,107 +1,65 @@
 package io.bloomery.cli.input;
 
 import io.bloomery.Store;
-import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rows from UTF-8 text: one key a line, and then optionally a tab and the value. Lines are split as
- * bytes, so that an endless one is refused early.
- */
+/** Rows from plain text: one key a line, and then optionally a tab and the value. */
 final class LineRows extends RowSource {
-  /** Holds a line, or a piece of a long one. */
-  private final byte[] buffer = new byte[1 << 16];
+  private static final int MAX_LINE_BYTES = Store.MAX_KEY_BYTES + Store.MAX_VALUE_BYTES + 3;
 
-  private int position;
-  private int limit;
+  private final Comments comments;
 
-  LineRows(InputText text) {
+  LineRows(InputText text, Comments comments) {
     super(text);
+    this.comments = comments;
   }
 
   @Override
-  @Nullable Row read() throws BadRow {
-    for (line = text.lines().startRow(); hasByte(); line = text.lines().startRow()) {
-      byte[] key = readUntil('\t', Store.MAX_KEY_BYTES, "key");
-      byte[] value = skip('\t') ? readUntil('\n', Store.MAX_VALUE_BYTES, "value") : new byte[0];
-      position = limit;
-      text.finishLine();
-      if (!Row.isBlank(key) || !Row.isBlank(value)) {
-        Row row = new Row(requireText(key), requireText(value));
-        text.warnOfSpaces(line, key, "key");
-        return row;
+  @Nullable Row read() throws BadRow, IOException {
+    Lines lines = text.lines;
+    for (line = lines.line + 1; lines.readLine(MAX_LINE_BYTES); line++) {
+      if (lines.rowBytes() > MAX_LINE_BYTES) {
+        throw new BadRow(
+            "the key is over the limit of %s, or the value is over the limit of 64 MiB"
+                .formatted(Figures.count(Store.MAX_KEY_BYTES, "byte")));
       }
-      skipped++;
+      byte[] typed = lines.row(line);
+      if (Row.isBlank(typed) || (comments == Comments.SKIPPED && Comments.hasSign(typed))) {
+        skipped++;
+        continue;
+      }
+      if (comments == Comments.UNDECIDED && Comments.looksLikeOne(typed)) {
+        throw text.refusal(line, Comments.advice("--comments"));
+      }
+      InputText.requireText(typed);
+      int tab = endOfField(typed, '\t');
+      int end = endOfField(typed, '\n');
+      byte[] key = Arrays.copyOf(typed, tab);
+      if (Row.isBlank(key)) {
+        throw new BadRow("the key is blank");
+      }
+      Row row = Row.read(key, Arrays.copyOfRange(typed, Math.min(tab + 1, end), end), null);
+      if (Row.hasOuterSpace(key)) {
+        text.warn(line, "a space at either end of a key is part of the key");
+      }
+      return row;
     }
     return null;
   }
 
+  private static int endOfField(byte[] typed, char delimiter) {
+    int at = 0;
+    while (at < typed.length && typed[at] != delimiter && typed[at] != '\n' && typed[at] != '\r') {
+      at++;
+    }
+    return at;
+  }
+
   @Override
-  byte[] takeBadRow() {
-    position = limit;
-    return text.cutRow(false);
-  }
-
-  /** Reads up to the delimiter or the line's end, and leaves that unread. */
-  private byte[] readUntil(char delimiter, int maxBytes, String what) throws BadRow {
-    // In pieces, since an array that doubles would need three times the limit to refuse a line.
-    List<byte[]> pieces = new ArrayList<>();
-    int length = 0;
-    while (hasByte()) {
-      int start = position;
-      while (position < limit && !ends(buffer[position], delimiter)) {
-        position++;
-      }
-      length += position - start;
-      if (length > maxBytes) {
-        throw new BadRow(
-            "the " + what + " is over the limit of " + Figures.count(maxBytes, "byte"));
-      }
-      pieces.add(Arrays.copyOfRange(buffer, start, position));
-      if (position < limit) {
-        break;
-      }
-    }
-    byte[] field = new byte[length];
-    pieces.forEach(ByteBuffer.wrap(field)::put);
-    return field;
-  }
-
-  private static boolean ends(byte b, char delimiter) {
-    return b == delimiter || b == '\n' || b == '\r';
-  }
-
-  private boolean skip(char expected) {
-    boolean isNext = hasByte() && buffer[position] == expected;
-    if (isNext) {
-      position++;
-    }
-    return isNext;
-  }
-
-  private boolean hasByte() {
-    if (position == limit) {
-      try {
-        position = 0;
-        limit = Math.max(0, text.lines().read(buffer));
-      } catch (IOException e) {
-        throw text.cannotRead(e);
-      }
-    }
-    return position < limit;
-  }
-
-  /** NUL is valid UTF-8, but is how UTF-16 and binary files would slip through as wrong keys. */
-  private byte[] requireText(byte[] field) throws BadRow {
-    if (Escaping.asText(field).filter(decoded -> decoded.indexOf('\0') < 0).isEmpty()) {
-      throw new BadRow(text.notText());
-    }
-    return field;
+  byte[] takeBadRow() throws IOException {
+    return text.lines.cutRow(false);
   }
 }

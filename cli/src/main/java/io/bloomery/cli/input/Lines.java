@@ -10,8 +10,8 @@ import java.util.Arrays;
  * UTF-8 text that is handed out no more than a line at a time. A parser on top of it therefore
  * reads no further than its row, and this stream knows which line that is.
  *
- * <p>For {@code --rejects} it keeps the row in its buffer. A row that makes no sense can then be
- * cut off after its first line, and the lines that it had swallowed are read again.
+ * <p>It keeps the row in its buffer, as it was typed. A row that makes no sense can then be cut off
+ * after its first line, and the lines that it had swallowed are read again.
  */
 final class Lines extends InputStream {
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
@@ -21,70 +21,60 @@ final class Lines extends InputStream {
   /** Without a limit, each of many bad rows could have a large part of the file read again. */
   private static final int MAX_BYTES_READ_AGAIN = 64 << 20;
 
+  /** The line that is being read, from 1. */
+  long line;
+
+  /** The last line that began with a byte-order mark, where another file was joined on. */
+  long lastMarkedLine;
+
+  long lastLineWithNul;
+
+  /** Whether a parser has asked for more than there is. */
+  boolean hasEnded;
+
+  /** Turn it off for rows that have no bound, and that nobody will ask for. */
+  boolean keepsRows = true;
+
   private final InputStream source;
   private byte[] buffer = new byte[BUFFER_BYTES];
   private int limit;
   private boolean isAtEnd;
 
-  /**
-   * How many bytes came before the buffer's first. The other places count from the very start too.
-   */
+  /** How many bytes came before the buffer. The other places count from the very start too. */
   private long passed;
 
   private long position;
+  private long lastLineEnd;
   private long lineStart;
   private long rowStart;
-  private long line;
   private long rowLine;
-  private long lastMarkedLine;
   private long bytesReadAgain;
   private boolean isBetweenLines = true;
-  private boolean keepsRows;
 
   Lines(InputStream source) {
     this.source = source;
   }
 
-  void keepRows(boolean keeps) {
-    keepsRows = keeps;
-    rowStart = position;
+  /** Says that a row starts on the line that is being read, or on the next. */
+  void startRow(long first) {
+    rowStart = first > line ? position : lineStart;
+    rowLine = first;
   }
 
-  boolean keepsRows() {
-    return keepsRows;
-  }
-
-  /** Returns the line that is being read, from 1. */
-  long line() {
-    return line;
-  }
-
-  /** Returns the last line that began with a byte-order mark, where another file was joined on. */
-  long lastMarkedLine() {
-    return lastMarkedLine;
-  }
-
-  /** Says that a row starts on the next line, and returns that line. */
-  long startRow() {
-    rowStart = position;
-    rowLine = line + 1;
-    return rowLine;
-  }
-
-  /** Says that a row has started on this line, and returns it. */
-  long startRowHere() {
-    rowStart = lineStart;
-    rowLine = line;
-    return rowLine;
+  /** Reads the next line as a row, if there is one. It stops soon after {@code most} bytes. */
+  boolean readLine(long most) throws IOException {
+    startRow(line + 1);
+    skipLine(most);
+    return line == rowLine;
   }
 
   long rowBytes() {
     return position - rowStart;
   }
 
-  /** Returns the row as it was typed, or nothing if rows are not kept. */
-  byte[] row() {
-    return keepsRows ? Arrays.copyOfRange(buffer, at(rowStart), at(position)) : new byte[0];
+  /** Returns the row as it was typed. It ends on the line that is being read, or the one before. */
+  byte[] row(long last) {
+    return Arrays.copyOfRange(buffer, at(rowStart), at(last < line ? lastLineEnd : position));
   }
 
   /**
@@ -92,16 +82,15 @@ final class Lines extends InputStream {
    * indented deeper are a part of it.
    */
   byte[] cutRow(boolean withIndented) throws IOException {
-    if (!keepsRows) {
-      return row();
-    }
     long reached = position;
     position = rowStart;
     line = rowLine - 1;
+    lastLineWithNul = 0;
     isBetweenLines = true;
+    hasEnded = false;
     int indent = indentAhead();
     do {
-      skipLine();
+      skipLine(Long.MAX_VALUE);
     } while (withIndented && indentAhead() > indent);
     bytesReadAgain += Math.max(0, reached - position);
     if (bytesReadAgain > MAX_BYTES_READ_AGAIN + 4 * position) {
@@ -110,7 +99,7 @@ final class Lines extends InputStream {
               + rowLine
               + ", too many quotes or brackets run on into later rows; check --format and --no-quotes");
     }
-    return row();
+    return row(line);
   }
 
   /** A closing brace counts too, since it stands under the opening one. */
@@ -124,17 +113,17 @@ final class Lines extends InputStream {
     return indent;
   }
 
-  /** Returns false at the end of the text. */
-  boolean skipLine() throws IOException {
-    boolean hasLine = advance(BUFFER_BYTES) > 0;
-    finishLine();
-    return hasLine;
+  private void skipLine(long most) throws IOException {
+    for (boolean hasMore = true; hasMore; ) {
+      hasMore = advance(BUFFER_BYTES) > 0 && !isBetweenLines && rowBytes() <= most;
+    }
   }
 
-  /** Passes over the rest of a line that has been started. */
-  void finishLine() throws IOException {
-    for (boolean hasMore = true; hasMore && !isBetweenLines; ) {
-      hasMore = advance(BUFFER_BYTES) > 0;
+  /** Passes over so many lines, and then over any comments and empty lines if asked. */
+  void skipLines(long count, boolean withComments) throws IOException {
+    while (has(1)
+        && (line < count || (withComments && "#\r\n".indexOf(buffer[at(position)]) >= 0))) {
+      readLine(Long.MAX_VALUE);
     }
   }
 
@@ -146,14 +135,16 @@ final class Lines extends InputStream {
 
   @Override
   public int read() throws IOException {
-    return advance(1) > 0 ? buffer[at(position) - 1] & 0xFF : -1;
+    byte[] one = new byte[1];
+    return read(one) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override
   public int read(byte[] target, int offset, int length) throws IOException {
     int count = advance(length);
     System.arraycopy(buffer, at(position) - count, target, offset, count);
-    return count == 0 && length > 0 ? -1 : count;
+    hasEnded = count == 0 && length > 0;
+    return hasEnded ? -1 : count;
   }
 
   /** Moves on by up to {@code most} bytes of one line, and returns how many. */
@@ -167,6 +158,7 @@ final class Lines extends InputStream {
     int next = start;
     while (next < end && !isBetweenLines) {
       byte b = buffer[next++];
+      lastLineWithNul = b == 0 ? line : lastLineWithNul;
       isBetweenLines = b == '\n' || (b == '\r' && (next == limit || buffer[next] != '\n'));
     }
     position += next - start;
@@ -175,7 +167,7 @@ final class Lines extends InputStream {
 
   private void startLine() throws IOException {
     line++;
-    lineStart = position;
+    lastLineEnd = position;
     isBetweenLines = false;
     int length = BYTE_ORDER_MARK.length;
     while (has(length)
@@ -183,6 +175,8 @@ final class Lines extends InputStream {
       position += length;
       lastMarkedLine = line;
     }
+    lineStart = position;
+    rowStart = line == rowLine ? position : rowStart;
   }
 
   private int at(long place) {
@@ -205,9 +199,9 @@ final class Lines extends InputStream {
   private void makeRoom() throws IOException {
     int first = at(keepsRows ? rowStart : position);
     if (limit - first >= MAX_KEPT_BYTES) {
-      throw new IOException("line " + rowLine + " is over the limit of 256 MiB for a rejected row");
+      throw new IOException("line " + rowLine + " is over the limit of 256 MiB");
     }
-    int size = Math.min(MAX_KEPT_BYTES, Math.max(BUFFER_BYTES, 2 * (limit - first)));
+    int size = Math.min(MAX_KEPT_BYTES, Math.max(BUFFER_BYTES, (limit - first) / 2 * 3));
     buffer = Arrays.copyOfRange(buffer, first, first + size);
     passed += first;
     limit -= first;

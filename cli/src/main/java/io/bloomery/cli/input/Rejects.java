@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The file of the rows that could not be read. It has the form of the input, so that it can be
@@ -17,26 +18,37 @@ import java.util.List;
 final class Rejects implements AutoCloseable {
   private static final int MAX_WARNINGS = 10;
 
-  private final Path file;
+  private final @Nullable Path file;
   private final InputText text;
-  private final OutputStream out;
+  private OutputStream out = OutputStream.nullOutputStream();
+  private boolean isOpen;
   private byte[] writtenHeader = new byte[0];
   private long count;
 
-  Rejects(Path file, InputText text) {
+  /** With no file, the rows are only counted. */
+  Rejects(@Nullable Path file, InputText text) {
     this.file = file;
     this.text = text;
+  }
+
+  /** Replaces the file. That waits for a row, so that a wrong flag leaves an old file alone. */
+  void open() {
+    if (isOpen || file == null) {
+      return;
+    }
     try {
-      Permissions.of(List.of(text.path()), file).prepareFile(file);
+      Permissions.of(List.of(text.path), file).prepareFile(file);
       out = new BufferedOutputStream(Files.newOutputStream(file));
+      isOpen = true;
     } catch (IOException e) {
       throw cannotWrite(e);
     }
   }
 
   void add(long line, String problem, byte[] header, byte[] row) {
+    open();
     if (++count <= MAX_WARNINGS) {
-      text.warn("rejected " + count, line, "rejected: " + problem);
+      text.warnAgain(line, "rejected: " + problem);
     }
     try {
       if (!Arrays.equals(header, writtenHeader)) {

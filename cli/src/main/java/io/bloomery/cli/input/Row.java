@@ -6,10 +6,17 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A key and its value on their way into a store. Nobody changes the arrays. */
-public final class Row {
-  private final byte[] key;
-  private final byte[] value;
-  private final @Nullable Instant expiresAt;
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+public record Row(byte[] key, byte[] value, @Nullable Instant expiresAt) {
+  /** Refuses what a store would, so that a bad row is known before anything is written. */
+  public Row {
+    limit(Store.MAX_KEY_BYTES, key, "key");
+    limit(Store.MAX_VALUE_BYTES, value, "value");
+  }
+
+  public Row(byte[] key, byte[] value) {
+    this(key, value, null);
+  }
 
   /** Makes a row of a file. */
   static Row read(byte[] key, byte[] value, @Nullable Instant expiresAt) throws BadRow {
@@ -20,45 +27,25 @@ public final class Row {
     }
   }
 
-  public Row(byte[] key, byte[] value) {
-    this(key, value, null);
-  }
-
-  /** Refuses what a store would, so that a bad row is known before anything is written. */
-  private Row(byte[] key, byte[] value, @Nullable Instant expiresAt) {
-    this.key = limited(Store.MAX_KEY_BYTES, key, "key");
-    this.value = limited(Store.MAX_VALUE_BYTES, value, "value");
-    this.expiresAt = expiresAt;
-  }
-
-  private static byte[] limited(int limit, byte[] bytes, String what) {
-    if (bytes.length > limit) {
+  private static void limit(int most, byte[] bytes, String what) {
+    if (bytes.length > most) {
       throw new IllegalArgumentException(
-          "the %s has %s, and the limit is %s"
-              .formatted(what, Figures.count(bytes.length, "byte"), Figures.count(limit)));
+          "the %s is over the limit of %s: it has %s"
+              .formatted(what, Figures.count(most, "byte"), Figures.count(bytes.length)));
     }
-    return bytes;
+  }
+
+  static boolean hasOuterSpace(byte[] field) {
+    return field.length > 0 && (field[0] == ' ' || field[field.length - 1] == ' ');
   }
 
   public static boolean isBlank(byte[] field) {
     for (byte b : field) {
-      if (b != ' ' && b != '\t') {
+      if (b != ' ' && b != '\t' && b != '\r' && b != '\n') {
         return false;
       }
     }
     return true;
-  }
-
-  public byte[] key() {
-    return key;
-  }
-
-  public byte[] value() {
-    return value;
-  }
-
-  public @Nullable Instant expiresAt() {
-    return expiresAt;
   }
 
   public int bytes() {

@@ -1,6 +1,8 @@
 package io.bloomery.cli.input;
 
+import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ToolException;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -14,93 +16,103 @@ public abstract class RowSource implements AutoCloseable {
   long line;
 
   long skipped;
-  private @Nullable Path rejectsFile;
-  private @Nullable Rejects rejects;
-  private String advice = "";
+
+  /** Where bad rows go. If nowhere, the first ends the stream. */
+  @Nullable Rejects rejects;
+
+  /** Whether the command has {@code --rejects}, so that a message may advise it. */
+  private boolean offersRejects;
+
+  @Nullable Choices choices;
+
+  /** The line that must come before a rejected row, if any. */
+  byte[] header = new byte[0];
+
+  /** What to do about a repeated key, or null if the last row is meant to win. */
+  @Nullable String adviceForRepeats;
+
+  boolean mayBeMisread;
 
   RowSource(InputText text) {
     this.text = text;
-    this.skipped = text.skippedLines();
+    this.skipped = text.lines.line;
   }
 
   /** Returns the next row, or null at the end. */
-  abstract @Nullable Row read() throws BadRow;
+  abstract @Nullable Row read() throws BadRow, IOException;
 
   /** Returns the text of the row that was just refused, and gets ready for the next. */
-  abstract byte[] takeBadRow();
-
-  /** Returns the line that must come before a rejected row, if any. */
-  byte[] header() {
-    return new byte[0];
-  }
-
-  /** Takes the value of {@code --rejects}, for a command that has that flag. */
-  void sendRejectsTo(@Nullable Path file) {
-    rejectsFile = file;
-    advice = "; to set such rows aside, add --rejects FILE";
-  }
-
-  /** It is opened only once a row has been read, so that a wrong flag leaves an old file alone. */
-  private @Nullable Rejects rejects() {
-    if (rejects == null && rejectsFile != null) {
-      rejects = new Rejects(rejectsFile, text);
-    }
-    return rejects;
-  }
-
-  /** Returns the next row that can be stored, or null at the end. */
-  public final @Nullable Row next() {
-    while (true) {
-      try {
-        Row row = read();
-        rejects();
-        if (row != null && !isExact() && (hasMark(row.key()) || hasMark(row.value()))) {
-          warn(
-              line,
-              "a byte-order mark is inside this row; if files were joined, the first lacks its last line end");
-        }
-        return row;
-      } catch (BadRow bad) {
-        Rejects file = canGoOn() ? rejects() : null;
-        if (file == null) {
-          throw text.badLine(line, bad.problem() + (canGoOn() ? advice : ""));
-        }
-        file.add(line, bad.problem(), header(), takeBadRow());
-      }
-    }
-  }
-
-  private static boolean hasMark(byte[] field) {
-    for (int at = 2; at < field.length; at++) {
-      if (field[at] == (byte) 0xBF
-          && field[at - 1] == (byte) 0xBB
-          && field[at - 2] == (byte) 0xEF) {
-        return true;
-      }
-    }
-    return false;
-  }
+  abstract byte[] takeBadRow() throws IOException;
 
   /** Returns whether the row after a bad one can be found. */
   boolean canGoOn() {
     return true;
   }
 
-  /**
-   * Returns whether the rows are as {@code export} writes them, where any key is meant as it is.
-   */
-  public boolean isExact() {
-    return false;
+  /** Takes the value of {@code --rejects}. A rehearsal sets rows aside, but writes none. */
+  public void sendRejectsTo(@Nullable Path file, boolean isRehearsal) {
+    offersRejects = true;
+    rejects = file == null ? null : new Rejects(isRehearsal ? null : file, text);
+  }
+
+  /** Returns the next row that can be stored, or null at the end. */
+  public final @Nullable Row next() {
+    try {
+      while (true) {
+        try {
+          Row row = read();
+          if (rejects != null) {
+            rejects.open();
+          }
+          return row;
+        } catch (BadRow bad) {
+          setAside(bad);
+        }
+      }
+    } catch (IOException e) {
+      throw text.cannotRead(e);
+    }
+  }
+
+  private void setAside(BadRow bad) throws IOException {
+    if (rejects != null && canGoOn()) {
+      rejects.add(line, bad.problem(), header, takeBadRow());
+      return;
+    }
+    String problem =
+        bad.problem()
+            + (offersRejects && canGoOn() ? "; to set such rows aside, add --rejects FILE" : "");
+    throw bad.doubtsTheKeys
+        ? text.refusal(line, problem)
+        : new ToolException(text.at(line, problem));
+  }
+
+  /** Returns whether the keys must all differ, as when nobody chose their column. */
+  public boolean needsDistinctKeys() {
+    return adviceForRepeats != null;
+  }
+
+  /** Takes the key of the last row, which breaks that rule. */
+  public Refusal repeatedKey(byte[] key, long earlierLine) {
+    return text.refusal(
+        line,
+        "the key '%s' is also on line %d; %s"
+            .formatted(Escaping.brief(key), earlierLine, adviceForRepeats));
+  }
+
+  /** Returns whether a late line could show that the early ones were given the wrong keys. */
+  public boolean mayBeMisread() {
+    return mayBeMisread;
   }
 
   /** Says where keys and values were taken from, if there was a choice. */
   public Optional<Choices> choices() {
-    return Optional.empty();
+    return Optional.ofNullable(choices);
   }
 
   /** Returns what to call the source in a message. */
   public String name() {
-    return text.name();
+    return text.name;
   }
 
   /** Returns the line on which the last row starts. */
@@ -117,7 +129,7 @@ public abstract class RowSource implements AutoCloseable {
     return text.warnings();
   }
 
-  /** Returns the rows passed over so far: blank ones, titles, and those of {@code --skip}. */
+  /** Returns the rows passed over so far: blank ones, titles, comments and {@code --skip}'s. */
   public long skipped() {
     return skipped;
   }

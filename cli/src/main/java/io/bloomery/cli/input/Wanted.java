@@ -1,21 +1,15 @@
 package io.bloomery.cli.input;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import io.bloomery.internal.entry.Times;
-import java.io.ByteArrayOutputStream;
-import java.time.DateTimeException;
-import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns or fields that the user asked for, and how a row is made of them.
+ * The columns or fields that the user asked for, and how a name finds one.
  *
  * @param keys empty for the default
- * @param expires the name given with {@code --expires}
+ * @param expires what was given with {@code --expires}
  */
 record Wanted(
     List<String> keys,
@@ -23,84 +17,61 @@ record Wanted(
     @Nullable String value,
     boolean isWholeRow,
     @Nullable String expires) {
-  /** Where {@code export} writes an expiry. */
-  static final String EXPIRY = "expiresAt";
-
-  /** As in +0100, and in the +01 that PostgreSQL writes. */
-  private static final Pattern SHORT_OFFSET = Pattern.compile("([+-]\\d\\d)(\\d\\d)?$");
-
-  private static final Pattern LIKE_AN_EXPIRY =
-      Pattern.compile("(?i) *expir(es?|y|ation)[ _-]?(at|on|date|time)? *");
+  static final int NONE = -1;
 
   /** Returns the name that {@code --expires} gave, unless that was "none". */
   @Nullable String namedExpiry() {
     return "none".equals(expires) ? null : expires;
   }
 
-  byte[] key(List<byte[]> parts, InputText text, long line) {
-    if (parts.size() == 1) {
-      return parts.get(0);
-    }
-    if (parts.stream().anyMatch(part -> new String(part, UTF_8).isBlank())) {
-      text.warn(line, "a part of the key is blank; check --key");
-    }
-    byte[] separator = keySeparator.getBytes(UTF_8);
-    ByteArrayOutputStream key = new ByteArrayOutputStream();
-    for (byte[] part : parts.subList(0, parts.size() - 1)) {
-      if (new String(part, UTF_8).contains(keySeparator)) {
-        text.warn(
-            line,
-            "a part of the key has the separator '"
-                + keySeparator
-                + "' in it, so different rows can get one key; choose another with --key-separator");
-      }
-      key.writeBytes(part);
-      key.writeBytes(separator);
-    }
-    key.writeBytes(parts.get(parts.size() - 1));
-    return key.toByteArray();
+  /** Returns the names of the key and the value, which a header must have. */
+  List<String> headerNames() {
+    return Stream.concat(keys.stream(), Stream.ofNullable(value))
+        .filter(name -> !name.matches("\\d+"))
+        .toList();
   }
 
-  /**
-   * Reads a time. If it is none, that is an error where an expiry was surely meant, and otherwise a
-   * warning.
-   */
-  static @Nullable Instant expiry(
-      String name, String time, boolean isMeant, InputText text, long line) throws BadRow {
-    if (time.isBlank()) {
-      return null;
-    }
-    try {
-      Instant expiry =
-          Instant.parse(
-              SHORT_OFFSET
-                  .matcher(time.strip().replace(' ', 'T'))
-                  .replaceFirst(
-                      offset ->
-                          offset.group(1)
-                              + ":"
-                              + Objects.requireNonNullElse(offset.group(2), "00")));
-      Times.expiry(expiry);
-      return expiry;
-    } catch (DateTimeException | IllegalArgumentException e) {
-      String problem =
-          "%s is %s, and must be a time before 2262 with its zone, such as 2030-01-31T12:00:00Z"
-              .formatted(Choices.quoted(List.of(name)), Choices.quoted(List.of(time)));
-      if (isMeant) {
-        throw new BadRow(problem);
-      }
-      text.warn("no time", line, problem + "; such rows get no expiry from it");
-      return null;
-    }
+  /** Returns what follows the advice to give {@code --key}, which alone may leave values empty. */
+  String valueAdvice() {
+    return value != null || isWholeRow ? "" : ", and add --value or --whole-row";
   }
 
-  /** Takes the name of a column or field that has no part in the row. */
-  void warnIfLikeAnExpiry(String name, InputText text, long line) {
-    if (expires == null && LIKE_AN_EXPIRY.matcher(name).matches()) {
-      text.warn(
-          "unused expiry",
-          line,
-          "rows do not expire by '" + name + "'; name it with --expires, or give --expires none");
+  /** With nothing between them, different parts can make one key. */
+  @Nullable String adviceForRepeats() {
+    return keys.size() > 1 && keySeparator.isEmpty()
+        ? "give a --key-separator that is not empty"
+        : null;
+  }
+
+  /** An exact name wins over one in another letter case. */
+  static List<Integer> matching(List<String> names, String name) {
+    List<Integer> alike =
+        IntStream.range(0, names.size())
+            .filter(i -> names.get(i).strip().equalsIgnoreCase(name.strip()))
+            .boxed()
+            .toList();
+    List<Integer> exact = alike.stream().filter(i -> names.get(i).equals(name)).toList();
+    return exact.isEmpty() ? alike : exact;
+  }
+
+  /** Returns the place of a name, or else of a number from 1 to {@code count}, or else NONE. */
+  static int find(List<String> names, int count, String noun, String flag, @Nullable String name)
+      throws BadRow {
+    if (name == null) {
+      return NONE;
     }
+    List<Integer> named = matching(names, name);
+    if (named.size() > 1) {
+      throw new BadRow(
+          "several %ss are named '%s'; give %s the exact name, or a number"
+              .formatted(noun, name, flag));
+    }
+    int number = name.matches("[1-9]\\d{0,8}") ? Integer.parseInt(name) : 0;
+    return !named.isEmpty() ? named.get(0) : number <= count ? number - 1 : NONE;
+  }
+
+  /** Spells a name for a flag in our advice, so that a shell takes it as one word of text. */
+  static String asArgument(String name) {
+    return name.matches("\\w[\\w.-]*") ? name : "'" + name.replace("'", "'\\''") + "'";
   }
 }

@@ -1,7 +1,14 @@
 /**
- * Users' files, as streams of rows in bounded memory. A row is stored as typed or not at all: what
- * is unclear stops the stream, with a message that names the line, the cause and the flag to mend
- * it. What can be stored, but was hardly meant so, gets a warning.
+ * Users' files, as streams of rows in bounded memory, under one rule: a row is given as the file
+ * says it, or not at all.
+ *
+ * <ul>
+ *   <li>A file that can be read in two ways gets a {@link io.bloomery.cli.input.Refusal}, which
+ *       names a flag for each.
+ *   <li>A row that would be lost or changed is a {@code BadRow}, which ends the stream or is set
+ *       aside.
+ *   <li>A warning is only about text that is given exactly as it was typed.
+ * </ul>
  *
  * <p>Start at {@link io.bloomery.cli.input.InputFlags}, and then read {@link
  * io.bloomery.cli.input.RowSource}.

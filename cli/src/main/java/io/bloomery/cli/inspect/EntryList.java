@@ -1,8 +1,9 @@
 package io.bloomery.cli.inspect;
 
+import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.bytes.MalformedException;
@@ -17,19 +18,22 @@ import io.bloomery.internal.sstable.TableLayout;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Prints the entries of a table or a log as they are stored, with old versions, deletions and
  * expiries.
  */
 final class EntryList {
+  private static final String LINE = "%8s   %-14s   %s";
+
   private final Terminal terminal;
-  private final boolean isJson;
+  private final JsonFlag json;
   private long room;
 
-  EntryList(Terminal terminal, boolean isJson, long limit) {
+  EntryList(Terminal terminal, JsonFlag json, long limit) {
     this.terminal = terminal;
-    this.isJson = isJson;
+    this.json = json;
     this.room = limit;
   }
 
@@ -83,8 +87,8 @@ final class EntryList {
   }
 
   private void heading() {
-    if (!isJson) {
-      terminal.print(Terminal.Tone.STRONG, line("Sequence", "Kind", "Entry"));
+    if (!json.isSet()) {
+      terminal.print(Terminal.Tone.STRONG, LINE.formatted("Sequence", "Kind", "Entry"));
     }
   }
 
@@ -93,54 +97,47 @@ final class EntryList {
       print(entry.span());
       return;
     }
-    String kind = entry.isDeletion() ? "deletion" : "value";
-    JsonObject json =
-        new JsonObject()
-            .put("sequence", entry.sequence())
-            .put("kind", kind)
-            .put("key", entry.key());
-    String text = quoted(entry.key());
-    if (!entry.isDeletion()) {
-      json.put("value", entry.value());
-      text += " = '" + Escaping.brief(entry.value()) + "'";
-    }
-    Instant expiry = entry.expiry();
-    if (expiry != null) {
-      json.put("expiresAt", expiry.toString());
-      text += (expiry.isAfter(Instant.now()) ? ", expires " : ", expired ") + expiry;
-    }
-    print(json, line(entry.sequence(), kind, text));
+    print(result -> describe(result, entry));
   }
 
   private void print(Span span) {
-    print(
-        new JsonObject()
-            .put("sequence", span.sequence())
-            .put("kind", "range deletion")
-            .put("start", span.start())
-            .put("end", span.end()),
-        line(
-            span.sequence(),
-            "range deletion",
-            quoted(span.start()) + " up to " + quoted(span.end())));
+    print(result -> describe(result, span));
   }
 
-  private void print(JsonObject json, String line) {
-    if (room-- <= 0) {
-      return;
+  private void print(Consumer<Result> description) {
+    if (room-- > 0) {
+      json.print(terminal, description);
     }
-    if (isJson) {
-      terminal.print(json);
-    } else {
-      terminal.print(line);
+  }
+
+  private static void describe(Result result, Entry entry) {
+    result.put("sequence", entry.sequence());
+    String kind = result.text("kind", entry.isDeletion() ? "deletion" : "value");
+    String text = quoted(result.bytes("key", entry.key()));
+    if (!entry.isDeletion()) {
+      text += " = '" + Escaping.brief(result.bytes("value", entry.value())) + "'";
     }
+    Instant expiry = entry.expiry();
+    if (expiry != null) {
+      text +=
+          (expiry.isAfter(Instant.now()) ? ", expires " : ", expired ")
+              + result.text("expiresAt", expiry.toString());
+    }
+    result.say(LINE, entry.sequence(), kind, text);
+  }
+
+  private static void describe(Result result, Span span) {
+    result.put("sequence", span.sequence());
+    result.say(
+        LINE,
+        span.sequence(),
+        result.text("kind", "range deletion"),
+        quoted(result.bytes("start", span.start()))
+            + " up to "
+            + quoted(result.bytes("end", span.end())));
   }
 
   private static String quoted(byte[] key) {
     return "'" + Escaping.briefKey(key) + "'";
-  }
-
-  private static String line(Object sequence, String kind, String entry) {
-    return "%8s   %-14s   %s".formatted(sequence, kind, entry);
   }
 }

@@ -4,7 +4,7 @@ import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.Terminal.Tone;
 import io.bloomery.cli.text.ToolException;
@@ -51,11 +51,7 @@ public final class ExplainRequest {
 
   private int explainScan(Inspection store, byte[] start) {
     PrefixScan scan = PrefixScan.of(store, start);
-    if (json.isSet()) {
-      terminal.print(scan.toJson(start));
-    } else {
-      scan.printTo(terminal, start, hex);
-    }
+    json.print(terminal, result -> scan.describe(result, start, hex));
     return scan.firstKey() == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
   }
 
@@ -63,62 +59,44 @@ public final class ExplainRequest {
     Explanation lookup = store.explain(bytes);
     List<Visit> visits = store.visits(bytes, lookup);
     byte[] value = lookup.value();
-    if (json.isSet()) {
-      JsonObject result =
-          new JsonObject()
-              .put("key", bytes)
-              .put("found", value != null)
-              .put("steps", visits.stream().map(ExplainRequest::toJson).toList());
-      terminal.print(value == null ? result : result.put("value", value));
-    } else {
-      terminal.print(
-          Tone.STRONG, "get %s   (hash %016x)".formatted(hex.showKey(bytes), KeyHash.of(bytes)));
-      visits.forEach(this::print);
-      printAnswer(value, visits);
-    }
+    json.print(terminal, result -> describe(result, bytes, value, visits));
     return value == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
   }
 
-  private void print(Visit visit) {
-    terminal.print("");
+  private void describe(Result result, byte[] bytes, byte @Nullable [] value, List<Visit> visits) {
+    String shown = hex.showKey(result.bytes("key", bytes));
+    result.say(Tone.STRONG, "get %s   (hash %016x)".formatted(shown, KeyHash.of(bytes)));
+    result.put("found", value != null).each("steps", visits, this::describe);
+    String reads = Visit.blockReads(visits);
+    result.say("");
+    if (value == null) {
+      result.say(Tone.STRONG, "Absent, after " + reads + ".");
+    } else {
+      result.put("value", value);
+      String found = hex.coversValues() ? hex.showValue(value) : Escaping.brief(value);
+      result.say(Tone.STRONG, "Found after " + reads + ": '" + found + "'");
+    }
+  }
+
+  private void describe(Result result, Visit visit) {
+    Visit.addStep(result, visit.step().outcome(), visit.step().table(), visit.probe());
+    Span range = visit.deletedRange();
+    if (range != null) {
+      result.part("deletedRange").put("start", range.start()).put("end", range.end());
+    }
+    result.each(
+        "blocks",
+        visit.step().blocks(),
+        (each, block) ->
+            each.put("offset", block.offset())
+                .put("size", block.size())
+                .put("fromCache", block.fromCache()));
     Tone tone =
         visit.isWasted()
             ? Tone.COSTLY
             : visit.isAnswer() ? Tone.STRONG : visit.probe() != null ? Tone.GOOD : Tone.QUIET;
-    terminal.print(tone, visit.place() + ": " + visit.verdict());
-    visit.details(hex::showKey).forEach(detail -> terminal.print("  " + detail));
-  }
-
-  private void printAnswer(byte @Nullable [] value, List<Visit> visits) {
-    String reads = Visit.blockReads(visits);
-    terminal.print("");
-    terminal.print(
-        Tone.STRONG,
-        value == null
-            ? "Absent, after " + reads + "."
-            : "Found after "
-                + reads
-                + ": '"
-                + (hex.coversValues() ? hex.showValue(value) : Escaping.brief(value))
-                + "'");
-  }
-
-  private static JsonObject toJson(Visit visit) {
-    JsonObject json = StepJson.of(visit.step().outcome(), visit.step().table(), visit.probe());
-    Span range = visit.deletedRange();
-    if (range != null) {
-      json.put(
-          "deletedRange", new JsonObject().put("start", range.start()).put("end", range.end()));
-    }
-    return json.put(
-        "blocks",
-        visit.step().blocks().stream()
-            .map(
-                block ->
-                    new JsonObject()
-                        .put("offset", block.offset())
-                        .put("size", block.size())
-                        .put("fromCache", block.fromCache()))
-            .toList());
+    result.say("");
+    result.say(tone, visit.place() + ": " + visit.verdict());
+    visit.details(hex::showKey).forEach(detail -> result.say("  %s", detail));
   }
 }

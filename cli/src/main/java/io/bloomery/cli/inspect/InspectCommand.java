@@ -70,19 +70,15 @@ public final class InspectCommand implements Callable<Integer> {
     } else if (!entries) {
       print(isTable ? TableParts.of(disk, file, shown) : LogParts.of(disk, file, number, shown));
     } else if (isTable) {
-      new EntryList(terminal, json.isSet(), shown).ofTable(disk, file);
+      new EntryList(terminal, json, shown).ofTable(disk, file);
     } else {
-      new EntryList(terminal, json.isSet(), shown).ofLog(disk, file, number);
+      new EntryList(terminal, json, shown).ofLog(disk, file, number);
     }
     return ExitStatus.DONE;
   }
 
   private void print(Layout layout) {
-    if (json.isSet()) {
-      terminal.print(layout.toJson());
-    } else {
-      layout.printTo(terminal);
-    }
+    json.print(terminal, layout::addTo);
     layout.requireIntact();
   }
 }

@@ -2,8 +2,7 @@ package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Escaping;
-import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.entry.Span;
@@ -16,7 +15,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a file and their fields, named as on the format pages, as text or as JSON. */
+/** The parts of a file and their fields, named as on the format pages. */
 final class Layout {
   private static final long UNNUMBERED = -1;
 
@@ -98,68 +97,47 @@ final class Layout {
     omitted++;
   }
 
-  void printTo(Terminal terminal) {
-    terminal.print(
+  void addTo(Result result) {
+    result.say(
         Terminal.Tone.STRONG,
-        "A " + kind + (version.isPresent() ? ", format version " + version.getAsLong() : ""));
-    for (Part part : parts) {
-      String place =
-          part.size == 0
-              ? ""
-              : ": offset " + Figures.count(part.offset) + ", " + Figures.count(part.size, "byte");
-      terminal.print(
-          Terminal.Tone.STRONG,
-          part.name + (part.number == UNNUMBERED ? "" : " " + part.number) + place);
-      Columns columns = new Columns("ll");
-      part.fields.forEach(
-          (name, value) -> {
-            if (!(value instanceof JsonOnly)) {
-              columns.row(name, show(value));
-            }
-          });
-      terminal.print(columns.lines());
-    }
+        "A "
+            + result.text("kind", kind)
+            + (version.isPresent() ? ", format version " + version.getAsLong() : ""));
+    result.put("version", version).each("parts", parts, Layout::addPart);
+    String more = result.count("omitted", omitted);
     if (omitted > 0) {
-      terminal.print("Checked " + Figures.count(omitted) + " more; --limit shows them.");
+      result.say("Checked %s more; --limit shows them.", more);
     }
   }
 
-  private static String show(Object value) {
-    if (value instanceof byte[] bytes) {
-      return "'" + Escaping.brief(bytes) + "'";
-    }
-    return value instanceof Number number ? Figures.count(number.longValue()) : value.toString();
-  }
-
-  JsonObject toJson() {
-    return new JsonObject()
-        .put("kind", kind)
-        .put("version", version)
-        .put("parts", parts.stream().map(Layout::toJson).toList())
-        .put("omitted", omitted);
-  }
-
-  private static JsonObject toJson(Part part) {
-    JsonObject json = new JsonObject().put("part", part.name);
+  private static void addPart(Result result, Part part) {
+    String heading = result.text("part", part.name);
     if (part.number != UNNUMBERED) {
-      json.put("number", part.number);
+      result.put("number", part.number);
+      heading += " " + part.number;
     }
     if (part.size > 0) {
-      json.put("offset", part.offset).put("size", part.size);
+      heading +=
+          ": offset "
+              + result.count("offset", part.offset)
+              + ", "
+              + result.count("size", part.size, "byte");
     }
+    result.say(Terminal.Tone.STRONG, heading);
+    Columns columns = new Columns("ll");
     part.fields.forEach(
         (words, value) -> {
-          String name = JsonObject.fieldName(words);
+          String name = Result.fieldName(words);
           if (value instanceof byte[] bytes) {
-            json.put(name, bytes);
+            columns.row(words, "'" + Escaping.brief(result.bytes(name, bytes)) + "'");
           } else if (value instanceof Number number) {
-            json.put(name, number.longValue());
+            columns.row(words, result.count(name, number.longValue()));
           } else if (value instanceof JsonOnly hidden) {
-            json.put(name, hidden.value);
+            result.put(name, hidden.value);
           } else {
-            json.put(name, value.toString());
+            columns.row(words, result.text(name, value.toString()));
           }
         });
-    return json;
+    result.say(columns.lines());
   }
 }

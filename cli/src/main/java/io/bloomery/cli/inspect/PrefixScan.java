@@ -3,10 +3,8 @@ package io.bloomery.cli.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.cli.flags.HexKeyFlag;
-import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
 import io.bloomery.cli.text.PrefixRules;
-import io.bloomery.cli.text.Terminal;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal.Tone;
 import io.bloomery.internal.bytes.Bytes;
 import io.bloomery.internal.filter.FilterProbe;
@@ -88,50 +86,37 @@ record PrefixScan(
         requireNonNull(table.filter()).probe(KeyHash.ofPrefix(prefix, 0, asked)));
   }
 
-  void printTo(Terminal terminal, byte[] prefix, HexKeyFlag hex) {
-    terminal.print(Tone.STRONG, "scan " + hex.showKey(prefix));
-    for (Check check : checks) {
-      terminal.print("");
-      terminal.print(
-          check.outcome == Outcome.REJECTED_BY_FILTER ? Tone.GOOD : Tone.QUIET,
-          Visit.place(check.table) + ": " + check.outcome.verdict);
-      if (check.outcome != Outcome.NO_DATA) {
-        terminal.print("  Prefix rule: " + PrefixRules.describe(PrefixRules.of(check.table)) + ".");
-      }
-      if (check.probe != null) {
-        terminal.print(
-            "  Asked about '" + hex.showKey(Arrays.copyOf(prefix, check.askedLength)) + "'.");
-        terminal.print("  " + Visit.describe(check.probe, "prefix"));
-      }
-    }
-    terminal.print("");
+  void describe(Result result, byte[] prefix, HexKeyFlag hex) {
+    result.say(Tone.STRONG, "scan " + hex.showKey(result.bytes("prefix", prefix)));
+    result.put("found", firstKey != null);
+    result.each("steps", checks, (step, check) -> describe(step, check, prefix, hex));
+    result.say("");
+    String reads = result.count("blockReads", blockReads, "block read");
+    String deletions = result.count("rangeDeletions", rangeDeletions, "range deletion");
     if (rangeDeletions > 0) {
-      terminal.print(
-          "The scan passes over older keys under "
-              + Figures.count(rangeDeletions, "range deletion")
-              + ".");
+      result.say("The scan passes over older keys under %s.", deletions);
     }
-    String reads = Figures.count(blockReads, "block read");
-    terminal.print(
+    result.say(
         Tone.STRONG,
         firstKey == null
             ? "No key has this prefix, after " + reads + "."
-            : "The first key, after " + reads + ": '" + hex.showKey(firstKey) + "'");
+            : "The first key, after %s: '%s'"
+                .formatted(reads, hex.showKey(result.bytes("firstKey", firstKey))));
   }
 
-  JsonObject toJson(byte[] prefix) {
-    JsonObject json =
-        new JsonObject()
-            .put("prefix", prefix)
-            .put("found", firstKey != null)
-            .put("steps", checks.stream().map(check -> toJson(check, prefix)).toList())
-            .put("blockReads", blockReads)
-            .put("rangeDeletions", rangeDeletions);
-    return firstKey == null ? json : json.put("firstKey", firstKey);
-  }
-
-  private static JsonObject toJson(Check check, byte[] prefix) {
-    JsonObject json = StepJson.of(check.outcome, check.table, check.probe);
-    return check.probe == null ? json : json.put("asked", Arrays.copyOf(prefix, check.askedLength));
+  private static void describe(Result result, Check check, byte[] prefix, HexKeyFlag hex) {
+    Visit.addStep(result, check.outcome, check.table, check.probe);
+    result.say("");
+    result.say(
+        check.outcome == Outcome.REJECTED_BY_FILTER ? Tone.GOOD : Tone.QUIET,
+        Visit.place(check.table) + ": " + check.outcome.verdict);
+    if (check.outcome != Outcome.NO_DATA) {
+      result.say("  Prefix rule: %s.", PrefixRules.describe(PrefixRules.of(check.table)));
+    }
+    if (check.probe != null) {
+      byte[] asked = result.bytes("asked", Arrays.copyOf(prefix, check.askedLength));
+      result.say("  Asked about '%s'.", hex.showKey(asked));
+      result.say("  %s", Visit.describe(check.probe, "prefix"));
+    }
   }
 }

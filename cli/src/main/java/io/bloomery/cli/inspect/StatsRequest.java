@@ -4,8 +4,8 @@ import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
 import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.filter.PrefixRule;
@@ -30,41 +30,37 @@ public final class StatsRequest {
 
   /** Returns the exit status. */
   public int run(Inspection store) {
+    json.print(terminal, result -> describe(result, store));
+    return ExitStatus.DONE;
+  }
+
+  private void describe(Result result, Inspection store) {
     Stats stats = store.stats();
     PrefixRule rule = store.prefixRule();
     long rangeDeletions = store.rangeDeletions().count();
-    double liveShare = liveShare(store);
-    if (json.isSet()) {
-      terminal.print(
-          PrefixRules.put(toJson(stats), rule)
-              .put("rangeDeletions", rangeDeletions)
-              .put("liveShare", liveShare)
-              .put("spaceAmplification", 1 / liveShare));
-      return ExitStatus.DONE;
-    }
-    terminal.print("The store in " + store.folder());
-    terminal.print("");
-    terminal.print(totals(stats, rule, rangeDeletions, liveShare));
+    List<String> totals = totals(result, stats, rule, rangeDeletions, liveShare(store));
+    List<String> tables = tables(result, stats, rule);
+    result.say("The store in %s", store.folder());
+    result.say("");
+    result.say(totals);
     if (stats.tables() > 0) {
-      terminal.print("");
-      terminal.print(picture(new TreeLayout(store)));
-      terminal.print("");
-      terminal.print(tables(stats, rule));
+      result.say("");
+      result.show(out -> out.print(picture(new TreeLayout(store))));
+      result.say("");
+      result.say(tables);
     }
     if (rangeDeletions > 0) {
-      terminal.print("");
-      terminal.print("Keys under a range deletion are absent, and the estimate leaves them out.");
-      terminal.print("A table still counts its own until a merge drops them.");
+      result.say("");
+      result.say("Keys under a range deletion are absent, and the estimate leaves them out.");
+      result.say("A table still counts its own until a merge drops them.");
     }
     long outdated = PrefixRules.countOutdated(stats, rule);
     if (outdated > 0) {
-      terminal.print("");
-      terminal.print(
-          "Another prefix rule is in "
-              + Figures.count(outdated, "table")
-              + "; 'bloomery refilter' applies the store's.");
+      result.say("");
+      result.say(
+          "Another prefix rule is in %s; 'bloomery refilter' applies the store's.",
+          Figures.count(outdated, "table"));
     }
-    return ExitStatus.DONE;
   }
 
   /** The other figures hold even if a sampled block is damaged. */
@@ -78,26 +74,30 @@ public final class StatsRequest {
   }
 
   private static List<String> totals(
-      Stats stats, PrefixRule rule, long rangeDeletions, double liveShare) {
+      Result result, Stats stats, PrefixRule rule, long rangeDeletions, double liveShare) {
+    result
+        .put("filterBudgetBytes", stats.filterBudgetBytes())
+        .put("unfilteredTables", stats.unfilteredTables())
+        .put("liveShare", liveShare);
     return new Columns("lrl")
-        .row("Keys, estimated", Figures.count(stats.estimatedKeys()))
-        .row("Range deletions", Figures.count(rangeDeletions))
-        .row("Sorted runs", Figures.count(stats.sortedRuns()))
-        .row("Tables", Figures.count(stats.tables()))
-        .row("Tables on disk", Figures.bytes(stats.tableBytes()))
+        .row("Keys, estimated", result.count("estimatedKeys", stats.estimatedKeys()))
+        .row("Range deletions", result.count("rangeDeletions", rangeDeletions))
+        .row("Sorted runs", result.count("sortedRuns", stats.sortedRuns()))
+        .row("Tables", result.count("tables", stats.tables()))
+        .row("Tables on disk", result.size("tableBytes", stats.tableBytes()))
         .row(
             "Space amplification",
-            liveShare > 0 ? Figures.decimal(1 / liveShare, 2) : "–",
+            result.decimal("spaceAmplification", 1 / liveShare, 2),
             Double.isNaN(liveShare)
                 ? ""
                 : "about "
                     + Math.round(100 * (1 - liveShare))
                     + "% of that is replaced, deleted or expired")
-        .row("Filter memory", Figures.bytes(stats.filterBytes()))
+        .row("Filter memory", result.size("filterBytes", stats.filterBytes()))
         .row("Filter budget", budget(stats))
-        .row("Prefix rule", PrefixRules.describe(rule))
-        .row("Index memory", Figures.bytes(stats.indexBytes()))
-        .row("Memtable memory", Figures.bytes(stats.memtableBytes()))
+        .row("Prefix rule", PrefixRules.describe(result, rule))
+        .row("Index memory", result.size("indexBytes", stats.indexBytes()))
+        .row("Memtable memory", result.size("memtableBytes", stats.memtableBytes()))
         .lines();
   }
 
@@ -127,7 +127,7 @@ public final class StatsRequest {
         + (stats.filterBudgetExceeded() ? ", exceeded by Bloom filters" : "");
   }
 
-  private static List<String> tables(Stats stats, PrefixRule rule) {
+  private static List<String> tables(Result result, Stats stats, PrefixRule rule) {
     Columns columns =
         new Columns("rrlrrlrrrl")
             .row(
@@ -140,66 +140,45 @@ public final class StatsRequest {
                 "Loaded",
                 "Bits/key",
                 "Predicted rate");
-    for (TableStats table : stats.tableStats()) {
-      boolean hasFilter = table.filterBytes() > 0 && table.keys() > 0;
-      columns.row(
-          Figures.count(table.run()),
-          Figures.count(table.level()),
-          table.fileName(),
-          Figures.count(table.keys()),
-          Figures.bytes(table.fileBytes()),
-          table.filterKind().name().toLowerCase(Locale.ROOT),
-          Figures.bytes(table.filterBytes()),
-          hasFilter ? Figures.decimal(table.bitsPerKey(), 1) : "",
-          hasFilter ? Figures.percent(table.predictedFalsePositiveRate()) : "",
-          remarks(table, rule));
-    }
+    result.each(
+        "tableStats", stats.tableStats(), (row, table) -> columns.row(cells(row, table, rule)));
     return columns.lines();
   }
 
+  private static String[] cells(Result row, TableStats table, PrefixRule rule) {
+    String name = row.text("fileName", table.fileName());
+    row.put("smallestKey", table.smallestKey())
+        .put("largestKey", table.largestKey())
+        .put("deletions", table.deletions())
+        .put("blocks", table.blocks());
+    boolean hasFilter = table.filterBytes() > 0 && table.keys() > 0;
+    String bits = row.decimal("bitsPerKey", table.keys() == 0 ? 0 : table.bitsPerKey(), 1);
+    String rate = row.percent("predictedFalsePositiveRate", table.predictedFalsePositiveRate());
+    return new String[] {
+      row.count("run", table.run()),
+      row.count("level", table.level()),
+      name,
+      row.count("keys", table.keys()),
+      row.size("fileBytes", table.fileBytes()),
+      row.text("filterKind", table.filterKind().name()).toLowerCase(Locale.ROOT),
+      row.size("filterBytes", table.filterBytes()),
+      hasFilter ? bits : "",
+      hasFilter ? rate : "",
+      remarks(row, table, rule)
+    };
+  }
+
   /** Says what few tables have, and what so deserves no column. */
-  private static String remarks(TableStats table, PrefixRule rule) {
+  private static String remarks(Result row, TableStats table, PrefixRule rule) {
+    String deletions = row.count("rangeDeletions", table.rangeDeletions(), "range deletion");
+    String ownRule = PrefixRules.describe(row, PrefixRules.of(table));
     StringJoiner remarks = new StringJoiner("; ");
     if (table.rangeDeletions() > 0) {
-      remarks.add(Figures.count(table.rangeDeletions(), "range deletion"));
+      remarks.add(deletions);
     }
     if (PrefixRules.isOutdated(table, rule)) {
-      remarks.add("prefix rule: " + PrefixRules.describe(PrefixRules.of(table)));
+      remarks.add("prefix rule: " + ownRule);
     }
     return remarks.toString();
-  }
-
-  private static JsonObject toJson(Stats stats) {
-    return new JsonObject()
-        .put("estimatedKeys", stats.estimatedKeys())
-        .put("sortedRuns", stats.sortedRuns())
-        .put("tables", stats.tables())
-        .put("tableBytes", stats.tableBytes())
-        .put("filterBytes", stats.filterBytes())
-        .put("filterBudgetBytes", stats.filterBudgetBytes())
-        .put("unfilteredTables", stats.unfilteredTables())
-        .put("indexBytes", stats.indexBytes())
-        .put("memtableBytes", stats.memtableBytes())
-        .put("tableStats", stats.tableStats().stream().map(StatsRequest::toJson).toList());
-  }
-
-  private static JsonObject toJson(TableStats table) {
-    JsonObject json =
-        new JsonObject()
-            .put("fileName", table.fileName())
-            .put("run", table.run())
-            .put("level", table.level())
-            .put("smallestKey", table.smallestKey())
-            .put("largestKey", table.largestKey())
-            .put("keys", table.keys())
-            .put("deletions", table.deletions())
-            .put("blocks", table.blocks())
-            .put("fileBytes", table.fileBytes())
-            .put("filterKind", table.filterKind().name())
-            .put("filterBytes", table.filterBytes())
-            .put("bitsPerKey", table.keys() == 0 ? 0 : table.bitsPerKey())
-            .put("predictedFalsePositiveRate", table.predictedFalsePositiveRate())
-            .put("rangeDeletions", table.rangeDeletions());
-    return PrefixRules.put(json, PrefixRules.of(table));
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Result;
 import io.bloomery.internal.entry.Span;
 import io.bloomery.internal.filter.FilterProbe;
 import io.bloomery.internal.filter.PrefixRule;
@@ -12,6 +13,7 @@ import io.bloomery.stats.Explanation;
 import io.bloomery.stats.FilterKind;
 import io.bloomery.stats.TableStats;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.Function;
@@ -100,6 +102,27 @@ public record Visit(
               .formatted(showKey.apply(deletedRange.start()), showKey.apply(deletedRange.end())));
     }
     return details;
+  }
+
+  /** Adds the fields that a step of a get shares with a step of a scan. */
+  static void addStep(
+      Result result, Enum<?> outcome, @Nullable TableStats table, @Nullable FilterProbe probe) {
+    result.put("outcome", outcome.name());
+    if (table != null) {
+      result.put("table", table.fileName()).put("run", table.run()).put("level", table.level());
+      PrefixRules.describe(result, PrefixRules.of(table));
+    }
+    if (probe != null) {
+      Result filter =
+          result.part("probe").put("kind", probe.kind().name()).put("place", probe.place());
+      filter.each(
+          "words",
+          probe.words(),
+          (each, word) ->
+              each.put("bits", HexFormat.of().toHexDigits(word.bits()))
+                  .put("probed", HexFormat.of().toHexDigits(word.probed()))
+                  .put("passes", word.passes()));
+    }
   }
 
   /** Says what a filter made of a "key" or a "prefix". */

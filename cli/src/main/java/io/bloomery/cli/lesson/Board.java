@@ -1,19 +1,15 @@
 package io.bloomery.cli.lesson;
 
-import io.bloomery.cli.text.JsonObject;
-import io.bloomery.cli.text.Terminal;
+import io.bloomery.cli.text.Result;
 import java.util.List;
 import java.util.Locale;
 
 /** Where a lesson writes. Under {@code --json} only its tables are kept. */
 final class Board {
-  private final Terminal terminal;
-  private final boolean isJson;
-  private final JsonObject tables = new JsonObject();
+  private final Result result;
 
-  Board(Terminal terminal, boolean isJson) {
-    this.terminal = terminal;
-    this.isJson = isJson;
+  Board(Result result) {
+    this.result = result;
   }
 
   /** Writes a paragraph, filled in as by {@link String#format}. */
@@ -23,20 +19,11 @@ final class Board {
   }
 
   void show(Results results) {
-    results.addTo(tables);
-    paragraph(results.lines());
+    paragraph(results.describe(result));
   }
 
   private void paragraph(List<String> lines) {
-    if (!isJson) {
-      terminal.print(lines);
-      terminal.print("");
-    }
-  }
-
-  void finish() {
-    if (isJson) {
-      terminal.print(tables);
-    }
+    result.say(lines);
+    result.say("");
   }
 }

@@ -18,6 +18,7 @@ import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.options.Options;
@@ -87,7 +88,8 @@ public final class DemoCommand implements Callable<Integer> {
       }
       Iterator<Row> missing = rows.heldBack().iterator();
       Experiment experiment = new Experiment(folder.path(), cache.bytes(), reads.mode());
-      report(rows, experiment.run(() -> missing.hasNext() ? missing.next() : null));
+      Comparison comparison = experiment.run(() -> missing.hasNext() ? missing.next() : null);
+      json.print(terminal, result -> describe(result, rows, comparison));
       if (reportFile != null) {
         new Report(folder.path(), reads.mode(), "the demo's store")
             .write(
@@ -130,19 +132,13 @@ public final class DemoCommand implements Callable<Integer> {
     }
   }
 
-  private void report(DemoRows rows, Comparison comparison) {
-    int loaded = rows.loaded().size();
-    if (json.isSet()) {
-      terminal.print(comparison.toJson().put("keysLoaded", loaded));
-      return;
-    }
+  private static void describe(Result result, DemoRows rows, Comparison comparison) {
+    String loaded = result.count("keysLoaded", rows.loaded().size(), "key");
     String heldBack = Figures.count(comparison.lookups(), "missing key");
     Columns setting =
         new Columns("ll")
-            .row(
-                "Loaded",
-                Figures.count(loaded, "key") + " " + rows.origin() + ", and read all back")
+            .row("Loaded", loaded + " " + rows.origin() + ", and read all back")
             .row("Looked up", heldBack + ", held back from the load");
-    terminal.print(new ComparisonReport(comparison).lines(setting));
+    new ComparisonReport(comparison).describe(result, setting);
   }
 }

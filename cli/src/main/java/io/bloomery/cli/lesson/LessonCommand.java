@@ -90,19 +90,17 @@ public final class LessonCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    Board board = new Board(terminal, json.isSet());
-    if (name == null) {
-      Results lessons = new Results("lessons").text("Lesson").text("About");
-      Stream.of(Name.values()).forEach(lesson -> lessons.row(lesson, lesson.summary));
-      board.show(lessons);
-    } else {
-      teach(name, board);
-    }
-    board.finish();
+    json.print(terminal, result -> teach(name, new Board(result)));
     return ExitStatus.DONE;
   }
 
-  private void teach(Name lesson, Board board) {
+  private void teach(@Nullable Name lesson, Board board) {
+    if (lesson == null) {
+      Results lessons = new Results("lessons").text("Lesson").text("About");
+      Stream.of(Name.values()).forEach(each -> lessons.row(each, each.summary));
+      board.show(lessons);
+      return;
+    }
     int allowed = lesson == Name.BITS ? BitsLesson.MAX_WORDS : lesson == Name.HYPHENATION ? 1 : 0;
     if (inputs.size() > allowed) {
       throw new ToolException(

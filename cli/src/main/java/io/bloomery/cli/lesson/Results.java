@@ -2,7 +2,7 @@ package io.bloomery.cli.lesson;
 
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -73,19 +73,15 @@ final class Results {
     rows.add(List.of(cells));
   }
 
-  List<String> lines() {
+  /** Adds the rows to a result, and returns them as lines. */
+  List<String> describe(Result result) {
     Columns table =
         new Columns(
             columns.stream().map(column -> "" + column.alignment).collect(Collectors.joining())
                 + "l");
     table.row(columns.stream().map(Column::heading).toArray(String[]::new));
     rulers.forEach(table::row);
-    for (List<Object> row : rows) {
-      String[] cells = new String[columns.size() + 1];
-      Arrays.setAll(
-          cells, i -> i < columns.size() ? columns.get(i).format.apply(row.get(i)) : bar(row));
-      table.row(cells);
-    }
+    result.each(name, rows, (each, row) -> table.row(cells(each, row)));
     return table.lines();
   }
 
@@ -97,24 +93,22 @@ final class Results {
     return "█".repeat((int) Math.round(BAR_WIDTH * number(row.get(charted)) / longest));
   }
 
-  void addTo(JsonObject tables) {
-    tables.put(name, rows.stream().map(this::toJson).toList());
-  }
-
-  private JsonObject toJson(List<Object> row) {
-    JsonObject json = new JsonObject();
+  private String[] cells(Result result, List<Object> row) {
+    String[] cells = new String[columns.size() + 1];
     for (int i = 0; i < columns.size(); i++) {
-      String field = JsonObject.fieldName(columns.get(i).heading);
+      String field = Result.fieldName(columns.get(i).heading);
       Object cell = row.get(i);
       if (cell instanceof Double value) {
-        json.put(field, value.doubleValue());
+        result.put(field, value.doubleValue());
       } else if (cell instanceof Number value) {
-        json.put(field, value.longValue());
+        result.put(field, value.longValue());
       } else {
-        json.put(field, cell.toString());
+        result.put(field, cell.toString());
       }
+      cells[i] = columns.get(i).format.apply(cell);
     }
-    return json;
+    cells[columns.size()] = bar(row);
+    return cells;
   }
 
   private static double number(Object cell) {

@@ -7,14 +7,16 @@ import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
 import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.sstable.SampledBlock;
 import io.bloomery.internal.tree.FilterForecast;
 import io.bloomery.internal.tree.Tree;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
@@ -29,6 +31,8 @@ import picocli.CommandLine.Mixin;
 public final class AdviseCommand implements Callable<Integer> {
   private static final int SAMPLED_BLOCKS = 256;
   private static final double WORTH_COMPRESSING = 0.05;
+
+  private record Cost(String memory, String reads) {}
 
   @Mixin StoreOpener folder;
   @Mixin PrefixFlags prefixes;
@@ -55,22 +59,19 @@ public final class AdviseCommand implements Callable<Integer> {
       tableBytes = Tree.fileBytes(store.tree().tables());
       withLz4 = bytesWithLz4(store.tree());
     }
-    if (json.isSet()) {
-      terminal.print(
-          PrefixRules.put(toJson(advice), rule)
-              .put("keys", entries.keys())
-              .put("prefixes", entries.prefixes())
-              .put("tableBytes", tableBytes)
-              .put("tableBytesWithLz4", withLz4));
-    } else if (advice.sortedRuns() == 0) {
-      terminal.print("The store has no tables yet, so a missing key costs no read.");
-    } else {
-      print(advice, rule, entries);
-      if (given.isPresent()) {
-        terminal.print("Give it the same prefix flags: the store has not been changed.");
-      }
-      withLz4.ifPresent(bytes -> printLz4(tableBytes, bytes));
-    }
+    json.print(
+        terminal,
+        result -> {
+          List<String> lines = describe(result, advice, rule, entries);
+          if (given.isPresent()) {
+            lines.add("Give it the same prefix flags: the store has not been changed.");
+          }
+          lines.addAll(describeLz4(result, tableBytes, withLz4));
+          result.say(
+              advice.sortedRuns() > 0
+                  ? lines
+                  : List.of("The store has no tables yet, so a missing key costs no read."));
+        });
     if (!advice.unfilteredTables().isEmpty()) {
       terminal.note(
           "warning: no filter is loaded for %s, such as %s, so every missing key in range reads a block"
@@ -81,40 +82,48 @@ public final class AdviseCommand implements Callable<Integer> {
     return ExitStatus.DONE;
   }
 
-  private void print(Advice advice, PrefixRule rule, FilterEntries entries) {
-    terminal.print(
+  private static List<String> describe(
+      Result result, Advice advice, PrefixRule rule, FilterEntries entries) {
+    List<String> lines = new ArrayList<>();
+    String runs = result.count("sortedRuns", advice.sortedRuns(), "sorted run");
+    result.put("unfilteredTables", advice.unfilteredTables().size());
+    Cost now = describe(result.part("now"), advice.now());
+    lines.add(
         "Now: %s, %s of filters, and %s wasted reads a miss."
-            .formatted(
-                Figures.count(advice.sortedRuns(), "sorted run"),
-                Figures.bytes(advice.now().bytes()),
-                reads(advice.now())));
-    terminal.print("");
+            .formatted(runs, now.memory, now.reads));
+    lines.add("");
     Columns columns =
         new Columns("rrrrr")
             .row("Bits/key", "Bloom memory", "Wasted reads", "Ribbon memory", "Wasted reads");
-    for (Advice.Choice choice : advice.choices()) {
-      columns.row(
-          Figures.count(choice.bitsPerKey()),
-          Figures.bytes(choice.bloom().bytes()),
-          reads(choice.bloom()),
-          Figures.bytes(choice.ribbon().bytes()),
-          reads(choice.ribbon()));
-    }
-    terminal.print(columns.lines());
-    terminal.print("");
+    result.each(
+        "choices",
+        advice.choices(),
+        (row, choice) -> {
+          String bits = row.count("bitsPerKey", choice.bitsPerKey());
+          Cost bloom = describe(row.part("bloom"), choice.bloom());
+          Cost ribbon = describe(row.part("ribbon"), choice.ribbon());
+          columns.row(bits, bloom.memory, bloom.reads, ribbon.memory, ribbon.reads);
+        });
+    lines.addAll(columns.lines());
+    lines.add("");
+    String prefixRule = PrefixRules.describe(result, rule);
+    String keys = result.count("keys", entries.keys(), "key");
+    String prefixes = result.count("prefixes", entries.prefixes());
     if (!rule.equals(PrefixRule.NONE)) {
-      terminal.print(
-          "Prefix rule: " + PrefixRules.describe(rule) + ". Each prefix costs as much as a key.");
-      terminal.print(
+      lines.add("Prefix rule: " + prefixRule + ". Each prefix costs as much as a key.");
+      lines.add(
           "The sizes are for %s and %s %s."
-              .formatted(
-                  Figures.count(entries.keys(), "key"),
-                  Figures.count(entries.prefixes()),
-                  entries.prefixes() == 1 ? "prefix" : "prefixes"));
+              .formatted(keys, prefixes, entries.prefixes() == 1 ? "prefix" : "prefixes"));
     }
-    terminal.print(
-        "Expected for missing keys that are spread like the stored ones, with no cache.");
-    terminal.print("To choose a row, run 'bloomery refilter DIR' with --bits-per-key or --ribbon.");
+    lines.add("Expected for missing keys that are spread like the stored ones, with no cache.");
+    lines.add("To choose a row, run 'bloomery refilter DIR' with --bits-per-key or --ribbon.");
+    return lines;
+  }
+
+  private static Cost describe(Result result, FilterForecast forecast) {
+    String memory = result.size("filterBytes", forecast.bytes());
+    result.put("wastedReads", forecast.wastedReads());
+    return new Cost(memory, Figures.significant(forecast.wastedReads()));
   }
 
   /** Returns nothing if a sampled block is damaged, since the other advice holds all the same. */
@@ -131,43 +140,19 @@ public final class AdviseCommand implements Callable<Integer> {
     }
   }
 
-  private void printLz4(long now, long withLz4) {
-    terminal.print("");
-    double saved = 1 - (double) withLz4 / now;
-    if (saved < WORTH_COMPRESSING) {
-      terminal.print(
-          "LZ4 would save little or nothing more on these " + Figures.bytes(now) + " of tables.");
-      return;
+  private static List<String> describeLz4(Result result, long bytes, OptionalLong withLz4) {
+    String now = result.size("tableBytes", bytes);
+    result.put("tableBytesWithLz4", withLz4);
+    if (withLz4.isEmpty()) {
+      return List.of();
     }
-    terminal.print(
-        "LZ4 would shrink the tables from %s to about %s, and save %d%%."
-            .formatted(Figures.bytes(now), Figures.bytes(withLz4), Math.round(100 * saved)));
-    terminal.print(
-        "For that, run 'bloomery compact DIR --compression lz4'. A read then has to unpack its block.");
-  }
-
-  private static String reads(FilterForecast forecast) {
-    return Figures.significant(forecast.wastedReads());
-  }
-
-  private static JsonObject toJson(Advice advice) {
-    return new JsonObject()
-        .put("sortedRuns", advice.sortedRuns())
-        .put("unfilteredTables", advice.unfilteredTables().size())
-        .put("now", toJson(advice.now()))
-        .put("choices", advice.choices().stream().map(AdviseCommand::toJson).toList());
-  }
-
-  private static JsonObject toJson(Advice.Choice choice) {
-    return new JsonObject()
-        .put("bitsPerKey", choice.bitsPerKey())
-        .put("bloom", toJson(choice.bloom()))
-        .put("ribbon", toJson(choice.ribbon()));
-  }
-
-  private static JsonObject toJson(FilterForecast forecast) {
-    return new JsonObject()
-        .put("filterBytes", forecast.bytes())
-        .put("wastedReads", forecast.wastedReads());
+    double saved = 1 - (double) withLz4.getAsLong() / bytes;
+    return saved < WORTH_COMPRESSING
+        ? List.of("", "LZ4 would save little or nothing more on these " + now + " of tables.")
+        : List.of(
+            "",
+            "LZ4 would shrink the tables from %s to about %s, and save %d%%."
+                .formatted(now, Figures.bytes(withLz4.getAsLong()), Math.round(100 * saved)),
+            "For that, run 'bloomery compact DIR --compression lz4'. A read then has to unpack its block.");
   }
 }

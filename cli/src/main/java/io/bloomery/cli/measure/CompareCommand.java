@@ -58,11 +58,8 @@ public final class CompareCommand implements Callable<Integer> {
       if (comparison.lookups() == 0) {
         throw new ToolException(rows.name() + " has no keys");
       }
-      if (json.isSet()) {
-        terminal.print(comparison.toJson());
-      } else {
-        terminal.print(new ComparisonReport(comparison).lines(setting(comparison, rows.name())));
-      }
+      Columns setting = setting(comparison, rows.name());
+      json.print(terminal, result -> new ComparisonReport(comparison).describe(result, setting));
     }
     return ExitStatus.DONE;
   }

@@ -1,7 +1,5 @@
 package io.bloomery.cli.measure;
 
-import io.bloomery.cli.text.JsonObject;
-import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.FilterKind;
 import io.bloomery.stats.Stats;
@@ -14,21 +12,7 @@ import java.util.function.ToLongFunction;
 public record Comparison(
     Pass without, Pass with, long cacheBytes, Experiment.Question question, PrefixRule prefixRule) {
   /** The cost of looking every key up once. */
-  public record Pass(Stats stats, long lookups, long found, OptionalLong readCalls, long nanos) {
-    JsonObject toJson() {
-      return new JsonObject()
-          .put("blockReads", stats.blockReads())
-          .put("readCalls", readCalls)
-          .put("bytesRead", stats.bytesRead())
-          .put("blockCacheHits", stats.blockCacheHits())
-          .put("filterChecks", stats.filterChecks())
-          .put("filterRejections", stats.filterRejections())
-          .put("falsePositives", stats.falsePositives())
-          .put("prefixChecks", stats.prefixChecks())
-          .put("prefixRejections", stats.prefixRejections())
-          .put("nanos", nanos);
-    }
-  }
+  public record Pass(Stats stats, long lookups, long found, OptionalLong readCalls, long nanos) {}
 
   public long lookups() {
     return with.lookups();
@@ -75,25 +59,5 @@ public record Comparison(
       }
     }
     return sum / (double) weights;
-  }
-
-  public JsonObject toJson() {
-    JsonObject json =
-        new JsonObject()
-            .put("lookups", lookups())
-            .put("found", with.found())
-            .put("sortedRuns", with.stats().sortedRuns())
-            .put("tables", with.stats().tables())
-            .put("tableBytes", with.stats().tableBytes())
-            .put("cacheBytes", cacheBytes)
-            .put("withoutFilters", without.toJson())
-            .put("withFilters", with.toJson())
-            .put("readsSaved", readsSaved())
-            .put("shareSaved", shareSaved())
-            .put("filterBytes", with.stats().filterBytes())
-            .put("bitsPerKey", bitsPerKey())
-            .put("predictedFalsePositiveRate", predictedRate())
-            .put("measuredFalsePositiveRate", measuredRate());
-    return PrefixRules.put(json, prefixRule);
   }
 }

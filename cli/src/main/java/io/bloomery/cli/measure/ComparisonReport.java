@@ -4,13 +4,14 @@ import io.bloomery.cli.measure.Comparison.Pass;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.PrefixRules;
+import io.bloomery.cli.text.Result;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.Stats;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
 
-/** A {@link Comparison} laid out for people, in 80 columns. */
+/** A {@link Comparison} as a result, whose text fits in 80 columns. */
 public final class ComparisonReport {
   private static final int BAR_WIDTH = 44;
   private static final String PARTIAL_BLOCKS = "▏▎▍▌▋▊▉";
@@ -25,52 +26,65 @@ public final class ComparisonReport {
     this.with = comparison.with().stats();
   }
 
-  /** Returns the report, whose opening rows, which say what was looked up, are the caller's. */
-  public List<String> lines(Columns setting) {
-    List<String> lines = new ArrayList<>(List.of("The disk reads that Bloom filters save"));
-    for (Columns section : List.of(withStore(setting), sideBySide(), bars(), findings())) {
+  /** The opening rows, which say what was looked up, are the caller's. */
+  public void describe(Result result, Columns setting) {
+    result.put("lookups", comparison.lookups()).put("found", comparison.with().found());
+    result.say("The disk reads that Bloom filters save");
+    for (Columns section :
+        List.of(withStore(result, setting), sideBySide(result), bars(), findings(result))) {
       if (!section.lines().isEmpty()) {
-        lines.add("");
-        lines.addAll(section.lines());
+        result.say("");
+        result.say(section.lines());
       }
     }
-    lines.add("");
-    lines.add(verdict());
-    return lines;
+    result.say("");
+    result.say("%s", verdict(result.percent("shareSaved", comparison.shareSaved())));
   }
 
-  private Columns withStore(Columns setting) {
-    long cache = comparison.cacheBytes();
+  private Columns withStore(Result result, Columns setting) {
+    String tables =
+        "%s, %s, %s, "
+            .formatted(
+                result.count("sortedRuns", with.sortedRuns(), "sorted run"),
+                result.count("tables", with.tables(), "table"),
+                result.size("tableBytes", with.tableBytes()));
+    String cache = result.size("cacheBytes", comparison.cacheBytes());
     return setting.row(
         "Store",
-        "%s, %s, %s, %s"
-            .formatted(
-                Figures.count(with.sortedRuns(), "sorted run"),
-                Figures.count(with.tables(), "table"),
-                Figures.bytes(with.tableBytes()),
-                cache == 0 ? "no block cache" : Figures.bytes(cache) + " of block cache"));
+        tables + (comparison.cacheBytes() == 0 ? "no block cache" : cache + " of block cache"));
   }
 
-  private Columns sideBySide() {
+  private Columns sideBySide(Result result) {
+    Map<String, String> left = describe(result.part("withoutFilters"), comparison.without());
+    Map<String, String> right = describe(result.part("withFilters"), comparison.with());
     Columns columns = new Columns("lrr").row("", "without filters", "with filters");
-    add(columns, "Block reads", pass -> Figures.count(pass.stats().blockReads()));
-    if (comparison.without().readCalls().isPresent() && comparison.with().readCalls().isPresent()) {
-      add(
-          columns,
-          "Read calls the OS counted",
-          pass -> Figures.count(pass.readCalls().getAsLong()));
-    }
-    if (comparison.cacheBytes() > 0) {
-      add(columns, "Block cache hits", pass -> Figures.count(pass.stats().blockCacheHits()));
-    }
-    add(columns, "Block reads a lookup", this::readsPerLookup);
-    add(columns, "Bytes read", pass -> Figures.bytes(pass.stats().bytesRead()));
-    add(columns, "Time", pass -> Figures.time(pass.nanos()));
+    left.forEach((label, figure) -> columns.row(label, figure, right.getOrDefault(label, "–")));
     return columns;
   }
 
-  private void add(Columns columns, String label, Function<Pass, String> figure) {
-    columns.row(label, figure.apply(comparison.without()), figure.apply(comparison.with()));
+  /** Returns the figures of one pass by their labels. */
+  private Map<String, String> describe(Result result, Pass pass) {
+    Stats stats = pass.stats();
+    Map<String, String> figures = new LinkedHashMap<>();
+    figures.put("Block reads", result.count("blockReads", stats.blockReads()));
+    result.put("readCalls", pass.readCalls());
+    pass.readCalls()
+        .ifPresent(calls -> figures.put("Read calls the OS counted", Figures.count(calls)));
+    String hits = result.count("blockCacheHits", stats.blockCacheHits());
+    if (comparison.cacheBytes() > 0) {
+      figures.put("Block cache hits", hits);
+    }
+    figures.put("Block reads a lookup", readsPerLookup(pass));
+    figures.put("Bytes read", result.size("bytesRead", stats.bytesRead()));
+    figures.put("Time", Figures.time(pass.nanos()));
+    result
+        .put("filterChecks", stats.filterChecks())
+        .put("filterRejections", stats.filterRejections())
+        .put("falsePositives", stats.falsePositives())
+        .put("prefixChecks", stats.prefixChecks())
+        .put("prefixRejections", stats.prefixRejections())
+        .put("nanos", pass.nanos());
+    return figures;
   }
 
   private String readsPerLookup(Pass pass) {
@@ -95,11 +109,16 @@ public final class ComparisonReport {
     return ("█".repeat(eighths / 8) + tip + " " + Figures.count(reads, "read")).strip();
   }
 
-  private Columns findings() {
-    Columns columns = new Columns("ll").row("Reads saved", Figures.count(comparison.readsSaved()));
+  private Columns findings(Result result) {
+    Columns columns =
+        new Columns("ll").row("Reads saved", result.count("readsSaved", comparison.readsSaved()));
+    String memory = result.size("filterBytes", with.filterBytes());
+    String bits = result.decimal("bitsPerKey", comparison.bitsPerKey(), 1);
+    String predicted = result.percent("predictedFalsePositiveRate", comparison.predictedRate());
+    String measured = result.percent("measuredFalsePositiveRate", comparison.measuredRate());
+    String rule = PrefixRules.describe(result, comparison.prefixRule());
     if (hasFilters()) {
-      String bits = Figures.decimal(comparison.bitsPerKey(), 1) + " bits a key";
-      columns.row("Filter memory", Figures.bytes(with.filterBytes()) + ", at " + bits);
+      columns.row("Filter memory", memory + ", at " + bits + " bits a key");
       if (isOfPrefixes()) {
         columns.row(
             "Prefix checks",
@@ -108,12 +127,10 @@ public final class ComparisonReport {
                 + Figures.count(with.prefixRejections())
                 + " spared a table");
       } else {
-        columns.row(
-            "False positives",
-            Figures.percent(comparison.predictedRate()) + " predicted, " + measured());
+        columns.row("False positives", predicted + " predicted, " + measured(measured));
       }
       if (isOfPrefixes() || !comparison.prefixRule().equals(PrefixRule.NONE)) {
-        columns.row("Prefix rule", prefixRule());
+        columns.row("Prefix rule", rule + otherRules());
       }
     }
     return columns;
@@ -123,25 +140,21 @@ public final class ComparisonReport {
     return comparison.question() == Experiment.Question.PREFIX;
   }
 
-  private String prefixRule() {
+  private String otherRules() {
     long outdated = PrefixRules.countOutdated(with, comparison.prefixRule());
-    return PrefixRules.describe(comparison.prefixRule())
-        + (outdated == 0 ? "" : "; another in " + Figures.count(outdated, "table"));
+    return outdated == 0 ? "" : "; another in " + Figures.count(outdated, "table");
   }
 
-  private String measured() {
+  private String measured(String rate) {
     long checks = comparison.checksForMissingKeys();
     if (checks == 0) {
       return "not measured: no missing key met a filter";
     }
     return "%s measured (%s in %s)"
-        .formatted(
-            Figures.percent(comparison.measuredRate()),
-            Figures.count(with.falsePositives()),
-            Figures.count(checks, "check"));
+        .formatted(rate, Figures.count(with.falsePositives()), Figures.count(checks, "check"));
   }
 
-  private String verdict() {
+  private String verdict(String shareSaved) {
     if (with.tables() == 0) {
       return "The store has no tables yet, so there were no reads to save.";
     }
@@ -157,8 +170,7 @@ public final class ComparisonReport {
     if (isOfPrefixes() && with.prefixChecks() == 0) {
       return "No filter's prefix rule fits these prefixes, so no reads were saved.";
     }
-    return "Filters saved %s of the block reads, and changed no answer."
-        .formatted(Figures.percent(comparison.shareSaved()));
+    return "Filters saved %s of the block reads, and changed no answer.".formatted(shareSaved);
   }
 
   private boolean hasFilters() {

@@ -5,7 +5,7 @@ import io.bloomery.cli.flags.Numbers;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.cli.text.JsonObject;
+import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.internal.filter.BloomShape;
@@ -88,7 +88,7 @@ public final class SizeCommand implements Callable<Integer> {
         hashes > 0
             ? (int) hashes
             : given == 3 ? fewestHashes() : Math.min(MAX_HASHES, BloomShape.bestHashes(m, n));
-    print(n, new BloomShape(m, k));
+    json.print(terminal, result -> describe(result, n, new BloomShape(m, k)));
     return ExitStatus.DONE;
   }
 
@@ -134,42 +134,33 @@ public final class SizeCommand implements Callable<Integer> {
     return Math.min(MAX_HASHES, BloomShape.bestHashes(bits, keys));
   }
 
-  private void print(long n, BloomShape shape) {
+  private void describe(Result result, long n, BloomShape shape) {
     long bytes = (shape.cells() + Byte.SIZE - 1) / Byte.SIZE;
     double bitsPerKey = (double) shape.cells() / n;
     // The textbook's size counts on the best k, which is seldom a whole number.
     long bitsForRate =
         rate == 0 ? 0 : (long) Math.ceil(n * BloomShape.cellsPerKey(rate, shape.hashes()));
-    if (json.isSet()) {
-      terminal.print(
-          new JsonObject()
-              .put("keys", n)
-              .put("bits", shape.cells())
-              .put("hashes", shape.hashes())
-              .put("rate", shape.rate(n))
-              .put("bytes", bytes)
-              .put("bitsPerKey", bitsPerKey)
-              .put("fill", shape.fill(n))
-              .put("bitsForRate", rate == 0 ? OptionalLong.empty() : OptionalLong.of(bitsForRate)));
-      return;
-    }
-    terminal.print(
+    result.say(
         new Columns("lrl")
-            .row("Keys, n", Figures.count(n))
+            .row("Keys, n", result.count("keys", n))
             .row(
                 "Bits, m",
-                Figures.count(shape.cells()),
-                Figures.bytes(bytes) + ", " + Figures.decimal(bitsPerKey, 2) + " bits a key")
-            .row("Hashes, k", Figures.count(shape.hashes()))
-            .row("Bits set", Figures.percent(shape.fill(n)), "1 - e^(-kn/m)")
-            .row("False positives, p", Figures.percent(shape.rate(n)), "(1 - e^(-kn/m))^k")
+                result.count("bits", shape.cells()),
+                result.size("bytes", bytes)
+                    + ", "
+                    + result.decimal("bitsPerKey", bitsPerKey, 2)
+                    + " bits a key")
+            .row("Hashes, k", result.count("hashes", shape.hashes()))
+            .row("Bits set", result.percent("fill", shape.fill(n)), "1 - e^(-kn/m)")
+            .row("False positives, p", result.percent("rate", shape.rate(n)), "(1 - e^(-kn/m))^k")
             .lines());
+    result.put("bitsForRate", rate == 0 ? OptionalLong.empty() : OptionalLong.of(bitsForRate));
     if (bitsForRate > shape.cells()) {
-      terminal.print("");
-      terminal.print(
-          "The formula's best k is %s. With a whole k, the rate is a little above your target;"
-              .formatted(Figures.decimal(bitsPerKey * Math.log(2), 2)));
-      terminal.print(Figures.count(bitsForRate, "bit") + " would meet it exactly.");
+      result.say("");
+      result.say(
+          "The formula's best k is %s. With a whole k, the rate is a little above your target;",
+          Figures.decimal(bitsPerKey * Math.log(2), 2));
+      result.say("%s would meet it exactly.", Figures.count(bitsForRate, "bit"));
     }
   }
 }

@@ -6,7 +6,6 @@ import io.bloomery.cli.input.InputFlags;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.text.ExitStatus;
-import io.bloomery.cli.text.JsonObject;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import java.nio.file.Path;
@@ -61,11 +60,8 @@ public final class ReportCommand implements Callable<Integer> {
         report.write(output, keys, origin + Path.of(rows.name()).getFileName(), file);
       }
     }
-    if (json.isSet()) {
-      terminal.print(new JsonObject().put("report", output.toString()));
-    } else {
-      terminal.print("Wrote " + output);
-    }
+    json.print(
+        terminal, result -> result.say("Wrote %s", result.text("report", output.toString())));
     return ExitStatus.DONE;
   }
 

@@ -16,7 +16,7 @@ public final class ScratchFolder implements AutoCloseable {
 
   public ScratchFolder() {
     try {
-      path = Files.createTempDirectory("bloomery-demo-");
+      path = Files.createTempDirectory("bloomery-");
     } catch (IOException e) {
       throw ToolException.cannot("create a folder in " + System.getProperty("java.io.tmpdir"), e);
     }

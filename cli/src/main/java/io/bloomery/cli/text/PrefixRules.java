@@ -24,10 +24,13 @@ public final class PrefixRules {
     return rule.length() == 0 ? "none" : "first " + Figures.count(rule.length(), "byte");
   }
 
-  /** Adds the rule's fields to {@code json}, and returns it. */
-  public static JsonObject put(JsonObject json, PrefixRule rule) {
-    json.put("prefixLength", rule.length()).put("prefixDepth", rule.depth());
-    return rule.depth() == 0 ? json : json.put("prefixDelimiter", new byte[] {rule.delimiter()});
+  /** Also adds the rule's fields to a result. */
+  public static String describe(Result result, PrefixRule rule) {
+    result.put("prefixLength", rule.length()).put("prefixDepth", rule.depth());
+    if (rule.depth() > 0) {
+      result.put("prefixDelimiter", new byte[] {rule.delimiter()});
+    }
+    return describe(rule);
   }
 
   /** Returns whether a table has a filter that was built by another rule than the store's. */

@@ -10,6 +10,8 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Help.Ansi;
 
 /** The standard streams: results go to standard output, and all else to standard error. */
@@ -113,9 +115,9 @@ public final class Terminal {
     lines.forEach(this::print);
   }
 
-  public void print(JsonObject object) {
+  void printJson(Map<String, @Nullable Object> fields) {
     clearProgress();
-    object.writeTo(out, !isUtf8);
+    JsonLine.write(fields, out, !isUtf8);
     out.println();
   }
 

@@ -6,7 +6,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 
 /** A failure whose message is complete enough to be all that the user sees. */
-public final class ToolException extends RuntimeException {
+public class ToolException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   public ToolException(String message) {

@@ -1,4 +1,4 @@
-package io.bloomery.cli.input;
+package io.bloomery.cli.data;
 
 import io.bloomery.cli.text.ToolException;
 import java.io.IOException;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The flags about a file that only {@code load} has, since other commands read just the keys. */
-public final class LoadFlags {
+final class LoadFlags {
   @Option(names = "--whole-row", description = "The value is the whole row, as a JSON object.")
   boolean wholeRow;
 
@@ -25,12 +25,8 @@ public final class LoadFlags {
       description = "Write the rows that cannot be read to this file, and go on.")
   @Nullable Path rejects;
 
-  public @Nullable Path rejects() {
-    return rejects;
-  }
-
   /** Refuses a file for rejected rows that would overwrite the input, or a part of the store. */
-  public void checkRejects(String input, Path store) {
+  void checkRejects(String input, Path store) {
     if (rejects == null) {
       return;
     }
