@@ -66,8 +66,10 @@ record Wanted(
           "several %ss are named '%s'; give %s the exact name, or a number"
               .formatted(noun, name, flag));
     }
-    int number = name.matches("[1-9]\\d{0,8}") ? Integer.parseInt(name) : 0;
-    return !named.isEmpty() ? named.get(0) : number <= count ? number - 1 : NONE;
+    if (named.isEmpty() && name.matches("[1-9]\\d{0,8}") && Integer.parseInt(name) <= count) {
+      return Integer.parseInt(name) - 1;
+    }
+    return named.isEmpty() ? NONE : named.get(0);
   }
 
   /** Spells a name for a flag in our advice, so that a shell takes it as one word of text. */
