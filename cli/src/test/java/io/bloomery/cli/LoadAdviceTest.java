@@ -2,7 +2,7 @@ package io.bloomery.cli;
 
 import static io.bloomery.cli.Outcome.runWithInput;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.params.provider.Arguments.of;
+import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -33,84 +33,94 @@ class LoadAdviceTest extends Loading {
    */
   static Stream<Arguments> readings() {
     return Stream.of(
-        of("a", PEOPLE, "", "--format csv", "1\tAda\n2\tAlan\n"),
-        of("a", PEOPLE, "", "--format csv + --no-header", "1\tAda\n2\tAlan\nid\tname\n"),
-        of("a", PEOPLE, "", "--format lines", "1,Ada\t\n2,Alan\t\nid,name\t\n"),
-        of("a", "{\"id\":1}", "", "--format lines", "{\"id\":1}\t\n"),
-        of("a", "{\"id\":1}", "", "--key id + --whole-row", "1\t{\"id\":1}\n"),
-        of("a.tsv", STRAY, "", "--no-quotes", "0\tfirst\n1\t\"open\n2\tmiddle\n3\tclose\"\n4\tz\n"),
-        of(
+        arguments("a", PEOPLE, "", "--format csv", "1\tAda\n2\tAlan\n"),
+        arguments("a", PEOPLE, "", "--format csv + --no-header", "1\tAda\n2\tAlan\nid\tname\n"),
+        arguments("a", PEOPLE, "", "--format lines", "1,Ada\t\n2,Alan\t\nid,name\t\n"),
+        arguments("a", "{\"id\":1}", "", "--format lines", "{\"id\":1}\t\n"),
+        arguments("a", "{\"id\":1}", "", "--key id + --whole-row", "1\t{\"id\":1}\n"),
+        arguments(
+            "a.tsv",
+            STRAY,
+            "",
+            "--no-quotes",
+            "0\tfirst\n1\t\"open\n2\tmiddle\n3\tclose\"\n4\tz\n"),
+        arguments(
             "a.tsv",
             STRAY,
             "",
             "--quotes",
             "0\tfirst\n1\topen\\x0a2\\x09middle\\x0a3\\x09close\n4\tz\n"),
-        of("a.tsv", "k\tv\tw\n1\t\"a\n2\tb\"\n", "", "--no-quotes", "1\t\"a\n2\tb\"\n"),
-        of(
+        arguments("a.tsv", "k\tv\tw\n1\t\"a\n2\tb\"\n", "", "--no-quotes", "1\t\"a\n2\tb\"\n"),
+        arguments(
             "a.csv",
             "k,v\n1,\"a\n2,b, c\n3,d\n4,12\"\n",
             "",
             "--quotes",
             "1\ta\\x0a2,b, c\\x0a3,d\\x0a4,12\n"),
-        of("a.csv", "k,v\n1,\"a\n2\",b\n", "", "--no-quotes", "1\t\"a\n2\"\tb\n"),
-        of(
+        arguments("a.csv", "k,v\n1,\"a\n2\",b\n", "", "--no-quotes", "1\t\"a\n2\"\tb\n"),
+        arguments(
             "a.tsv",
             "id\ttitle\n1\t\"Giliap\" returns\n",
             "",
             "--no-quotes",
             "1\t\"Giliap\" returns\n"),
-        of("a.csv", "id,size\n1,\"5\n2,6\n", "", "--no-quotes", "1\t\"5\n2\t6\n"),
-        of("a.csv", SENSORS, "", "--comments", "s1\troof\n"),
-        of("a.csv", SENSORS, "", "--no-comments", "id\tplace\ns1\troof\n"),
-        of("a.csv", "# 5\" nails, \"all\nid;v\na;1\n", "", "--comments", "a\t1\n"),
-        of("a.csv", "#code,name\nAD,Andorra\n", "", "--comments + --no-header", "AD\tAndorra\n"),
-        of("a.csv", "id,v\na,1\n# moved, hall 3\n#\nb,2\n", "", "--comments", "a\t1\nb\t2\n"),
-        of("a.csv", "id,v\na,1\n#later\nb,2\n", "--no-quotes", "--comments", "a\t1\nb\t2\n"),
-        of("a.csv", "#\n".repeat(40_000) + "id;v\na;1\n", "--key id", "--comments", "a\t1\n"),
-        of("a.txt", "a\n# blocked\nb\n", "", "--comments", "a\t\nb\t\n"),
-        of("a.txt", "a\n# blocked\n", "", "--no-comments", "# blocked\t\na\t\n"),
-        of("a.csv", STOCK, "", "--key region --value sku", "EU\tC\nUS\tB\n"),
-        of("a.csv", STOCK, "", "--key sku + --value qty", "A\t1\nB\t2\nC\t3\n"),
-        of("a.csv", "the id,v,w\na,1,x\na,2,y\n", "", "--key 1 --value v", "a\t2\n"),
-        of("a.csv", "n,name,x\n1,a,p\n,b,q\n", "", "--key name + --value x", "a\tp\nb\tq\n"),
-        of(
+        arguments("a.csv", "id,size\n1,\"5\n2,6\n", "", "--no-quotes", "1\t\"5\n2\t6\n"),
+        arguments("a.csv", SENSORS, "", "--comments", "s1\troof\n"),
+        arguments("a.csv", SENSORS, "", "--no-comments", "id\tplace\ns1\troof\n"),
+        arguments("a.csv", "# 5\" nails, \"all\nid;v\na;1\n", "", "--comments", "a\t1\n"),
+        arguments(
+            "a.csv", "#code,name\nAD,Andorra\n", "", "--comments + --no-header", "AD\tAndorra\n"),
+        arguments(
+            "a.csv", "id,v\na,1\n# moved, hall 3\n#\nb,2\n", "", "--comments", "a\t1\nb\t2\n"),
+        arguments("a.csv", "id,v\na,1\n#later\nb,2\n", "--no-quotes", "--comments", "a\t1\nb\t2\n"),
+        arguments(
+            "a.csv", "#\n".repeat(40_000) + "id;v\na;1\n", "--key id", "--comments", "a\t1\n"),
+        arguments("a.txt", "a\n# blocked\nb\n", "", "--comments", "a\t\nb\t\n"),
+        arguments("a.txt", "a\n# blocked\n", "", "--no-comments", "# blocked\t\na\t\n"),
+        arguments("a.csv", STOCK, "", "--key region --value sku", "EU\tC\nUS\tB\n"),
+        arguments("a.csv", STOCK, "", "--key sku + --value qty", "A\t1\nB\t2\nC\t3\n"),
+        arguments("a.csv", "the id,v,w\na,1,x\na,2,y\n", "", "--key 1 --value v", "a\t2\n"),
+        arguments("a.csv", "n,name,x\n1,a,p\n,b,q\n", "", "--key name + --value x", "a\tp\nb\tq\n"),
+        arguments(
             "a.csv",
             "a,b\np,q\nx/y,z\nx,y/z\n",
             "--key a --key b",
             "--key-separator |",
             "p|q\t\nx/y|z\t\nx|y/z\t\n"),
-        of("a.csv", TOKENS, "", "--expires expires_at", "a\t1\n"),
-        of("a.csv", TOKENS, "", "--expires none", "a\t1\nb\t2\n"),
-        of("a.csv", "id,v,expiry\na,1,12/27\n", "--key id", "--expires none", "a\t1\n"),
-        of(
+        arguments("a.csv", TOKENS, "", "--expires expires_at", "a\t1\n"),
+        arguments("a.csv", TOKENS, "", "--expires none", "a\t1\nb\t2\n"),
+        arguments("a.csv", "id,v,expiry\na,1,12/27\n", "--key id", "--expires none", "a\t1\n"),
+        arguments(
             "a.csv",
             "id,v,expiresAt\na,1,2020-01-31 12:00:00\n",
             "--key id",
             "--expires none",
             "a\t1\n"),
-        of(
+        arguments(
             "a.jsonl",
             "{\"key\":1}\n{\"key\":2,\"Expiry\":\"2001-01-01T00:00:00Z\"}",
             "",
             "--expires Expiry",
             "1\t\n"),
-        of("a.json", WRAPPED, "", "--array data.rows", "a\t1\nb\t\n"),
-        of(
+        arguments("a.json", WRAPPED, "", "--array data.rows", "a\t1\nb\t\n"),
+        arguments(
             "a.json",
             "{\"all\":[{\"id\":1}]}",
             "--key id --whole-row",
             "--array all",
             "1\t{\"id\":1}\n"),
-        of("a.jsonl", "{\"user\":{\"id\":7},\"v\":1}", "", "--key user.id + --value v", "7\t1\n"),
-        of("a.tsv", "a\t1\nb\t2\tx\n", "--no-header", "--columns 3", "a\t1\nb\t2\n"),
-        of("a.csv", "Staff list,,\n\n" + PEOPLE, "", "--skip 2", "1\tAda\n2\tAlan\n"),
-        of("a.csv", "Staff,2030\nid,v,w\na,1,2\nb,3,4\n", "", "--skip 1", "a\t1\nb\t3\n"),
-        of("a.csv", "id,\na,1\n", "", "--key id", "a\t1\n"),
-        of("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ';'", "b\t2,5\n"),
-        of("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ','", "b;2\t5\n"),
-        of("a.tsv", "id;name\n1;Ada\n", "", "--delimiter ';'", "1\tAda\n"),
-        of("a.tsv", "id;name\n1;Ada\n", "", "--delimiter tab", "1;Ada\t\n"),
-        of("a.csv", "id,v\na,1\n\uFEFFid,v,w\nb,2,3\n", "--key id", "--value v", "a\t1\nb\t2\n"));
+        arguments(
+            "a.jsonl", "{\"user\":{\"id\":7},\"v\":1}", "", "--key user.id + --value v", "7\t1\n"),
+        arguments("a.tsv", "a\t1\nb\t2\tx\n", "--no-header", "--columns 3", "a\t1\nb\t2\n"),
+        arguments("a.csv", "Staff list,,\n\n" + PEOPLE, "", "--skip 2", "1\tAda\n2\tAlan\n"),
+        arguments("a.csv", "Staff,2030\nid,v,w\na,1,2\nb,3,4\n", "", "--skip 1", "a\t1\nb\t3\n"),
+        arguments("a.csv", "id,\na,1\n", "", "--key id", "a\t1\n"),
+        arguments("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ';'", "b\t2,5\n"),
+        arguments("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ','", "b;2\t5\n"),
+        arguments("a.tsv", "id;name\n1;Ada\n", "", "--delimiter ';'", "1\tAda\n"),
+        arguments("a.tsv", "id;name\n1;Ada\n", "", "--delimiter tab", "1;Ada\t\n"),
+        arguments(
+            "a.csv", "id,v\na,1\n\uFEFFid,v,w\nb,2,3\n", "--key id", "--value v", "a\t1\nb\t2\n"));
   }
 
   @ParameterizedTest(name = "{index}: {3}")
