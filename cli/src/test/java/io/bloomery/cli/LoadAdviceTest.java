@@ -6,6 +6,8 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -114,6 +116,33 @@ class LoadAdviceTest extends Loading {
         arguments("a.tsv", "a\t1\nb\t2\tx\n", "--no-header", "--columns 3", "a\t1\nb\t2\n"),
         arguments("a.csv", "Staff list,,\n\n" + PEOPLE, "", "--skip 2", "1\tAda\n2\tAlan\n"),
         arguments("a.csv", "Staff,2030\nid,v,w\na,1,2\nb,3,4\n", "", "--skip 1", "a\t1\nb\t3\n"),
+        arguments("a.csv", "id,v\n1,Ada,x\n2,Bob,y", "", "--columns 3", "1\tAda\n2\tBob\n"),
+        arguments("a.csv", "id,v\na\nb,2", "", "--columns 2", "a\t\nb\t2\n"),
+        arguments(
+            "a.csv",
+            "name\nDoe, Jane\nRoe, Rick",
+            "--key name",
+            "--delimiter |",
+            "Doe, Jane\t\nRoe, Rick\t\n"),
+        arguments("a.csv", "word\nword\nz", "", "--no-header --skip 1", "word\t\nz\t\n"),
+        arguments("a.csv", "By,Ada\nid,v\na,1", "--key id", "--skip 1", "a\t1\n"),
+        arguments("a.csv", "id,expiry,v\na,12/27,1", "", "--value expiry", "a\t12/27\n"),
+        arguments("a.csv", "id,expiresAt,v\na,,1", "", "--value v", "a\t1\n"),
+        arguments(
+            "a.csv",
+            "id,v,expiresAt,expiry\na,1,,2001-01-01T00:00:00Z",
+            "",
+            "--expires expiry",
+            ""),
+        arguments(
+            "a.csv", "A;1,50;z\nC;3,50", "--no-header", "--delimiter ';'", "A\t1,50\nC\t3,50\n"),
+        arguments(
+            "a.txt", "#f00,red\n#0f0,green", "", "--format lines", "#0f0,green\t\n#f00,red\t\n"),
+        arguments("a.csv", "k,v\n\"A\",1\n\"B\" C,2", "", "--no-quotes", "\"A\"\t1\n\"B\" C\t2\n"),
+        arguments(
+            "a.csv", "k,v,w,x\n1,\"a\n2,b\n3,c\"", "", "--no-quotes", "1\t\"a\n2\tb\n3\tc\"\n"),
+        arguments("a.csv", "k,v\n1,\"a,\n2,b\",", "", "--no-quotes", "1\t\"a\n2\tb\"\n"),
+        arguments("a.csv", "k,\"v\n1,a\"\n2,b", "", "--no-quotes", "1\ta\"\n2\tb\n"),
         arguments("a.csv", "id,\na,1\n", "", "--key id", "a\t1\n"),
         arguments("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ';'", "b\t2,5\n"),
         arguments("a.csv", "k;1,5\nb;2,5\n", "", "--delimiter ','", "b;2\t5\n"),
@@ -131,8 +160,7 @@ class LoadAdviceTest extends Loading {
     for (String piece : advice.split(" \\+ ", -1)) {
       // Where the choice is the user's, the message names only the flag.
       String flag = piece.split(" ", -1)[0];
-      refused.failedWith(
-          flag.matches("--key|--value|--key-separator") && words(piece).length == 2 ? flag : piece);
+      refused.failedWith(piece.matches("--(key|value) \\S+|.* \\|") ? flag : piece);
     }
     assertThat(store).doesNotExist();
 
@@ -172,11 +200,21 @@ class LoadAdviceTest extends Loading {
 
   @Test
   void aFileThatIsMendedAsAdvisedLoads() throws IOException {
-    load("a.csv", "id,v\na\n").failedWith("end it with the delimiter");
-    load("a.csv", "id,v\na,\n").succeeded();
+    load("a.csv", "a,0\nid,v\n", "--key", "id").failedWith("move the header");
+    load("a.csv", "id,v\na,0\n", "--key", "id").succeeded();
     load("a.txt", "b\t1\uFEFFc\t2").failedWith("end each with a line end");
     load("a.txt", "b\t1\n\uFEFFc\t2").succeeded();
-    assertThat(rows()).isEqualTo("a\t\nb\t1\nc\t2\n");
+    assertThat(rows()).isEqualTo("a\t0\nb\t1\nc\t2\n");
+  }
+
+  @Test
+  void aBadRowDoesNotHideARepeatThatComesAfterIt() throws IOException {
+    Path rejects = Files.writeString(temp.resolve("rejects"), "old");
+    String text = "region,sku,qty\nEU,A,1\nUS,B,2,oops\nEU,C,3";
+    load("a.csv", text).failedWith("line 4", "--key");
+    assertThat(load("a.csv", text, "--rejects", rejects).status()).isEqualTo(2);
+    assertThat(store).doesNotExist();
+    assertThat(rejects).hasContent("old");
   }
 
   @Test
@@ -204,22 +242,25 @@ class LoadAdviceTest extends Loading {
     // Too many keys for memory, and more rows than are read ahead.
     String wide = "k".repeat(10_000);
     String text =
-        IntStream.range(0, 2000)
+        IntStream.range(0, 1000)
             .mapToObj(i -> i + wide + ",v\n")
             .collect(Collectors.joining("", "k,v\n", ""));
-    String repeated = text + 1900 + wide + ",again\n";
-    load("a.csv", repeated).failedWith("line 2002", "also on line 1902", "--key");
+    String repeated = text + 900 + wide + ",again\n";
+    load("a.csv", repeated).failedWith("line 1002", "also on line 902", "--key");
+    assertThat(store).doesNotExist();
+
+    load("a.txt", text + "# end\n", "--delimiter", ",", "--key", "k").failedWith("--comments");
     assertThat(store).doesNotExist();
 
     runWithInput(repeated, "load", store, "-", "--format", "csv")
-        .failedWith("also on line 1902", "loaded the first 2,000 rows");
+        .failedWith("also on line 902", "loaded the first 1,000 rows");
 
     startAgain();
     Outcome load =
         load("a.csv", text + "bad\nz,v\n", "--rejects", temp.resolve("rejects"), "--json");
     assertThat(load.err()).hasLineCount(1);
-    assertThat(load.json("/rowsLoaded")).isEqualTo("2001");
+    assertThat(load.json("/rowsLoaded")).isEqualTo("1001");
     assertThat(temp.resolve("rejects")).hasContent("k,v\nbad\n");
-    load("a.csv", text + "bad\nz,v\n").failedWith("line 2002", "loaded the first 2,000 rows");
+    load("a.csv", text + "bad\nz,v\n").failedWith("line 1002", "loaded the first 1,000 rows");
   }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keys of several parts, whole rows, paths and arrays. */
 class LoadColumnsTest extends Loading {
@@ -130,7 +132,7 @@ class LoadColumnsTest extends Loading {
   void anExpiryIsNeverTakenForTheValueWhileAnotherColumnIsLeft() throws IOException {
     String time = "2100-01-01T00:00:00Z";
     load("a.csv", "id,name,expiresAt\n1,Ada," + time, "--key", "id").succeeded();
-    load("a.csv", "id,expiresAt,name\n2," + time + ",Alan").succeeded();
+    load("a.csv", "id,expiresAt,name\n2," + time + ",Alan", "--value", "name").succeeded();
     assertThat(run("export", store).out().lines()).hasSize(2).allMatch(row -> row.contains(time));
     load("a.csv", "id,name,expiresAt\n3,Grace,soon", "--key", "id", "--expires", "none")
         .succeeded();
@@ -154,5 +156,20 @@ class LoadColumnsTest extends Loading {
     assertThat(rows()).isEqualTo("1\t\n2\t\n");
     load("a.json", pages.substring(0, pages.length() - 2), "--array", "data.rows", "--key", "id")
         .failedWith("cut short");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"{\"all\":{\"key\":2}}", "{\"all\":[],\"ALL\":[]}", "[{\"all\":[]}]", "7"})
+  void aJoinedFileThatLacksTheArrayIsNotPassedOver(String second) throws IOException {
+    load("a.json", "{\"all\":[{\"key\":1}]}\n" + second, "--array", "all")
+        .failedWith("line 2", "no array 'all'");
+    assertThat(store).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"second line", "2;Bob;Paris"})
+  void aNoteOrAPieceOfARowIsNoShortRow(String odd) throws IOException {
+    load("a.csv", "id,a,b\n1,x,y\n3,x,y\n" + odd, "--whole-row").failedWith("line 4", "1 column");
   }
 }

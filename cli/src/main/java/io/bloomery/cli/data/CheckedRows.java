@@ -8,6 +8,8 @@ import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,100 +17,100 @@ import org.jspecify.annotations.Nullable;
  * first rows wait in memory. A longer file can be read once more, as a rehearsal; a pipe cannot.
  */
 final class CheckedRows implements AutoCloseable {
-  private static final long MAX_BYTES_AHEAD = 16 << 20;
+  static final long MAX_BYTES_AHEAD = 8 << 20;
   private static final int BYTES_A_ROW = 64;
 
   private final RowSource rows;
-  private final LoadSummary summary;
   private final Terminal terminal;
+  private final Consumer<Row> onRead;
   private final Queue<Row> ahead = new ArrayDeque<>();
   private final DistinctKeys keys = new DistinctKeys();
+  private long count;
   private boolean hasEnded;
+  private boolean isRehearsed;
 
-  /** The line of the last row that a rehearsal read, or 0. */
-  private long linesRehearsed;
+  /** The bad row or failed read that ended the rows. Those before it are stored all the same. */
+  private @Nullable ToolException stop;
 
-  /** What ended the rows that are ahead. Those are stored all the same. */
-  private @Nullable ToolException badRow;
-
-  CheckedRows(RowSource rows, LoadSummary summary, Terminal terminal) {
+  CheckedRows(RowSource rows, Terminal terminal, Consumer<Row> onRead) {
     this.rows = rows;
-    this.summary = summary;
     this.terminal = terminal;
+    this.onRead = onRead;
   }
 
-  /** Throws if there is nothing to store. Returns whether rows remain that were not looked at. */
-  boolean readAhead() {
-    try {
-      Row row;
-      for (long bytes = 0; bytes < MAX_BYTES_AHEAD && (row = read()) != null; ) {
-        ahead.add(row);
-        bytes += BYTES_A_ROW + row.bytes();
-        showProgress(rows, ahead.size());
+  /** Throws if the file is refused, or stops before its first row. */
+  void readAhead() {
+    Row row;
+    for (long bytes = 0; bytes < MAX_BYTES_AHEAD && (row = check()) != null; ) {
+      ahead.add(row);
+      bytes += BYTES_A_ROW + row.bytes();
+    }
+    if (stop != null && ahead.isEmpty()) {
+      throw stop;
+    }
+  }
+
+  /** Reads the file again from its start, if rows are left that could still have it refused. */
+  void rehearse(Supplier<RowSource> reopen, boolean hasRejects) {
+    if (hasEnded) {
+      return;
+    }
+    boolean isWhole = stop == null && readsToTheEnd(reopen, hasRejects);
+    // The next try will get past the bad row, and must not find then that these keys were wrong.
+    if (!isWhole && !hasRejects && rows.needsDistinctKeys()) {
+      readsToTheEnd(reopen, true);
+    }
+    isRehearsed = true;
+  }
+
+  private boolean readsToTheEnd(Supplier<RowSource> reopen, boolean passesBadRows) {
+    keys.close();
+    try (RowSource again = reopen.get();
+        CheckedRows rehearsal = new CheckedRows(again, terminal, row -> {})) {
+      again.sendBadRowsTo(passesBadRows ? (problem, header, row) -> {} : null);
+      while (rehearsal.check() != null) {
+        // Only a refusal matters.
       }
-    } catch (ToolException e) {
-      if (e instanceof Refusal || ahead.isEmpty()) {
-        throw e;
-      }
-      badRow = e;
-    }
-    return badRow == null && !hasEnded;
-  }
-
-  /** Reads a second stream of the same file, as far as the load will get. */
-  void rehearse(RowSource again) {
-    try (DistinctKeys all = new DistinctKeys()) {
-      long count = 0;
-      for (Row row; (row = nextGoodRow(again)) != null; ) {
-        if (again.needsDistinctKeys()) {
-          all.add(row.key(), again);
-        }
-        showProgress(again, ++count);
-      }
-      linesRehearsed = again.line();
+      return rehearsal.hasEnded;
     }
   }
 
-  private static @Nullable Row nextGoodRow(RowSource again) {
-    try {
-      return again.next();
-    } catch (Refusal refusal) {
-      throw refusal;
-    } catch (ToolException badRow) {
-      return null; // The load will stop there too, and say why.
-    }
-  }
-
-  private void showProgress(RowSource source, long count) {
-    if (count % 1000 == 0) {
-      terminal.progress(source.shareRead(), Figures.count(count, "row") + " checked");
-    }
-  }
-
-  /** Returns null at the end. */
+  /** Returns the next row to store, or null at the end. */
   @Nullable Row next() {
-    if (!ahead.isEmpty()) {
-      return ahead.remove();
+    Row row = ahead.isEmpty() ? read() : ahead.remove();
+    if (row == null && stop != null) {
+      throw stop;
     }
-    if (badRow != null) {
-      throw badRow;
+    return row;
+  }
+
+  private @Nullable Row check() {
+    if (++count % 1000 == 0) {
+      terminal.progress(rows.shareRead(), Figures.count(count, "row") + " checked");
     }
-    return hasEnded ? null : read();
+    return read();
   }
 
   private @Nullable Row read() {
-    Row row = rows.next();
-    if (row == null) {
-      hasEnded = true;
+    if (hasEnded || stop != null) {
       return null;
     }
-    if (rows.needsDistinctKeys() && linesRehearsed > 0 && rows.line() > linesRehearsed) {
-      throw new ToolException(rows.name() + " changed while it was being loaded");
+    Row row;
+    try {
+      row = rows.next();
+    } catch (Refusal refusal) {
+      throw refusal;
+    } catch (ToolException e) {
+      stop = e;
+      return null;
     }
-    if (rows.needsDistinctKeys() && linesRehearsed == 0) {
-      keys.add(row.key(), rows);
+    hasEnded = row == null;
+    if (row != null) {
+      if (!isRehearsed && rows.needsDistinctKeys()) {
+        keys.add(row.key(), rows);
+      }
+      onRead.accept(row);
     }
-    summary.add(row);
     return row;
   }
 

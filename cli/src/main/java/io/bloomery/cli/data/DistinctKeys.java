@@ -4,6 +4,8 @@ import io.bloomery.Store;
 import io.bloomery.cli.input.Refusal;
 import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.scratch.ScratchFolder;
+import io.bloomery.cli.text.ToolException;
+import io.bloomery.error.StoreException;
 import io.bloomery.options.Options;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -16,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * for nearly every new key.
  */
 final class DistinctKeys implements AutoCloseable {
-  private static final long MAX_BYTES_IN_MEMORY = 16 << 20;
+  private static final long MAX_BYTES_IN_MEMORY = 8 << 20;
   private static final int BYTES_AN_ENTRY = 140;
 
   private final Map<ByteBuffer, Long> first = new HashMap<>();
@@ -35,21 +37,34 @@ final class DistinctKeys implements AutoCloseable {
       bytesInMemory += BYTES_AN_ENTRY + key.length;
       return;
     }
-    if (later == null) {
-      folder = new ScratchFolder();
-      later =
-          Store.open(
-              folder.path(), Options.builder().writeAheadLog(false).blockCacheBytes(0).build());
+    byte[] line;
+    try {
+      line = replace(key, ByteBuffer.allocate(Long.BYTES).putLong(rows.line()).array());
+    } catch (ToolException | StoreException e) {
+      throw new ToolException(
+          "cannot check that no key repeats, which --key would spare: " + e.getMessage(), e);
     }
-    byte[] line = later.get(key);
     if (line != null) {
       throw rows.repeatedKey(key, ByteBuffer.wrap(line).getLong());
     }
-    later.put(key, ByteBuffer.allocate(Long.BYTES).putLong(rows.line()).array());
   }
 
+  /** Returns what the temporary store had for the key. */
+  private byte @Nullable [] replace(byte[] key, byte[] line) {
+    if (later == null) {
+      folder = new ScratchFolder();
+      Options.Builder small = Options.builder().memtableBytes(4 << 20).blockCacheBytes(0);
+      later = Store.open(folder.path(), small.writeAheadLog(false).build());
+    }
+    byte[] earlier = later.get(key);
+    later.put(key, line);
+    return earlier;
+  }
+
+  /** Forgets the keys. A second close does nothing. */
   @Override
   public void close() {
+    first.clear();
     try {
       if (later != null) {
         later.close();

@@ -64,31 +64,34 @@ public final class LoadCommand implements Callable<Integer> {
   public Integer call() {
     Options options = flags.toOptions().build();
     loading.checkRejects(file, folder.path());
-    LoadSummary summary;
-    try (RowSource source = open(false)) {
-      summary = new LoadSummary(source);
-      try (CheckedRows rows = new CheckedRows(source, summary, terminal)) {
-        if (rows.readAhead() && source.mayBeMisread() && canBeReadTwice()) {
-          try (RowSource again = open(true)) {
-            rows.rehearse(again);
-          }
+    try (RowSource source = open(terminal::note);
+        Rejects rejects =
+            loading.rejects == null ? null : new Rejects(loading.rejects, Path.of(file), source)) {
+      source.sendBadRowsTo(rejects);
+      LoadSummary summary = new LoadSummary(source);
+      try (CheckedRows rows = new CheckedRows(source, terminal, summary::add)) {
+        rows.readAhead();
+        if (canBeReadTwice()) {
+          rows.rehearse(() -> open(unheard -> {}), rejects != null);
+        }
+        if (rejects != null) {
+          rejects.open();
         }
         try (Store store = folder.openOrCreate(options)) {
           load(rows, source, store);
         }
       }
+      summary.warn();
+      long rejected = rejects == null ? 0 : rejects.finish();
+      json.print(
+          terminal,
+          result -> summary.describe(result, loaded, folder.path(), rejected, loading.rejects));
     }
-    summary.warn();
-    json.print(
-        terminal, result -> summary.describe(result, loaded, folder.path(), loading.rejects));
     return ExitStatus.DONE;
   }
 
-  private RowSource open(boolean isRehearsal) {
-    Consumer<String> notes = isRehearsal ? unheard -> {} : terminal::note;
-    RowSource rows = input.open(file, terminal.in(), notes, loading.wholeRow, loading.expires);
-    rows.sendRejectsTo(loading.rejects, isRehearsal);
-    return rows;
+  private RowSource open(Consumer<String> notes) {
+    return input.open(file, terminal.in(), notes, loading.wholeRow, loading.expires);
   }
 
   /** On macOS, two opens of a file in /dev/fd share one position. */

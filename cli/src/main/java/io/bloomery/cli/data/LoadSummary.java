@@ -42,7 +42,7 @@ final class LoadSummary {
     }
   }
 
-  void describe(Result result, long loaded, Path store, @Nullable Path rejects) {
+  void describe(Result result, long loaded, Path store, long rejected, @Nullable Path rejects) {
     String rowsLoaded = result.count("rowsLoaded", loaded, "row");
     String skipped = result.count("rowsSkipped", rows.skipped(), "row");
     result.say(
@@ -64,9 +64,9 @@ final class LoadSummary {
     }
 
     result.put("rowsWithBlankKeys", blankKeys).put("rowsExpired", expired);
-    String rejected = result.count("rowsRejected", rows.rejected(), "row");
-    if (rejects != null && rows.rejected() > 0) {
-      result.say("Rejected %s: see %s.", rejected, rejects);
+    String rowsRejected = result.count("rowsRejected", rejected, "row");
+    if (rejects != null && rejected > 0) {
+      result.say("Rejected %s: see %s.", rowsRejected, rejects);
     }
     rows.choices().ifPresent(choices -> describe(result, choices));
     result.put("warnings", rows.warnings());

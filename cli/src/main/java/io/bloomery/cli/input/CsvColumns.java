@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of one CSV file: their names, and which of them the flags and defaults choose. */
@@ -69,21 +70,27 @@ final class CsvColumns {
                     value == NONE || wanted.value() != null ? "" : " --value " + argument(value));
   }
 
-  /**
-   * Returns the column after a default key, or the only one that is left beside a chosen key. An
-   * expiry is passed over, unless there is nothing else.
-   */
-  private int plainValue(List<Integer> others) {
+  /** Returns the column after a default key, or the only one that is left beside a chosen key. */
+  private int plainValue(List<Integer> others) throws BadRow {
     if (wanted.isWholeRow() || others.isEmpty()) {
       return NONE;
     }
     List<Integer> named = others.stream().filter(at -> header.isEmpty() || isNamed(at)).toList();
     List<Integer> data = named.stream().filter(at -> !Expiries.mayBeIn(names.get(at))).toList();
-    List<Integer> left = !data.isEmpty() ? data : !named.isEmpty() ? named : others;
-    if (wanted.keys().isEmpty()) {
-      return isNamed(others.get(0)) ? left.get(0) : others.get(0);
+    if (!wanted.keys().isEmpty()) {
+      return Stream.of(data, named, others)
+          .filter(left -> left.size() == 1)
+          .map(left -> left.get(0))
+          .findFirst()
+          .orElse(NONE);
     }
-    return left.size() == 1 ? left.get(0) : NONE;
+    int next = others.get(0);
+    if (wanted.expires() == null && Expiries.mayBeIn(names.get(next)) && !data.isEmpty()) {
+      throw new BadRow(
+          "'%s' may be an expiry or the value; add --value %s or --value %s"
+              .formatted(names.get(next), argument(data.get(0)), argument(next)));
+    }
+    return next;
   }
 
   /** A delimiter at the end of each line makes a column with no name. */
@@ -121,7 +128,19 @@ final class CsvColumns {
         && filled(fields) > 1;
   }
 
-  private static long filled(List<String> fields) {
+  /**
+   * Returns whether the only cell of a row may be a note, a piece of a row, or differently split.
+   */
+  boolean isOddAlone(String cell) {
+    return value > 0 || (filled(firstRow) > 1 && cell.strip().matches("(?s).*[ ,;|\t].*"));
+  }
+
+  boolean hasQuotedKey(List<String> fields, String typed) {
+    return keys.stream()
+        .anyMatch(key -> typed.contains('"' + cell(fields, key).replace("\"", "\"\"") + '"'));
+  }
+
+  static long filled(List<String> fields) {
     return fields.stream().filter(field -> !field.isBlank()).count();
   }
 
@@ -134,10 +153,6 @@ final class CsvColumns {
   }
 
   Row toRow(List<String> fields, InputText text, long line) throws BadRow, IOException {
-    if (fields.size() == 1 && value > 0) {
-      throw new BadRow(
-          "the row has 1 column, so it may be a note or a piece of another row; if its value is empty, end it with the delimiter");
-    }
     byte[] whole = wanted.isWholeRow() ? wholeRow(fields) : null;
     Row row = schema.toRow(at -> cell(fields, at).getBytes(UTF_8), whole, false, text, line);
     // A space that nobody can see makes every lookup miss.

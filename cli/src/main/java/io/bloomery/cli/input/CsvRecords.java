@@ -24,8 +24,6 @@ final class CsvRecords {
   private static final String TOO_LONG =
       "the row is over the limit of 16,777,216 characters or 16,384 columns";
 
-  final char delimiter;
-
   /** The first and last line of the current record, and its text. */
   long line;
 
@@ -35,7 +33,11 @@ final class CsvRecords {
   /** How many blank records and comments were passed over. */
   long skipped;
 
+  /** Whether {@code --no-quotes} would change the key of an earlier row. */
+  boolean hasQuotedKeys;
+
   private final Lines lines;
+  private final char delimiter;
   private final boolean hasQuotes;
   private final boolean hasComments;
   private Iterator<CsvRecord> parser;
@@ -111,7 +113,8 @@ final class CsvRecords {
       throw new BadRow(
           lines.lastLineWithNul >= line
               ? InputText.NUL
-              : cause + "; if quotes are part of the data, add --no-quotes");
+              : cause + "; if quotes are part of the data, add --no-quotes",
+          hasQuotedKeys);
     }
   }
 
@@ -127,6 +130,22 @@ final class CsvRecords {
       throw new BadRow(TOO_LONG);
     }
     return List.of(fields);
+  }
+
+  /** Returns whether the lines of this record would also do as rows of so many columns. */
+  boolean looksLikeRows(List<String> fields, int columns) {
+    String split = Pattern.quote("" + delimiter);
+    List<String> all = new String(typed, UTF_8).lines().filter(each -> !each.isBlank()).toList();
+    List<Integer> widths =
+        all.stream()
+            .filter(each -> each.split(split, 0).length <= columns)
+            .map(each -> each.split(split, -1).length)
+            .toList();
+    // Two short lines are how any cell with a line break looks. A tab inside such a cell is rare.
+    return widths.stream().filter(width -> width >= columns).count() > Math.max(1, all.size() / 2)
+        || widths.stream().filter(width -> width > 1).count() == Math.max(3, all.size())
+        || (delimiter == '\t'
+            && fields.stream().anyMatch(cell -> cell.contains("\t") && cell.lines().count() > 1));
   }
 
   /** Returns the text of the record. Of a broken one, all but the first line is read again. */

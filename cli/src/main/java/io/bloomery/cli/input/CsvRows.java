@@ -32,7 +32,6 @@ final class CsvRows extends RowSource {
     this.wanted = wanted;
     this.flags = flags;
     this.toSkipComments = "--comments" + flags.headerAdvice(text.lines.sample());
-    this.mayBeMisread = true;
   }
 
   @Override
@@ -49,6 +48,10 @@ final class CsvRows extends RowSource {
           skipped += choices == null ? 0 : 1;
           findHeader(fields);
         } else if (columns != null && columns.header.equals(fields)) {
+          if (fields.size() == 1) {
+            throw new BadRow(
+                "the row is like the header; if it is data, add --no-header --skip " + firstLine);
+          }
           skipped++; // Files that were joined repeat their header.
         } else {
           return toRow(fields);
@@ -79,14 +82,22 @@ final class CsvRows extends RowSource {
     List<String> names = wanted.headerNames();
     byte[] firstTyped = records.typed;
     List<String> row = names.isEmpty() ? null : first;
+    long widest = 0;
     for (int above = 0; row != null && above <= MAX_TITLE_ROWS && !startsFile(); above++) {
       InputText.requireText(records.typed);
       if (hasAll(row, names)) {
-        skipped += above;
         line = records.line;
+        if (widest >= Math.max(2, CsvColumns.filled(row))) {
+          throw text.refusal(
+              line,
+              "a row above this header fills its columns; if that is a title, add --skip %d; if it is data, move the header to the top"
+                  .formatted(line - 1));
+        }
+        skipped += above;
         start(row);
         return;
       }
+      widest = Math.max(widest, Comments.hasSign(records.typed) ? 0 : CsvColumns.filled(row));
       row = records.next();
     }
     refuseComment(firstTyped, line);
@@ -111,6 +122,7 @@ final class CsvRows extends RowSource {
           line,
           "another file starts here, with other columns; load the files one by one, or give --key and --value names that all have");
     }
+    checkQuotes(first, started.count());
     choices = chosen.after(choices);
     adviceForRepeats = started.adviceForRepeats;
     header = flags.noHeader ? new byte[0] : records.typed;
@@ -141,7 +153,13 @@ final class CsvRows extends RowSource {
                   Figures.count(fields.size(), "column"), known.count(), widthAdvice(fields)),
           flags.noHeader);
     }
+    if (fields.size() == 1 && flags.columns == 0 && known.isOddAlone(fields.get(0))) {
+      throw new BadRow(
+          "the row has 1 column, so it may be a note or a piece of another row; if its other cells are empty, add --columns "
+              + known.count());
+    }
     checkQuotes(fields, known.count());
+    records.hasQuotedKeys = records.hasQuotedKeys || known.hasQuotedKey(fields, typed());
     return known.toRow(
         flags.trim ? fields.stream().map(String::strip).toList() : fields, text, line);
   }
@@ -156,13 +174,15 @@ final class CsvRows extends RowSource {
     if (records.lastLine > line) {
       return "; if quotes are part of the data, add --no-quotes";
     }
-    if (flags.noHeader) {
-      return "; if rows may leave out their last cells, add --columns " + fields.size();
+    String more = "; if rows may have that many, add --columns " + fields.size();
+    if (flags.noHeader || recordsRead > 1) {
+      return flags.noHeader ? more : "";
     }
-    return recordsRead > 1
-        ? ""
-        : "; if line %d is a title, add --skip %<d; if it is data, add --no-header"
-            .formatted(firstLine);
+    return !wanted.headerNames().isEmpty()
+        ? more + "; if the delimiter is wrong, give --delimiter"
+        : more
+            + "; if line %d is a title, add --skip %<d; if it is data, add --no-header"
+                .formatted(firstLine);
   }
 
   private void checkQuotes(List<String> fields, int count) {
@@ -170,27 +190,12 @@ final class CsvRows extends RowSource {
         && fields.stream().anyMatch(field -> field.startsWith("\"") && field.endsWith("\""))) {
       text.warn(line, "with --no-quotes, the quotes around a field are stored too");
     }
-    if (!flags.quotes && records.lastLine > line && joinsRows(fields, count)) {
+    if (!flags.quotes && records.lastLine > line && records.looksLikeRows(fields, count)) {
       throw text.refusal(
           line,
           "quotes join lines %d to %d, which also look like rows; if they are one row, add --quotes; if quotes are part of the data, add --no-quotes"
               .formatted(line, records.lastLine));
     }
-  }
-
-  /**
-   * Most of the lines have all the columns, or a cell of several lines has a tab, which is rare.
-   */
-  private boolean joinsRows(List<String> fields, int count) {
-    char delimiter = records.delimiter;
-    List<String> lines = typed().lines().filter(each -> !each.isBlank()).toList();
-    long likeRows =
-        lines.stream()
-            .filter(each -> each.chars().filter(c -> c == delimiter).count() == count - 1)
-            .count();
-    return likeRows > Math.max(1, lines.size() / 2)
-        || (delimiter == '\t'
-            && fields.stream().anyMatch(cell -> cell.contains("\t") && cell.lines().count() > 1));
   }
 
   @Override

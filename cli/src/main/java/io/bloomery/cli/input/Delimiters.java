@@ -5,16 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/**
- * Finds what separates a file's columns: the character that splits most of its first rows alike.
- */
+/** Finds what separates a file's columns: the character that splits most of its first rows. */
 final class Delimiters {
   /** The line with which Excel lets a file name its delimiter. */
   static final Pattern HINT = Pattern.compile("(?i)\"?sep=(.)\"?(?:[\r\n]|$)");
@@ -25,13 +20,13 @@ final class Delimiters {
   private final InputText text;
   private final String sample;
   private final boolean hasQuotes;
-  private final boolean mayHaveComments;
+  private final boolean hasComments;
 
   Delimiters(InputText text, InputFlags flags) throws IOException {
     this.text = text;
     this.sample = text.lines.sample();
     this.hasQuotes = !flags.noQuotes;
-    this.mayHaveComments = flags.comments() != Comments.DATA;
+    this.hasComments = flags.comments;
   }
 
   char ofCsv() throws IOException {
@@ -59,17 +54,17 @@ final class Delimiters {
     return '\t';
   }
 
-  /** Returns whether more of the first lines are split alike by a comma, say, than by a tab. */
+  /** Returns whether more of the first lines are split by a comma, say, than by a tab. */
   boolean lookLikeCsv() throws IOException {
-    return best(Math.max(1, rowsSplitAlike('\t', false)) + 1).stream().anyMatch(c -> c != '\t');
+    return best(Math.max(1, rowsSplit('\t', false)) + 1).stream().anyMatch(c -> c != '\t');
   }
 
-  /** Returns the candidates that split the most rows alike, and at least so many. */
+  /** Returns the candidates that split the most rows, and at least so many. */
   private List<Character> best(long least) throws IOException {
     List<Character> best = new ArrayList<>();
     long most = least;
     for (int i = 0; i < CANDIDATES.length(); i++) {
-      long rows = rowsSplitAlike(CANDIDATES.charAt(i), hasQuotes);
+      long rows = rowsSplit(CANDIDATES.charAt(i), hasQuotes);
       if (rows > most) {
         best.clear();
         most = rows;
@@ -81,22 +76,20 @@ final class Delimiters {
     return best;
   }
 
-  /** Returns how many rows have the usual number of fields, or 0 if most rows have just one. */
-  private long rowsSplitAlike(char delimiter, boolean withQuotes) throws IOException {
+  /** Returns how many rows have several fields, or 0 if most have just one. */
+  private long rowsSplit(char delimiter, boolean withQuotes) throws IOException {
     Lines lines = new Lines(new ByteArrayInputStream(sample.getBytes(UTF_8)));
-    CsvRecords rows = new CsvRecords(lines, delimiter, withQuotes, mayHaveComments);
-    Map<Integer, Long> rowsByFields = new HashMap<>();
+    CsvRecords rows = new CsvRecords(lines, delimiter, withQuotes, hasComments);
+    int read = 0;
+    int split = 0;
     try {
-      List<String> row;
-      for (int i = 0; i < ROWS && (row = rows.next()) != null; i++) {
-        rowsByFields.merge(row.size(), 1L, Long::sum);
+      for (List<String> row; read < ROWS && (row = rows.next()) != null; read++) {
+        split += row.size() > 1 ? 1 : 0;
       }
     } catch (BadRow e) {
       // Quotes make no sense from here on with this delimiter, so only the rows before count.
     }
-    long unsplit = Objects.requireNonNullElse(rowsByFields.remove(1), 0L);
-    long split = rowsByFields.values().stream().mapToLong(count -> count).sum();
-    return split < unsplit ? 0 : rowsByFields.values().stream().max(Long::compare).orElse(0L);
+    return 2 * split < read ? 0 : split;
   }
 
   private Refusal refusal(String problem) {

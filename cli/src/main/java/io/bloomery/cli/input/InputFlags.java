@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -146,6 +147,7 @@ public final class InputFlags {
     Format named = format != null ? format : formatOf(text.name);
     Format chosen = named != null ? named : formatOfUnnamed(text, hasColumns || quotes || noQuotes);
     if (chosen == Format.JSONL || chosen == Format.JSON) {
+      require(!trim && columns == 0, "--trim and --columns are only for CSV and TSV");
       return new JsonRows(text, wanted, array, named == null && !hasColumns && array == null);
     }
     require(array == null, "--array is only for JSON; add --format json if the file is that");
@@ -196,14 +198,10 @@ public final class InputFlags {
 
   /** Advice that leads to CSV must not lead to the loss of a first row that is data. */
   String headerAdvice(String sample) {
-    List<String> first =
-        sample
-            .replace('\t', ' ')
-            .lines()
-            .filter(line -> !line.isBlank() && !line.startsWith("#"))
-            .limit(1)
-            .toList();
-    return noHeader ? "" : ", and --no-header too if " + Choices.quoted(first) + " is data";
+    Stream<String> rows = sample.replace('\t', ' ').lines().filter(line -> !line.isBlank());
+    List<String> first = rows.filter(line -> noComments || !line.startsWith("#")).limit(1).toList();
+    String shown = first.isEmpty() ? "the first row" : Choices.quoted(first);
+    return noHeader ? "" : ", and --no-header too if " + shown + " is data";
   }
 
   private Charset charset() {

@@ -9,7 +9,9 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import io.bloomery.Store;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -38,12 +40,13 @@ final class JsonFields implements Schema.Cells {
   /** Reads the object that the parser has just entered, and the objects on the sought paths. */
   JsonFields(JsonParser parser, List<String> sought) throws IOException, BadRow {
     this.sought = sought;
-    read(parser, "");
+    read(parser, "", Set.of());
     ownCount = names.size();
     enter(this::isOnAPath);
   }
 
-  private void read(JsonParser parser, String parents) throws IOException, BadRow {
+  private void read(JsonParser parser, String parents, Set<String> taken)
+      throws IOException, BadRow {
     for (long bytes = 0; parser.nextToken() == JsonToken.FIELD_NAME; ) {
       String path = parents + parser.currentName();
       String plain = path.substring(0, Math.max(0, path.length() - BINARY.length()));
@@ -51,8 +54,7 @@ final class JsonFields implements Schema.Cells {
           path.equalsIgnoreCase(plain + BINARY)
               && sought.stream().anyMatch(plain::equalsIgnoreCase);
       Field field = readValue(parser, path, isBinary);
-      // A name with a dot in it wins over a path.
-      if (parents.isEmpty() || !names.subList(0, ownCount).contains(path)) {
+      if (!taken.contains(path)) {
         names.add(isBinary ? plain : path);
         fields.add(field);
       }
@@ -85,11 +87,12 @@ final class JsonFields implements Schema.Cells {
   }
 
   private void enter(Predicate<String> isWanted) throws IOException, BadRow {
+    Set<String> own = new HashSet<>(names); // A name with a dot in it wins over a path.
     for (int i = 0; i < fields.size(); i++) {
       if (fields.get(i).kind == JsonToken.START_OBJECT && isWanted.test(names.get(i))) {
         try (JsonParser inner = JsonText.FACTORY.createParser(fields.get(i).bytes)) {
           inner.nextToken();
-          read(inner, names.get(i) + ".");
+          read(inner, names.get(i) + ".", own);
         }
       }
     }

@@ -25,7 +25,7 @@ final class JsonObjects {
   private final List<String> sought;
   private JsonParser parser;
   private boolean isInArray;
-  private boolean hasSeenArray;
+  private int arraysInValue;
 
   /** Where the last object starts. */
   long line;
@@ -99,10 +99,6 @@ final class JsonObjects {
       text.lines.startRow(line);
     }
     blankLines += array != null ? 0 : Math.max(0, line - previousEnd - (token == null ? 0 : 1));
-    if (token == null && array != null && !hasSeenArray) {
-      throw text.refusal(
-          line, "there is no array '" + array + "'; leave out --array to see which there are");
-    }
     return token;
   }
 
@@ -112,8 +108,20 @@ final class JsonObjects {
       return !isInArray;
     }
     if (token == JsonToken.START_ARRAY) {
-      isInArray = String.join(".", path()).equalsIgnoreCase(rows);
-      hasSeenArray |= isInArray;
+      // Each step of the path must be a field, and none an array.
+      Deque<String> path = path();
+      isInArray =
+          String.join(".", path).equalsIgnoreCase(rows)
+              && parser.getParsingContext().getNestingDepth() == path.size() + 1;
+      arraysInValue += isInArray ? 1 : 0;
+    } else if (!rows.isEmpty() && parser.getParsingContext().inRoot()) {
+      if (arraysInValue != 1) {
+        throw text.refusal(
+            text.lines.line,
+            "what ends here has no array '%s', or several; check --array, or leave it out to be told of the arrays"
+                .formatted(rows));
+      }
+      arraysInValue = 0;
     }
     // What follows an outermost array is a row too, and is never passed over.
     return isInArray || !rows.isEmpty();

@@ -38,7 +38,6 @@ final class JsonRows extends RowSource {
     Stream.ofNullable(wanted.namedExpiry()).forEach(sought::add);
     objects = new JsonObjects(text, array, sought);
     adviceForRepeats = wanted.adviceForRepeats();
-    mayBeMisread = keys.size() > 1 || wanted.namedExpiry() != null;
   }
 
   @Override

@@ -3,35 +3,33 @@ package io.bloomery.cli.input;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ToolException;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of rows from a user's file. A failure is a {@link ToolException} that says where. */
 public abstract class RowSource implements AutoCloseable {
+  /** Takes the rows that cannot be stored, each as typed and with the header that it was under. */
+  public interface BadRows {
+    void add(String problem, byte[] header, byte[] row);
+  }
+
   final InputText text;
 
   /** Where the row that was last read starts. */
   long line;
 
   long skipped;
-
-  /** Where bad rows go. If nowhere, the first ends the stream. */
-  @Nullable Rejects rejects;
-
-  /** Whether the command has {@code --rejects}, so that a message may advise it. */
-  private boolean offersRejects;
-
-  @Nullable Choices choices;
-
-  /** The line that must come before a rejected row, if any. */
   byte[] header = new byte[0];
+  @Nullable Choices choices;
 
   /** What to do about a repeated key, or null if the last row is meant to win. */
   @Nullable String adviceForRepeats;
 
-  boolean mayBeMisread;
+  /** If null, the first bad row ends the stream. */
+  @Nullable BadRows rejects;
+
+  private String adviceForBadRows = "";
 
   RowSource(InputText text) {
     this.text = text;
@@ -49,10 +47,10 @@ public abstract class RowSource implements AutoCloseable {
     return true;
   }
 
-  /** Takes the value of {@code --rejects}. A rehearsal sets rows aside, but writes none. */
-  public void sendRejectsTo(@Nullable Path file, boolean isRehearsal) {
-    offersRejects = true;
-    rejects = file == null ? null : new Rejects(isRehearsal ? null : file, text);
+  /** For a command that has {@code --rejects}. Takes null if the flag was not given. */
+  public void sendBadRowsTo(@Nullable BadRows rejects) {
+    this.rejects = rejects;
+    adviceForBadRows = "; to set such rows aside, add --rejects FILE";
   }
 
   /** Returns the next row that can be stored, or null at the end. */
@@ -60,31 +58,18 @@ public abstract class RowSource implements AutoCloseable {
     try {
       while (true) {
         try {
-          Row row = read();
-          if (rejects != null) {
-            rejects.open();
-          }
-          return row;
+          return read();
         } catch (BadRow bad) {
-          setAside(bad);
+          if (rejects == null || !canGoOn()) {
+            String message = text.at(line, bad.problem() + (canGoOn() ? adviceForBadRows : ""));
+            throw bad.doubtsTheKeys ? new Refusal(message) : new ToolException(message);
+          }
+          rejects.add(bad.problem(), header, takeBadRow());
         }
       }
     } catch (IOException e) {
       throw text.cannotRead(e);
     }
-  }
-
-  private void setAside(BadRow bad) throws IOException {
-    if (rejects != null && canGoOn()) {
-      rejects.add(line, bad.problem(), header, takeBadRow());
-      return;
-    }
-    String problem =
-        bad.problem()
-            + (offersRejects && canGoOn() ? "; to set such rows aside, add --rejects FILE" : "");
-    throw bad.doubtsTheKeys
-        ? text.refusal(line, problem)
-        : new ToolException(text.at(line, problem));
   }
 
   /** Returns whether the keys must all differ, as when nobody chose their column. */
@@ -98,11 +83,6 @@ public abstract class RowSource implements AutoCloseable {
         line,
         "the key '%s' is also on line %d; %s"
             .formatted(Escaping.brief(key), earlierLine, adviceForRepeats));
-  }
-
-  /** Returns whether a late line could show that the early ones were given the wrong keys. */
-  public boolean mayBeMisread() {
-    return mayBeMisread;
   }
 
   /** Says where keys and values were taken from, if there was a choice. */
@@ -122,7 +102,7 @@ public abstract class RowSource implements AutoCloseable {
 
   /** Prints a warning about a line, and adds it to {@link #warnings}. */
   public void warn(long at, String problem) {
-    text.warn(at, problem);
+    text.warnAgain(at, problem);
   }
 
   public List<String> warnings() {
@@ -134,10 +114,6 @@ public abstract class RowSource implements AutoCloseable {
     return skipped;
   }
 
-  public long rejected() {
-    return rejects == null ? 0 : rejects.count();
-  }
-
   /** Returns the share of the file that has been read, or NaN if its size is unknown. */
   public double shareRead() {
     return text.shareRead();
@@ -145,12 +121,6 @@ public abstract class RowSource implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      if (rejects != null) {
-        rejects.close();
-      }
-    } finally {
-      text.close();
-    }
+    text.close();
   }
 }

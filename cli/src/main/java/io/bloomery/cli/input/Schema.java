@@ -49,13 +49,15 @@ final class Schema {
             .findFirst()
             .orElse(namedExpiry);
     unused = others.stream().filter(place -> place != expiry).toList();
-    doubtful = expiry == NONE ? likely : List.of();
+    doubtful = likely.stream().filter(place -> place != expiry).toList();
   }
 
   /** Takes the whole record as JSON, if that is the value, and says if a key may be blank. */
   Row toRow(Cells cells, byte @Nullable [] whole, boolean takesAnyKey, InputText text, long line)
       throws BadRow {
-    for (int place : doubtful) {
+    Instant expiresAt =
+        expiry == NONE ? null : Expiries.parse(names.get(expiry), textOf(cells.get(expiry)));
+    for (int place : expiresAt == null ? doubtful : List.<Integer>of()) {
       refuseUnusedExpiry(names.get(place), textOf(cells.get(place)), text, line);
     }
     List<byte[]> parts = new ArrayList<>();
@@ -66,8 +68,6 @@ final class Schema {
       boolean hasOthers = wanted.keys().isEmpty() && !unused.isEmpty();
       throw new BadRow("the key is blank" + (hasOthers ? "; " + keyAdvice() : ""), hasOthers);
     }
-    Instant expiresAt =
-        expiry == NONE ? null : Expiries.parse(names.get(expiry), textOf(cells.get(expiry)));
     return Row.read(
         parts.size() == 1 ? parts.get(0) : join(parts, text, line),
         whole != null ? whole : value == NONE ? new byte[0] : cells.get(value),

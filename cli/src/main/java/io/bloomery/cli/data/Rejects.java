@@ -1,54 +1,58 @@
-package io.bloomery.cli.input;
+package io.bloomery.cli.data;
 
+import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.internal.disk.Permissions;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The file of the rows that could not be read. It has the form of the input, so that it can be
- * mended and loaded, and is no more open than the input.
+ * The file of a load's bad rows. It has the form of the input, so that it can be mended and loaded,
+ * and is no more open than the input.
  */
-final class Rejects implements AutoCloseable {
+final class Rejects implements RowSource.BadRows, AutoCloseable {
   private static final int MAX_WARNINGS = 10;
 
-  private final @Nullable Path file;
-  private final InputText text;
-  private OutputStream out = OutputStream.nullOutputStream();
-  private boolean isOpen;
+  private final Path file;
+  private final Path input;
+  private final RowSource rows;
+  private final ByteArrayOutputStream waiting = new ByteArrayOutputStream();
+  private OutputStream out = waiting;
   private byte[] writtenHeader = new byte[0];
+  private boolean isOpen;
   private long count;
 
-  /** With no file, the rows are only counted. */
-  Rejects(@Nullable Path file, InputText text) {
+  Rejects(Path file, Path input, RowSource rows) {
     this.file = file;
-    this.text = text;
+    this.input = input;
+    this.rows = rows;
   }
 
-  /** Replaces the file. That waits for a row, so that a wrong flag leaves an old file alone. */
+  /** Replaces the file. Until then rows wait in memory, so a refusal leaves an old file alone. */
   void open() {
-    if (isOpen || file == null) {
+    if (isOpen) {
       return;
     }
+    isOpen = true;
     try {
-      Permissions.of(List.of(text.path), file).prepareFile(file);
+      Permissions.of(List.of(input), file).prepareFile(file);
       out = new BufferedOutputStream(Files.newOutputStream(file));
-      isOpen = true;
+      waiting.writeTo(out);
     } catch (IOException e) {
       throw cannotWrite(e);
     }
   }
 
-  void add(long line, String problem, byte[] header, byte[] row) {
-    open();
+  @Override
+  public void add(String problem, byte[] header, byte[] row) {
     if (++count <= MAX_WARNINGS) {
-      text.warnAgain(line, "rejected: " + problem);
+      rows.warn(rows.line(), "rejected: " + problem);
     }
     try {
       if (!Arrays.equals(header, writtenHeader)) {
@@ -59,6 +63,9 @@ final class Rejects implements AutoCloseable {
     } catch (IOException e) {
       throw cannotWrite(e);
     }
+    if (!isOpen && waiting.size() > CheckedRows.MAX_BYTES_AHEAD) {
+      open();
+    }
   }
 
   private void writeLine(byte[] line) throws IOException {
@@ -68,7 +75,9 @@ final class Rejects implements AutoCloseable {
     }
   }
 
-  long count() {
+  /** Writes out the last rows, and returns how many there were in all. */
+  long finish() {
+    close();
     return count;
   }
 
