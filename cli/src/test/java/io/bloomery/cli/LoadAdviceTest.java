@@ -218,6 +218,16 @@ class LoadAdviceTest extends Loading {
   }
 
   @Test
+  void adviceThatWouldLoseRowsOrLeadNowhereIsNotGiven() throws IOException {
+    Outcome joined = load("a.csv", "id,v\na,1\n\uFEFFBy,Ada\nid,v\nb,2", "--key", "id");
+    joined.failedWith("line 4", "remove the title");
+    assertThat(joined.err()).doesNotContain("--skip");
+    Outcome nested = load("a.json", "[{\"id\":1,\"parts\":[{\"key\":2}]}]");
+    nested.failedWith("--key one of 'id'");
+    assertThat(nested.err()).doesNotContain("--array");
+  }
+
+  @Test
   void aNameInAdviceIsOneWordOfTextToAShell() throws IOException {
     load("a.json", "{\"it's $(x)\":[{\"key\":1}]}").failedWith("--array 'it'\\''s $(x)'");
   }

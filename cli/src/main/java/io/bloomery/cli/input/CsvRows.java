@@ -25,6 +25,7 @@ final class CsvRows extends RowSource {
 
   private long firstLine;
   private long recordsRead;
+  private boolean isLaterFile;
 
   CsvRows(InputText text, CsvRecords records, Wanted wanted, InputFlags flags) throws IOException {
     super(text);
@@ -39,6 +40,7 @@ final class CsvRows extends RowSource {
     try {
       for (List<String> fields; (fields = records.next()) != null; ) {
         if (startsFile() || (columns != null && columns.isReorderedHeader(fields))) {
+          isLaterFile = choices != null;
           columns = null;
         }
         line = records.line;
@@ -90,8 +92,8 @@ final class CsvRows extends RowSource {
         if (widest >= Math.max(2, CsvColumns.filled(row))) {
           throw text.refusal(
               line,
-              "a row above this header fills its columns; if that is a title, add --skip %d; if it is data, move the header to the top"
-                  .formatted(line - 1));
+              "a row above this header fills its columns; if that is a title, %s; if it is data, move the header to the top"
+                  .formatted(toSkip(line - 1)));
         }
         skipped += above;
         start(row);
@@ -143,8 +145,8 @@ final class CsvRows extends RowSource {
     if (++recordsRead <= MAX_NOTES && known.isTitleAbove(fields)) {
       throw text.refusal(
           firstLine,
-          "this looks like a title, since line %d has more columns; if that line is the header, add --skip %d, and if not, give --key the name of a column"
-              .formatted(line, line - 1));
+          "this looks like a title, since line %d has more columns; if that line is the header, %s, and if not, give --key the name of a column"
+              .formatted(line, toSkip(line - 1)));
     }
     if (!fields.stream().skip(known.count()).allMatch(String::isBlank)) {
       throw new BadRow(
@@ -170,6 +172,11 @@ final class CsvRows extends RowSource {
     }
   }
 
+  /** In a later one of joined files, {@code --skip} would pass over all the earlier ones. */
+  private String toSkip(long lines) {
+    return isLaterFile ? "remove the title" : "add --skip " + lines;
+  }
+
   private String widthAdvice(List<String> fields) {
     if (records.lastLine > line) {
       return "; if quotes are part of the data, add --no-quotes";
@@ -178,7 +185,7 @@ final class CsvRows extends RowSource {
     if (flags.noHeader || recordsRead > 1) {
       return flags.noHeader ? more : "";
     }
-    return !wanted.headerNames().isEmpty()
+    return isLaterFile || !wanted.headerNames().isEmpty()
         ? more + "; if the delimiter is wrong, give --delimiter"
         : more
             + "; if line %d is a title, add --skip %<d; if it is data, add --no-header"

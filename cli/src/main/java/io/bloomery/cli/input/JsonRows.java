@@ -109,7 +109,7 @@ final class JsonRows extends RowSource {
       problem +=
           "; give %s one of %s%s".formatted(flag, Choices.quoted(scalars), wanted.valueAdvice());
     }
-    boolean mayHoldRows = choices == null && !arrays.isEmpty();
+    boolean mayHoldRows = choices == null && !isArray && !arrays.isEmpty();
     if (mayHoldRows) {
       Stream<String> flags = arrays.stream().limit(Choices.MAX_NAMES).map(Wanted::asArgument);
       problem +=
