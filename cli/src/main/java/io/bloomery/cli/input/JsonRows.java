@@ -4,7 +4,9 @@ import static io.bloomery.cli.input.Wanted.NONE;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of each JSON object: of the fields that were asked for, or those that export writes. */
 final class JsonRows extends RowSource {
+  private static final int MAX_SCHEMAS = 8;
+
   private final JsonObjects objects;
   private final Wanted wanted;
   private final List<String> keys;
@@ -21,8 +25,8 @@ final class JsonRows extends RowSource {
   /** What else the text may be, if only its start said that it is JSON. */
   private final String otherReading;
 
-  /** The choice of fields for the last object, which is likely to fit the next. */
-  private @Nullable Schema last;
+  /** Most files have a few lists of names, and the fields are chosen once for each. */
+  private final Map<List<String>, Schema> schemas = new HashMap<>();
 
   JsonRows(InputText text, Wanted wanted, @Nullable String field, boolean mayBeLines)
       throws IOException {
@@ -62,8 +66,14 @@ final class JsonRows extends RowSource {
   }
 
   private Row toRow(JsonFields fields) throws BadRow, IOException {
-    Schema schema = last != null && last.names.equals(fields.names) ? last : choose(fields);
-    last = schema;
+    Schema schema = schemas.get(fields.names);
+    if (schema == null) {
+      if (schemas.size() == MAX_SCHEMAS) {
+        schemas.clear();
+      }
+      schema = choose(fields);
+      schemas.put(List.copyOf(fields.names), schema);
+    }
     for (int key : schema.keys) {
       if (fields.isNull(key)) {
         throw new BadRow("'" + fields.names.get(key) + "' is null, and a key cannot be");

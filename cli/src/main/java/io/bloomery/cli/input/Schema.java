@@ -16,10 +16,10 @@ final class Schema {
     byte[] get(int place) throws BadRow;
   }
 
-  final List<String> names;
   final List<Integer> keys;
 
   private final Wanted wanted;
+  private final List<String> names;
   private final int value;
   private final int expiry;
   private final List<Integer> unused;
