@@ -16,8 +16,10 @@
   <description>An embedded LSM key-value store with one Bloom filter block per SSTable.</description>
 
   <properties>
+    <!-- Empty it for a default JVM, whose optimizing compiler can bring out races. -->
+    <jvmFlags>${shortTestFlags}</jvmFlags>
     <!-- Chronicle logs through SLF4J, which would warn that the tests have no binding. -->
-    <argLine>${storeTestFlags} -Dslf4j.internal.verbosity=ERROR</argLine>
+    <argLine>${storeTestFlags} ${jvmFlags} -Dslf4j.internal.verbosity=ERROR</argLine>
   </properties>
 
   <dependencies>
