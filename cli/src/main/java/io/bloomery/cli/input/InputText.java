@@ -31,7 +31,6 @@ final class InputText {
   private static final int BUFFER_BYTES = 64 << 10;
 
   final String name;
-  final Path path;
   final Charset charset;
   final Lines lines;
 
@@ -45,12 +44,11 @@ final class InputText {
   /** Opens the file, or {@code in} for "-". Each warning also goes to {@code notes}. */
   InputText(String file, InputStream in, Charset charset, Consumer<String> notes) {
     this.name = file.equals("-") ? "standard input" : file;
-    this.path = Path.of(file);
     this.charset = charset;
     this.notes = notes;
     try {
-      size = file.equals("-") ? 0 : Files.size(path);
-      raw = file.equals("-") ? in : Files.newInputStream(path);
+      size = file.equals("-") ? 0 : Files.size(Path.of(file));
+      raw = file.equals("-") ? in : Files.newInputStream(Path.of(file));
     } catch (IOException e) {
       throw cannotRead(e);
     }
