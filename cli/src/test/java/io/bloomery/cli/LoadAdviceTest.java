@@ -228,6 +228,24 @@ class LoadAdviceTest extends Loading {
   }
 
   @Test
+  void aQuoteThatRunsPastTheLimitLoadsAsData() throws IOException {
+    String text = "k,v\nfirst,\"5\n" + ("k," + "v".repeat(1 << 20) + "\n").repeat(17);
+    load("a.csv", text, "--key", "k").failedWith("line 2", "over the limit", "--no-quotes");
+    assertThat(load("a.csv", text, "--key", "k", "--no-quotes").succeeded().out())
+        .contains("Loaded 18 rows");
+    assertThat(rows()).startsWith("first\t\"5\nk\tv");
+  }
+
+  @Test
+  void anObjectThatIsOverTheLimitLoadsByItsArray() throws IOException {
+    String row = "{\"key\":1,\"padding\":\"" + "x".repeat(1 << 20) + "\"},";
+    String text = "{\"all\":[" + row.repeat(65) + "{\"key\":2}]}";
+    load("a.json", text).failedWith("over the limit", "--array");
+    assertThat(load("a.json", text, "--array", "all").succeeded().out()).contains("Loaded 66 rows");
+    assertThat(rows()).isEqualTo("1\t\n2\t\n");
+  }
+
+  @Test
   void aNameInAdviceIsOneWordOfTextToAShell() throws IOException {
     load("a.json", "{\"it's $(x)\":[{\"key\":1}]}").failedWith("--array 'it'\\''s $(x)'");
   }
