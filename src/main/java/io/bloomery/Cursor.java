@@ -1,7 +1,7 @@
 package io.bloomery;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.read.Scan;
 import java.lang.ref.Reference;

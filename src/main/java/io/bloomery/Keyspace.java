@@ -1,9 +1,9 @@
 package io.bloomery;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.options.KeyRange;

@@ -1,10 +1,10 @@
 package io.bloomery;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 
 import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.options.KeyRange;
 import java.lang.ref.Reference;
 import java.time.Instant;
@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Snapshot implements StoreReader, AutoCloseable {
   private final Engine engine;
-  private final Moment moment;
+  private final ReadPoint readPoint;
   private volatile boolean closed;
 
   Snapshot(Engine engine) {
     this.engine = engine;
-    this.moment = engine.openSnapshot(this);
+    this.readPoint = engine.openSnapshot(this);
   }
 
   @Override
@@ -48,7 +48,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
 
   private @Nullable Entry find(byte[] key) {
     checkOpen();
-    Entry entry = engine.reads().get(Arguments.key(key), moment);
+    Entry entry = engine.get(Arguments.key(key), readPoint);
     checkOpen();
     return entry;
   }
@@ -56,7 +56,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   @Override
   public List<byte @Nullable []> getAll(List<byte[]> keys) {
     checkOpen();
-    List<byte @Nullable []> values = engine.reads().getAll(Arguments.keys(keys), moment);
+    List<byte @Nullable []> values = engine.getAll(Arguments.keys(keys), readPoint);
     checkOpen();
     return values;
   }
@@ -65,7 +65,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   @Override
   public Cursor scan(KeyRange range) {
     checkOpen();
-    Cursor cursor = new Cursor(engine.scans().open(given(range, "range"), moment));
+    Cursor cursor = new Cursor(engine.scan(given(range, "range"), readPoint));
     if (closed) {
       cursor.close();
     }
@@ -92,7 +92,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
   public void close() {
     closed = true;
     try {
-      engine.closeSnapshot(moment);
+      engine.closeSnapshot(readPoint);
     } finally {
       Reference.reachabilityFence(this); // Or it could be reported as never closed.
     }

@@ -1,6 +1,6 @@
 package io.bloomery;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 
 import io.bloomery.error.ConflictException;
 import io.bloomery.error.CorruptionException;
@@ -11,13 +11,14 @@ import io.bloomery.error.StoreNotFoundException;
 import io.bloomery.error.WritesRefusedException;
 import io.bloomery.internal.admin.Repairer;
 import io.bloomery.internal.admin.Verifier;
-import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.transaction.Tries;
+import io.bloomery.internal.transaction.ConflictRetry;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -70,6 +71,10 @@ public final class Store implements StoreWriter, AutoCloseable {
   /** The most that the keys and values of one batch may add up to: 256 MiB. */
   public static final int MAX_BATCH_BYTES = Limits.MAX_BATCH_BYTES;
 
+  static {
+    ToolDoor.unlockWith(new ToolDoor.Key(Store::new, store -> ((Store) store).engine));
+  }
+
   private final Engine engine;
 
   private Store(Engine engine) {
@@ -96,12 +101,9 @@ public final class Store implements StoreWriter, AutoCloseable {
    * @throws StoreException if the disk fails
    */
   public static Store open(Path folder, Options options) {
-    return open(
-        given(folder, "folder"), options, Environment.local(given(options, "options").readMode()));
-  }
-
-  static Store open(Path folder, Options options, Environment environment) {
-    return new Store(Engine.open(folder, options, environment));
+    given(folder, "folder");
+    return new Store(
+        Engine.open(folder, options, Environment.local(given(options, "options").readMode())));
   }
 
   /**
@@ -136,44 +138,44 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    Entry entry = engine.reads().get(Arguments.key(key), null);
+    Entry entry = engine.get(Arguments.key(key), null);
     return entry == null ? null : entry.value();
   }
 
   @Override
   public boolean contains(byte[] key) {
-    return engine.reads().get(Arguments.key(key), null) != null;
+    return engine.get(Arguments.key(key), null) != null;
   }
 
   @Override
   public List<byte @Nullable []> getAll(List<byte[]> keys) {
-    return engine.reads().getAll(Arguments.keys(keys), null);
+    return engine.getAll(Arguments.keys(keys), null);
   }
 
   @Override
   public Cursor scan(KeyRange range) {
-    return new Cursor(engine.scans().open(given(range, "range"), null));
+    return new Cursor(engine.scan(given(range, "range"), null));
   }
 
   @Override
   public @Nullable Instant expiresAt(byte[] key) {
-    Entry entry = engine.reads().get(Arguments.key(key), null);
+    Entry entry = engine.get(Arguments.key(key), null);
     return entry == null ? null : entry.expiry();
   }
 
   @Override
   public void put(byte[] key, byte[] value) {
-    engine.transactions().write(List.of(Arguments.put(key, value)));
+    engine.writes().write(List.of(Arguments.put(key, value)));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Duration ttl) {
-    engine.transactions().write(List.of(Arguments.put(key, value, ttl)));
+    engine.writes().write(List.of(Arguments.put(key, value, ttl)));
   }
 
   @Override
   public void put(byte[] key, byte[] value, Instant expiresAt) {
-    engine.transactions().write(List.of(Arguments.put(key, value, expiresAt)));
+    engine.writes().write(List.of(Arguments.put(key, value, expiresAt)));
   }
 
   @Override
@@ -188,7 +190,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public void delete(byte[] key) {
-    engine.transactions().write(List.of(Mutation.delete(given(key, "key"))));
+    engine.writes().write(List.of(Mutation.delete(given(key, "key"))));
   }
 
   @Override
@@ -198,7 +200,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public void write(WriteBatch batch) {
-    engine.transactions().write(given(batch, "batch").mutations());
+    engine.writes().write(given(batch, "batch").mutations());
   }
 
   /** Starts a transaction, which the caller must close. {@link #transact} is usually simpler. */
@@ -213,23 +215,23 @@ public final class Store implements StoreWriter, AutoCloseable {
    * from its thread to this store that does not go through the transaction throws {@link
    * IllegalStateException}.
    *
-   * <p>It ends however many threads write the same keys. After three conflicts it has the store to
-   * itself, and other writers wait for it, each for up to a second.
+   * <p>It ends however many threads write the same keys. After three conflicts, writers of the keys
+   * that it has read wait for it, each for up to a second.
    *
-   * @throws ConflictException after 32 tries, which takes work that runs for over a second, or
-   *     during which a key that it has read expires
+   * @throws ConflictException after 32 tries that holding writers back could not save, which takes
+   *     work that runs for over a second, or during which a key that it has read expires
    */
   public <T extends @Nullable Object> T transact(Function<Transaction, T> work) {
     given(work, "work");
-    try (Tries tries = engine.transactions().tries()) {
+    try (ConflictRetry retry = engine.transactions().retry()) {
       while (true) {
         try (Transaction transaction = begin()) {
           T result = transaction.run(work);
-          if (transaction.commitUnlessEnded()) {
+          if (transaction.commitUnlessEnded(retry)) {
             return result;
           }
         }
-        tries.conflicted();
+        retry.awaitNextTry();
       }
     }
   }
@@ -254,7 +256,7 @@ public final class Store implements StoreWriter, AutoCloseable {
   /**
    * Flushes, merges all tables into one sorted run, and returns when done. Writes go on meanwhile.
    * This drops what is deleted, overwritten or expired, unless a snapshot can see it. It needs free
-   * disk space for a second copy of the live data.
+   * disk space for a second copy of the live data, beside the store's reserve.
    */
   public void compact() {
     engine.compact(KeyRange.all());
@@ -302,8 +304,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /**
    * Gives every table the current filter policy and prefix rule, and returns when done. Each table
-   * that needs it is copied to a new file, one at a time; nothing is merged, and reads and writes
-   * go on.
+   * that needs it is rewritten alone; nothing is merged, and reads and writes go on.
    */
   public void rebuildFilters() {
     engine.rebuildFilters();
@@ -319,7 +320,7 @@ public final class Store implements StoreWriter, AutoCloseable {
    * is not counted in {@link #stats}.
    */
   public Explanation explain(byte[] key) {
-    return engine.reads().explain(Arguments.key(key));
+    return engine.explain(Arguments.key(key));
   }
 
   /**

@@ -1,12 +1,13 @@
 package io.bloomery;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 
 import io.bloomery.error.ConflictException;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.transaction.Attempt;
+import io.bloomery.internal.transaction.ConflictRetry;
+import io.bloomery.internal.transaction.OptimisticTransaction;
 import io.bloomery.internal.transaction.Transactions;
 import io.bloomery.options.KeyRange;
 import java.time.Duration;
@@ -40,38 +41,38 @@ import org.jspecify.annotations.Nullable;
  * but {@link #close} throws {@link IllegalStateException}.
  */
 public final class Transaction implements StoreWriter, AutoCloseable {
-  private final Attempt attempt;
+  private final OptimisticTransaction transaction;
 
   Transaction(Transactions transactions) {
-    this.attempt = transactions.begin();
+    this.transaction = transactions.begin();
   }
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    Entry entry = attempt.get(Arguments.key(key));
+    Entry entry = transaction.get(Arguments.key(key));
     return entry == null ? null : entry.value();
   }
 
   @Override
   public boolean contains(byte[] key) {
-    return attempt.get(Arguments.key(key)) != null;
+    return transaction.get(Arguments.key(key)) != null;
   }
 
   @Override
   public @Nullable Instant expiresAt(byte[] key) {
-    Entry entry = attempt.get(Arguments.key(key));
+    Entry entry = transaction.get(Arguments.key(key));
     return entry == null ? null : entry.expiry();
   }
 
   @Override
   public List<byte @Nullable []> getAll(List<byte[]> keys) {
-    return attempt.getAll(Arguments.keys(keys));
+    return transaction.getAll(Arguments.keys(keys));
   }
 
   /** {@inheritDoc} It does not show the writes that this transaction makes after the call. */
   @Override
   public Cursor scan(KeyRange range) {
-    return new Cursor(attempt.scan(given(range, "range")));
+    return new Cursor(transaction.scan(given(range, "range")));
   }
 
   @Override
@@ -111,15 +112,15 @@ public final class Transaction implements StoreWriter, AutoCloseable {
 
   @Override
   public void write(WriteBatch batch) {
-    attempt.write(given(batch, "batch").mutations());
+    transaction.write(given(batch, "batch").mutations());
   }
 
   private void add(Mutation mutation) {
-    attempt.write(List.of(mutation.copy()));
+    transaction.write(List.of(mutation.copy()));
   }
 
   private boolean addIfAbsent(Mutation put) {
-    boolean isAbsent = attempt.get(put.key()) == null;
+    boolean isAbsent = transaction.get(put.key()) == null;
     if (isAbsent) {
       add(put);
     }
@@ -134,24 +135,24 @@ public final class Transaction implements StoreWriter, AutoCloseable {
    * @throws StoreException as any write to the {@link Store} does
    */
   public void commit() {
-    if (!attempt.commit()) {
+    if (!transaction.commit(null)) {
       throw new ConflictException(
           "the transaction was not committed, because something that it read has changed or expired since it began");
     }
   }
 
   <T extends @Nullable Object> T run(Function<Transaction, T> work) {
-    return attempt.enclose(() -> work.apply(this));
+    return transaction.enclose(() -> work.apply(this));
   }
 
   /** Returns false after a conflict. */
-  boolean commitUnlessEnded() {
-    return attempt.hasEnded() || attempt.commit();
+  boolean commitUnlessEnded(ConflictRetry retry) {
+    return transaction.hasEnded() || transaction.commit(retry);
   }
 
   /** Discards the writes, unless they have been committed. A second call does nothing. */
   @Override
   public void close() {
-    attempt.end();
+    transaction.end();
   }
 }

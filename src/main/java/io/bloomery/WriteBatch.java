@@ -1,6 +1,6 @@
 package io.bloomery;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.options.KeyRange;

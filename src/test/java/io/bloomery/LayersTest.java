@@ -23,16 +23,17 @@ class LayersTest {
       List.of(
           List.of(".error"),
           List.of(".options", ".stats"),
-          List.of(".internal.bytes", ".internal.check", ".internal.diagnostics"),
-          List.of(".internal.disk", ".internal.filter", ".internal.entry"),
-          List.of(".internal.sstable", ".internal.memtable", ".internal.log", ".filter"),
-          List.of(".internal.tree"),
-          List.of(".internal.manifest", ".internal.compaction"),
-          List.of(".internal.metrics"),
-          List.of(".internal.budget"),
-          List.of(".internal.state"),
+          List.of(".internal.base"),
+          List.of(".internal.disk", ".internal.filter", ".internal.entry", ".internal.cache"),
+          List.of(".internal.disk.lock"),
+          List.of(".internal.disk.local"),
+          List.of(".internal.table", ".internal.memtable", ".internal.log", ".filter"),
+          List.of(".internal.version"),
+          List.of(".internal.budget", ".internal.metrics"),
           List.of(".internal.read"),
+          List.of(".internal.compaction"),
           List.of(".internal.write"),
+          List.of(".internal.schedule"),
           List.of(".internal.transaction"),
           List.of(".internal.recovery"),
           List.of(".internal.admin"),
@@ -71,7 +72,7 @@ class LayersTest {
   void onlyTheDiskPackageTouchesFiles() {
     noClasses()
         .that()
-        .resideOutsideOfPackage(ROOT + ".internal.disk")
+        .resideOutsideOfPackage(ROOT + ".internal.disk..")
         .should()
         .dependOnClassesThat()
         .haveNameMatching(

@@ -1,6 +1,7 @@
 package io.bloomery;
 
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.options.Options;
 import java.nio.file.Path;
 
@@ -9,6 +10,6 @@ public final class StoreBridge {
   private StoreBridge() {}
 
   public static Store open(Path folder, Options options, Environment environment) {
-    return Store.open(folder, options, environment);
+    return ToolDoor.open(Store.class, folder, options, environment);
   }
 }

@@ -1,7 +1,7 @@
 package io.bloomery.filter;
 
-import static io.bloomery.internal.check.Checks.given;
-import static io.bloomery.internal.check.Checks.inRange;
+import static io.bloomery.internal.base.Checks.given;
+import static io.bloomery.internal.base.Checks.inRange;
 
 import io.bloomery.internal.filter.BloomShape;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package io.bloomery.filter;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.internal.check.Checks;
+import io.bloomery.internal.base.Checks;
 import io.bloomery.internal.filter.KeyHash;
 
 /** What all filters share: any kind of key becomes one hash, and a filter sees only that. */

@@ -1,9 +1,9 @@
 package io.bloomery.filter;
 
-import static io.bloomery.internal.check.Checks.given;
+import static io.bloomery.internal.base.Checks.given;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -261,7 +261,8 @@ public final class Options {
 
     /**
      * Sets the heap that a memtable may fill before it is flushed to a table: at most 1 GiB, and 16
-     * MiB by default. A store holds up to two memtables, and a batch is never split between them.
+     * MiB by default. A store's memtables hold up to twice this, and a batch is never split between
+     * them.
      */
     public Builder memtableBytes(long memtableBytes) {
       this.memtableBytes = Require.inRange(memtableBytes, 1, MAX_FILE_TARGET, "memtableBytes");
@@ -306,7 +307,7 @@ public final class Options {
     /**
      * Runs flushes and compactions on {@code executor}, which many stores may share and which none
      * shuts down. One thread is enough. If the executor falls behind or refuses a task, writers do
-     * the work themselves. By default a store has three daemon threads of its own.
+     * the work themselves. By default all stores share a pool of daemon threads.
      */
     public Builder executor(Executor executor) {
       this.executor = Require.given(executor, "executor");

@@ -15,8 +15,8 @@ public final class SharedMemtableBudget {
   }
 
   /**
-   * Creates a budget of so many bytes on the Java heap. The total is checked each time that a store
-   * has taken a 64th of it, so each store that is being written to may pass it by that much.
+   * Creates a budget of so many bytes on the Java heap. It counts the memtables' filters too. It is
+   * checked before each write, so each writing thread may pass it by one batch.
    *
    * @throws IllegalArgumentException unless {@code capacityBytes} is positive
    */

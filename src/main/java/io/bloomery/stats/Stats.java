@@ -1,5 +1,7 @@
 package io.bloomery.stats;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,72 +22,114 @@ public interface Stats {
    * Counts keys looked up, by {@code get}, {@code contains}, {@code getAll} and {@code
    * putIfAbsent}.
    */
-  long gets();
+  default long gets() {
+    return figure("gets");
+  }
 
   /** Counts the times that a lookup asked a table's filter. */
-  long filterChecks();
+  default long filterChecks() {
+    return figure("filterChecks");
+  }
 
   /** Counts the filter checks that answered "certainly not here". */
-  long filterRejections();
+  default long filterRejections() {
+    return figure("filterRejections");
+  }
 
   /** Counts the filter checks that answered "maybe", for a table that did not have the key. */
-  long falsePositives();
+  default long falsePositives() {
+    return figure("falsePositives");
+  }
 
   /** Counts the times that a lookup searched a table whose filter was absent or bypassed. */
-  long unfilteredProbes();
+  default long unfilteredProbes() {
+    return figure("unfilteredProbes");
+  }
 
   /** Counts the times that a prefix scan asked a table's filter. */
-  long prefixChecks();
+  default long prefixChecks() {
+    return figure("prefixChecks");
+  }
 
   /** Counts the prefix checks that let a scan skip the table. */
-  long prefixRejections();
+  default long prefixRejections() {
+    return figure("prefixRejections");
+  }
 
   /** Counts the data blocks that lookups and scans found in the block cache. */
-  long blockCacheHits();
+  default long blockCacheHits() {
+    return figure("blockCacheHits");
+  }
 
   /** Counts the data blocks that lookups and scans read from files. Compaction's are left out. */
-  long blockReads();
+  default long blockReads() {
+    return figure("blockReads");
+  }
 
   /** Counts the stored bytes of the blocks in {@link #blockReads}. */
-  long bytesRead();
+  default long bytesRead() {
+    return figure("bytesRead");
+  }
 
   /** Counts the bytes appended to the log. */
-  long logBytesWritten();
+  default long logBytesWritten() {
+    return figure("logBytesWritten");
+  }
 
   /** Counts the times that the log was synced to the device. */
-  long logSyncs();
+  default long logSyncs() {
+    return figure("logSyncs");
+  }
 
   /** Counts the memtables flushed. */
-  long flushes();
+  default long flushes() {
+    return figure("flushes");
+  }
 
   /** Counts the bytes of the tables that flushes wrote. */
-  long flushBytesWritten();
+  default long flushBytesWritten() {
+    return figure("flushBytesWritten");
+  }
 
   /** Counts the compactions finished. */
-  long compactions();
+  default long compactions() {
+    return figure("compactions");
+  }
 
   /** Counts the bytes of the tables that compactions merged. */
-  long compactionBytesRead();
+  default long compactionBytesRead() {
+    return figure("compactionBytesRead");
+  }
 
   /** Counts the bytes of the tables that compactions wrote. */
-  long compactionBytesWritten();
+  default long compactionBytesWritten() {
+    return figure("compactionBytesWritten");
+  }
 
   /**
    * Counts the times that a write or a {@code flush()} was slowed or stopped for background work.
    */
-  long stalls();
+  default long stalls() {
+    return figure("stalls");
+  }
 
   /** Counts the nanoseconds spent in {@link #stalls}. */
-  long stallNanos();
+  default long stallNanos() {
+    return figure("stallNanos");
+  }
 
   /**
    * Counts the times that background work failed. It is tried again, unless the failure has ended
    * writes.
    */
-  long backgroundFailures();
+  default long backgroundFailures() {
+    return figure("backgroundFailures");
+  }
 
   /** Returns the bytes of table filters in memory now. */
-  long filterBytes();
+  default long filterBytes() {
+    return figure("filterBytes");
+  }
 
   /**
    * Returns the bytes that a Ribbon policy allows the filters now, or empty under other policies.
@@ -93,44 +137,69 @@ public interface Stats {
   OptionalLong filterBudgetBytes();
 
   /** Returns whether Bloom filters, which cannot shrink, alone take more than the budget now. */
-  boolean filterBudgetExceeded();
+  default boolean filterBudgetExceeded() {
+    return figure("filterBudgetExceeded") == 1;
+  }
 
   /** Returns the number of tables now whose file has a filter of this kind. */
-  long tablesWith(FilterKind kind);
+  default long tablesWith(FilterKind kind) {
+    return tableStats().stream().filter(table -> table.filterKind() == kind).count();
+  }
 
   /** Returns the number of tables now that have no filter, or were granted no memory for theirs. */
-  long unfilteredTables();
+  default long unfilteredTables() {
+    return figure("unfilteredTables");
+  }
 
   /** Returns the bytes of table indexes in memory now. */
-  long indexBytes();
+  default long indexBytes() {
+    return figure("indexBytes");
+  }
 
-  /** Returns the bytes that memtables hold now, with flushed ones that open cursors keep. */
-  long memtableBytes();
+  /**
+   * Returns the heap that memtables and their filters take now, with flushed ones that open cursors
+   * keep.
+   */
+  default long memtableBytes() {
+    return figure("memtableBytes");
+  }
 
   /** Returns the bytes in the block cache now. For a shared cache, those of all its stores. */
-  long blockCacheBytes();
+  default long blockCacheBytes() {
+    return figure("blockCacheBytes");
+  }
 
   /** Returns the bytes of the tables on disk now. */
-  long tableBytes();
+  default long tableBytes() {
+    return figure("tableBytes");
+  }
 
   /** Returns the number of sorted runs now: the most filters that one lookup can ask. */
-  long sortedRuns();
+  default long sortedRuns() {
+    return figure("sortedRuns");
+  }
 
   /** Returns the number of tables now. */
-  long tables();
+  default long tables() {
+    return figure("tables");
+  }
 
   /**
    * Returns an estimate of the number of keys now. It is exact after {@code compact()} with no open
    * snapshot. Until then it counts an overwritten key again for each run that holds it, counts
    * expired keys, and assumes that every deletion removed a key.
    */
-  long estimatedKeys();
+  default long estimatedKeys() {
+    return figure("estimatedKeys");
+  }
 
   /**
    * Returns whether a flush or a compaction is running or due now. One that waits for room, or to
    * be tried again after a failure, does not count.
    */
-  boolean backgroundWorkPending();
+  default boolean backgroundWorkPending() {
+    return figure("backgroundWorkPending") == 1;
+  }
 
   /**
    * Returns why writes are refused now, if they are. After a failure of the log or the manifest,
@@ -149,22 +218,30 @@ public interface Stats {
    * Returns the number of cursors that are open now. Each keeps the tables that it began with on
    * disk.
    */
-  long openCursors();
+  default long openCursors() {
+    return figure("openCursors");
+  }
 
   /**
    * Returns about the heap that closing all cursors would free now: their blocks, the flushed
    * memtables that they keep, and the filters and indexes of the replaced tables that they keep.
    */
-  long cursorBytes();
+  default long cursorBytes() {
+    return figure("cursorBytes");
+  }
 
   /** Returns the number of snapshots that are open now. Each keeps the rows that it sees. */
-  long openSnapshots();
+  default long openSnapshots() {
+    return figure("openSnapshots");
+  }
 
   /**
    * Returns the bytes of the store's files now: tables, logs, the manifest, and replaced tables
    * that open cursors keep. Tables that are still being written are left out.
    */
-  long diskBytes();
+  default long diskBytes() {
+    return figure("diskBytes");
+  }
 
   /**
    * Returns every figure that is a number or a yes or no, by the name of its method and in a fixed
@@ -184,4 +261,8 @@ public interface Stats {
    * @throws IllegalArgumentException if {@code earlier} is null or was not made by a store
    */
   Stats minus(Stats earlier);
+
+  private long figure(String name) {
+    return requireNonNull(asMap().get(name), name);
+  }
 }

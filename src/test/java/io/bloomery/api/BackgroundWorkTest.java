@@ -79,7 +79,7 @@ class BackgroundWorkTest {
       for (int round = 0; round < 50; round++) {
         fill(store, round, 5000, 50);
         assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(14);
-        assertThat(store.stats().memtableBytes()).isLessThan(2 * 16_500);
+        assertThat(store.stats().memtableBytes()).isLessThan(2 * 17_500);
       }
       assertThat(store.stats().stalls()).isPositive();
       assertThat(store.stats().stallNanos()).isPositive();

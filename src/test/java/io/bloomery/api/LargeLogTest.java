@@ -10,15 +10,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.internal.admin.Repairer;
-import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogWriter;
 import io.bloomery.internal.log.RecordHeader;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.ManifestFile;
-import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ChildJvm;
@@ -28,6 +28,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -96,7 +97,8 @@ class LargeLogTest {
   private Path storeWithLog(int rows, boolean isClosed) {
     StoreFolder folder = new StoreFolder(new UnsyncedDisk(), root.resolve("store"));
     folder.create();
-    try (LogWriter log = new LogWriter(folder.disk().create(folder.log(1)), 1, 0, () -> {})) {
+    try (LogWriter log =
+        new LogWriter(folder.disk().create(folder.log(1)), 1, 0, new LongAdder())) {
       for (int row = 0; row <= rows; row++) {
         ByteWriter record = new ByteWriter(VALUE_BYTES + 100);
         record.skip(RecordHeader.BYTES);

@@ -12,7 +12,7 @@ import io.bloomery.error.StoreException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.write.SharedTimer;
+import io.bloomery.internal.schedule.SharedThreads;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ChildJvm;
@@ -267,7 +267,7 @@ class LettingGoTest {
           Options.builder().clock(() -> isBroken.get() ? null : Instant.now()).build();
       store.set(
           StoreBridge.open(
-              Path.of(arguments[0]), options, new Environment(disk, SharedTimer::everySecond)));
+              Path.of(arguments[0]), options, new Environment(disk, SharedThreads::everySecond)));
       isBroken.set(true);
       store.get().put(key(0), key(0));
       System.out.println("closed " + closed.await(60, TimeUnit.SECONDS) + " " + logger.getName());

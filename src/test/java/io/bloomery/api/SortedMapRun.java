@@ -11,8 +11,10 @@ import io.bloomery.StoreReader;
 import io.bloomery.Transaction;
 import io.bloomery.WriteBatch;
 import io.bloomery.error.StoreException;
+import io.bloomery.error.WritesRefusedException;
 import io.bloomery.internal.admin.Repairer;
 import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -58,6 +60,7 @@ final class SortedMapRun implements AutoCloseable {
   private final WorkSeen work;
   private final boolean deletesWidely;
   private volatile long freeBytes = Long.MAX_VALUE;
+  private volatile boolean tablesFail;
   private Store store;
   private int checkpoints;
   private int deepestTree;
@@ -113,6 +116,8 @@ final class SortedMapRun implements AutoCloseable {
       model.deleteIf(range.contains());
     } else if (choice < 21) {
       store.compactRange(choose.range().keys());
+    } else if (choice < 22) {
+      useSeveralFrozenMemtables();
     } else if (choice < 40) {
       new ModelTransaction(store, model, choose, random, clock).run(this::read, this::jumpTheClock);
     } else if (choice < 50) {
@@ -220,9 +225,32 @@ final class SortedMapRun implements AutoCloseable {
     drain(scan(store, model));
   }
 
+  /** Each flush that fails leaves one more memtable frozen, and every kind of read must ask it. */
+  private void useSeveralFrozenMemtables() {
+    store.flush();
+    tablesFail = true;
+    try {
+      for (int frozen = 0; frozen < 3; frozen++) {
+        put(choose.key());
+        try {
+          store.flush();
+        } catch (StoreException e) {
+          assertThat(e).hasMessage("planted");
+        }
+        read(store, model);
+        drain(scan(store, model));
+      }
+    } catch (WritesRefusedException e) {
+      assertThat(e).hasMessageContaining("planted"); // The memtables have used up their memory.
+    } finally {
+      tablesFail = false;
+    }
+    read(store, model);
+  }
+
   /** The tables must shrink one by one, and the merge may not fit even then. */
   private void compactOnAFullDisk() {
-    freeBytes = 30_000;
+    freeBytes = 50_000;
     try {
       store.compact();
     } catch (StoreException e) {
@@ -468,6 +496,14 @@ final class SortedMapRun implements AutoCloseable {
           @Override
           public long freeBytes(Path directory) {
             return freeBytes;
+          }
+
+          @Override
+          public WritableFile create(Path file) {
+            if (tablesFail && file.toString().endsWith(".sst")) {
+              throw new StoreException("planted");
+            }
+            return super.create(file);
           }
         };
     Environment.Ticker used = path.endsWith("store") ? ticker : new ManualTicker();

@@ -4,18 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.options.ReadMode;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.QuietLog;
 import io.bloomery.rig.RealFiles;
 import io.bloomery.rig.WorkSeen;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Replay one history with {@code -Dbloomery.seed=N}. */
+@ExtendWith(QuietLog.class)
 class SortedMapTest {
   private static final int SEEDS = 12;
   private static int deepestTree;

@@ -234,7 +234,7 @@ class WrongClockTest {
             clock.advance(YEAR.negated());
             Thread reader = new Thread(firstRead);
             reader.start();
-            while (reader.isAlive() && reader.getState() != Thread.State.BLOCKED) {
+            while (reader.isAlive() && reader.getState() == Thread.State.RUNNABLE) {
               Thread.onSpinWait();
             }
           };

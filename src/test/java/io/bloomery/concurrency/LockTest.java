@@ -9,7 +9,7 @@ import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.StoreLockedException;
 import io.bloomery.error.WritesRefusedException;
-import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.ChildJvm;

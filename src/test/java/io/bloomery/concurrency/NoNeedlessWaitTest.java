@@ -16,7 +16,6 @@ import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.metrics.Counter;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -25,7 +24,7 @@ import io.bloomery.rig.ManualClock;
 import io.bloomery.rig.ManualTicker;
 import io.bloomery.rig.RealFiles;
 import io.bloomery.rig.UnsyncedDisk;
-import io.bloomery.rig.WorkSeen;
+import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Queue;
@@ -136,6 +135,38 @@ class NoNeedlessWaitTest {
   }
 
   @Test
+  void aSlowFlushOfASmallMemtableLeavesWritersAllTheRestOfTheMemory() throws Exception {
+    try (Store store = open(RealFiles.churning().executor(Runnable::run))) {
+      fill(store, 0, 10, 1);
+      whileHeld("sync .*sst", store::flush, () -> fill(store, 10, 180, 1));
+      assertThat(store.stats().stalls()).isZero();
+      assertThat(store.stats().memtableBytes()).isGreaterThan(24 << 10);
+      assertThat(keysOf(store, KeyRange.all())).hasSize(180);
+    }
+  }
+
+  /** The sleep is asked for by the clock, so it can be longer than this but never shorter. */
+  @Test
+  void anInterruptedWriterServesItsOwnDelay() throws Exception {
+    try (Store store = open(Options.builder().memtableBytes(1 << 20).executor(task -> {}))) {
+      store.put(key(0), new byte[1 << 20]);
+      whileHeld(
+          "sync .*sst",
+          store::flush,
+          () -> {
+            store.put(key(1), new byte[1_000_000]);
+            Thread.currentThread().interrupt();
+            Stats delayed = Fixtures.during(store, () -> store.put(key(2), new byte[30_000]));
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(delayed.stalls()).isOne();
+            assertThat(delayed.stallNanos()).isGreaterThanOrEqualTo(10_000_000);
+            assertThat(Fixtures.during(store, () -> store.put(key(3), new byte[0])).stalls())
+                .isZero();
+          });
+    }
+  }
+
+  @Test
   void aMemtableIsFrozenWhileAnotherThreadWritesTheManifest() throws Exception {
     try (Store store = open(RealFiles.churning().executor(background::add))) {
       fill(store, 0, 80, 1);
@@ -164,8 +195,7 @@ class NoNeedlessWaitTest {
               IntStream.range(100 * round, 100 * round + 99).forEach(i -> store.delete(key(i)));
             }
             assertThat(store.stats().flushes()).isGreaterThan(80);
-            assertThat(WorkSeen.count(store.stats(), Counter.MERGES_FOR_CROWDED_LEVEL_0))
-                .isGreaterThan(10);
+            assertThat(store.stats().compactions()).isGreaterThan(10);
             assertThat(store.stats().stalls()).isZero();
             assertThat(keysOf(store, KeyRange.all())).hasSize(6030);
           });

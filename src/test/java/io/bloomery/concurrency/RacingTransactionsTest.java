@@ -5,27 +5,34 @@ import static io.bloomery.rig.Fixtures.key;
 import static io.bloomery.rig.Fixtures.keysOf;
 import static io.bloomery.rig.Fixtures.onThreads;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Store;
 import io.bloomery.StoreWriter;
 import io.bloomery.Transaction;
 import io.bloomery.WriteBatch;
 import io.bloomery.error.ConflictException;
+import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
+import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualClock;
 import io.bloomery.rig.RealFiles;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -178,6 +185,118 @@ class RacingTransactionsTest {
             }
           });
       assertThat(store.get(key(0))).isEqualTo(COUNTER);
+    }
+  }
+
+  @Test
+  void workEndsHoweverManyWaitForATurnAndHoweverManyWrite() throws Exception {
+    int transactions = Fixtures.LONG ? 200 : 60;
+    AtomicInteger running = new AtomicInteger(transactions);
+    try (Store store = RealFiles.openUnsynced(folder, RealFiles.options())) {
+      onThreads(
+          3 * transactions,
+          thread -> {
+            if (thread >= transactions) {
+              while (running.get() > 0) {
+                store.put(COUNTER, new byte[4]);
+                LockSupport.parkNanos(1_000_000);
+              }
+              return;
+            }
+            try {
+              store.transact(
+                  transaction -> {
+                    increment(transaction);
+                    LockSupport.parkNanos(30_000_000);
+                    return transaction.putIfAbsent(key(thread), COUNTER);
+                  });
+            } finally {
+              running.decrementAndGet();
+            }
+          });
+      assertThat(keysOf(store, KeyRange.all())).hasSize(transactions + 1);
+    }
+  }
+
+  /** A put that had waited would go ahead only after a second, and so spoil the turn. */
+  @Test
+  void aTurnHoldsBackOnlyTheWritesThatCouldSpoilIt() throws Exception {
+    AtomicInteger tries = new AtomicInteger();
+    try (Store store = open(Durability.BUFFERED)) {
+      FutureTask<Integer> rival = new FutureTask<>(() -> increment(store));
+      int result =
+          store.transact(
+              transaction -> {
+                if (tries.incrementAndGet() <= 3) {
+                  CompletableFuture.runAsync(() -> increment(store)).join();
+                } else if (tries.get() == 4) {
+                  Thread writer = new Thread(rival);
+                  writer.start();
+                  while (writer.getState() != Thread.State.TIMED_WAITING) {
+                    Thread.onSpinWait();
+                  }
+                  CompletableFuture.runAsync(() -> writeOtherKeys(store)).join();
+                }
+                return increment(transaction);
+              });
+      rival.get();
+      assertThat(result).isEqualTo(4);
+      assertThat(tries).hasValue(4);
+    }
+  }
+
+  /** The transaction takes a turn of its own, beside the other. */
+  private static void writeOtherKeys(Store store) {
+    store.deleteRange(KeyRange.from(key(0)));
+    AtomicInteger tries = new AtomicInteger();
+    store.transact(
+        transaction -> {
+          if (tries.incrementAndGet() <= 3) {
+            CompletableFuture.runAsync(() -> store.put(key(0), COUNTER)).join();
+          }
+          transaction.put(key(1), transaction.contains(key(0)) ? COUNTER : new byte[0]);
+          return null;
+        });
+    assertThat(tries).hasValue(4);
+  }
+
+  @Test
+  void workThatReadsOtherKeysAtEachTryEndsToo() {
+    AtomicInteger tries = new AtomicInteger();
+    List<Thread> writers = new ArrayList<>();
+    try (Store store = open(Durability.BUFFERED)) {
+      store.transact(
+          transaction -> {
+            byte[] next = key(tries.incrementAndGet());
+            Thread writer = new Thread(() -> store.put(next, COUNTER));
+            writers.add(writer);
+            writer.start();
+            while (writer.isAlive() && writer.getState() != Thread.State.TIMED_WAITING) {
+              Thread.onSpinWait();
+            }
+            return transaction.putIfAbsent(next, next);
+          });
+      writers.forEach(Uninterruptibly::join);
+      assertThat(tries).hasValue(7);
+    }
+  }
+
+  @Test
+  void workDuringWhichAKeyAlwaysExpiresGivesUp() {
+    ManualClock clock = new ManualClock();
+    AtomicInteger tries = new AtomicInteger();
+    try (Store store = RealFiles.openUnsynced(folder, RealFiles.options().clock(clock))) {
+      IntStream.rangeClosed(1, 40).forEach(i -> store.put(key(i), COUNTER, Duration.ofSeconds(i)));
+      assertThatThrownBy(
+              () ->
+                  store.transact(
+                      transaction -> {
+                        transaction.put(COUNTER, transaction.get(key(tries.incrementAndGet())));
+                        clock.advance(Duration.ofSeconds(1));
+                        return null;
+                      }))
+          .isInstanceOf(ConflictException.class);
+      assertThat(tries).hasValue(32);
     }
   }
 

@@ -18,10 +18,10 @@ import io.bloomery.error.StoreException;
 import io.bloomery.error.WritesRefusedException;
 import io.bloomery.internal.admin.Repairer;
 import io.bloomery.internal.admin.Verifier;
-import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.write.SharedTimer;
+import io.bloomery.internal.schedule.SharedThreads;
 import io.bloomery.options.Durability;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
@@ -211,7 +211,7 @@ class BackgroundSyncTest {
             }
           }
         };
-    Environment environment = new Environment(slow, SharedTimer::everySecond);
+    Environment environment = new Environment(slow, SharedThreads::everySecond);
     try (Store stuck = StoreBridge.open(folder.resolve("a"), OPTIONS, environment);
         Store other = Store.open(folder.resolve("b"))) {
       try {

@@ -1,8 +1,15 @@
 package io.bloomery.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomery.Store;
+import io.bloomery.error.StoreException;
+import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.ManualClock;
+import io.bloomery.rig.QuietLog;
+import io.bloomery.rig.SimulatedDisk;
 import io.bloomery.rig.SimulatedDisk.Kind;
 import io.bloomery.rig.SimulatedDisk.Operation;
 import io.bloomery.rig.Sweeps;
@@ -11,6 +18,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
@@ -74,6 +82,52 @@ class CrashSweepTest {
   @Test
   void aCrashWhileTwoMergesRunLosesNothingEither() {
     Sweeps.forSeeds(4, seed -> new WritesDuringAMerge(seed).run());
+  }
+
+  /**
+   * Each flush that fails leaves a memtable frozen, with a log of its own that no sync has reached.
+   */
+  @Test
+  void aCrashWithSeveralFrozenMemtablesLosesNothingEither() {
+    Sweeps.forSeeds(
+        14,
+        seed -> {
+          ManualClock clock = new ManualClock();
+          History history = new History(clock);
+          SimulatedDisk disk = Sweeps.disk(seed);
+          Options options = Sweeps.options(seed).memtableBytes(1 << 20).clock(clock).build();
+          Store store = Sweeps.open(disk, Sweeps.FOLDER, options);
+          AtomicBoolean tablesFail = new AtomicBoolean(true);
+          List<Throwable> failures = new ArrayList<>();
+          disk.failWhen(
+              operation -> {
+                if (operation.kind().changesDisk()) {
+                  try (Store recovered =
+                      Sweeps.open(disk.afterPowerLoss(), Sweeps.FOLDER, options)) {
+                    history.check(recovered, true);
+                  } catch (RuntimeException | AssertionError e) {
+                    failures.add(new AssertionError("a crash before " + operation, e));
+                  }
+                }
+                return tablesFail.get() && operation.is(Kind.CREATE, ".sst");
+              });
+          for (int frozen = 0; frozen < 3; frozen++) {
+            history.put(store, frozen, 100, null);
+            history.put(store, 5, 100, null);
+            assertThatThrownBy(store::flush).isInstanceOf(StoreException.class);
+          }
+          history.put(store, 5, 100, null);
+          assertThat(DiskScenario.files(disk, ".log")).hasSize(4);
+          if (seed % 2 == 0) {
+            store.sync();
+            history.synced();
+          }
+          tablesFail.set(false);
+          store.flush();
+          history.synced();
+          store.close();
+          assertThat(failures).isEmpty();
+        });
   }
 
   @Test

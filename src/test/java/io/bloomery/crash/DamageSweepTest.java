@@ -11,6 +11,7 @@ import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualClock;
+import io.bloomery.rig.QuietLog;
 import io.bloomery.rig.SimulatedDisk;
 import io.bloomery.rig.Sweeps;
 import io.bloomery.stats.FilterKind;

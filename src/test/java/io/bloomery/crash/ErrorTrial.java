@@ -6,9 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Store;
 import io.bloomery.error.WritesRefusedException;
-import io.bloomery.internal.metrics.Counter;
 import io.bloomery.rig.Sweeps;
-import io.bloomery.rig.WorkSeen;
 import io.bloomery.stats.Stats;
 import java.util.List;
 
@@ -109,7 +107,7 @@ public final class ErrorTrial {
     assertThat(after.backgroundWorkPending()).as("work is due, and nothing starts it").isFalse();
     assertThat(after.writeFailure()).isEmpty();
     Stats since = after.minus(before);
-    assertThat(WorkSeen.count(since, Counter.BACKGROUND_FAILURES)).as("new failures").isZero();
-    assertThat(WorkSeen.count(since, Counter.COMPACTIONS)).as("merges").isPositive();
+    assertThat(since.backgroundFailures()).as("new failures").isZero();
+    assertThat(since.compactions()).as("merges").isPositive();
   }
 }

@@ -17,7 +17,9 @@ import io.bloomery.StoreBridge;
 import io.bloomery.error.StoreException;
 import io.bloomery.error.WritesRefusedException;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.options.Options;
 import io.bloomery.rig.ManualTicker;
+import io.bloomery.rig.QuietLog;
 import io.bloomery.rig.SimulatedDisk;
 import io.bloomery.rig.SimulatedDisk.Kind;
 import io.bloomery.rig.Sweeps;
@@ -195,7 +197,13 @@ class FailingDiskTest {
     SimulatedDisk disk = new SimulatedDisk(0);
     Store store = withTwoTables(disk);
     Map<Path, String> before = contentsOf(disk);
-    disk.setFreeBytes(100);
+    disk.failWhen(
+        operation -> {
+          if (operation.is(Kind.WRITE, ".sst")) {
+            disk.setFreeBytes(100); // As if another program had just taken the rest.
+          }
+          return false;
+        });
 
     assertThatThrownBy(store::compact).hasMessageContaining("No space left");
     assertThat(batchesIn(store)).isEqualTo(10);
@@ -216,6 +224,21 @@ class FailingDiskTest {
     }
     disk.heal();
     assertThat(batchesOn(disk)).isEqualTo(11);
+  }
+
+  @Test
+  void aReaderThatCannotWriteItsTemporaryTablesLeavesNothingBehind() {
+    SimulatedDisk running = new SimulatedDisk(0);
+    Store writer = open(running);
+    IntStream.range(0, 10).forEach(row -> writer.put(key(row), new byte[1 << 20]));
+    SimulatedDisk disk = running.afterKill();
+    Options reader = OPTIONS.toBuilder().readOnly(true).memtableBytes(1).build();
+    List<String> before = disk.list(FOLDER.getRoot());
+    disk.failWhen(operation -> operation.is(Kind.SYNC, ".sst"));
+
+    assertThatThrownBy(() -> Sweeps.open(disk, FOLDER, reader)).hasMessageContaining("cannot SYNC");
+    assertThat(disk.list(FOLDER.getRoot())).isEqualTo(before);
+    assertThat(disk.handles()).isZero();
   }
 
   @Test

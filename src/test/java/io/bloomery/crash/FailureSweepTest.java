@@ -3,6 +3,7 @@ package io.bloomery.crash;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.QuietLog;
 import io.bloomery.rig.SimulatedDisk.Kind;
 import io.bloomery.rig.SimulatedDisk.Operation;
 import io.bloomery.rig.Sweeps;

@@ -7,24 +7,31 @@ import static io.bloomery.rig.Fixtures.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.jimfs.Jimfs;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.WritesRefusedException;
-import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualClock;
 import io.bloomery.rig.ManualTicker;
-import io.bloomery.rig.UnsyncedDisk;
+import io.bloomery.rig.QuietLog;
+import io.bloomery.rig.SizedDisk;
+import java.io.IOException;
+import java.nio.file.FileSystem;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,37 +41,23 @@ import org.junit.jupiter.params.provider.CsvSource;
 @ExtendWith(QuietLog.class)
 class FullDiskTest {
   private static final int TABLE_BYTES = 256 << 10;
+  private static final int DISK_BYTES = 2 << 20;
 
   @TempDir Path folder;
   private final ManualClock clock = new ManualClock();
   private final ManualTicker ticker = new ManualTicker();
-  private long diskBytes = 2 << 20;
+  private final SizedDisk disk = new SizedDisk(DISK_BYTES);
+
+  @AfterEach
+  void noWriteFoundTheDiskFull() {
+    assertThat(disk.overflows()).isZero();
+  }
 
   private long freeBytes() {
-    return diskBytes
-        - Fixtures.files(folder, "").stream().mapToLong(file -> file.toFile().length()).sum();
+    return disk.freeBytes(folder);
   }
 
   private Store open(boolean autoCompaction) {
-    Disk disk =
-        new UnsyncedDisk() {
-          private long unchecked;
-
-          @Override
-          public long freeBytes(Path directory) {
-            return FullDiskTest.this.freeBytes();
-          }
-
-          @Override
-          protected void write(Path path, WritableFile file, byte[] data, int length) {
-            unchecked -= length;
-            if (unchecked < 0) {
-              unchecked = Math.min(1000, FullDiskTest.this.freeBytes() - length);
-              assertThat(unchecked).as("the room after a write to %s", path).isNotNegative();
-            }
-            file.append(data, length);
-          }
-        };
     Options.Builder options =
         Options.builder()
             .memtableBytes(TABLE_BYTES)
@@ -98,7 +91,7 @@ class FullDiskTest {
     IntFunction<byte[]> key = order.equals("scattered") ? FullDiskTest::scattered : Fixtures::key;
     Store first = open(true);
     int rows = fillUp(first, row -> first.put(key.apply(row), noise(row, 100)));
-    assertThat(rows * 125L).isGreaterThan(diskBytes * 3 / 4);
+    assertThat(rows * 125L).isGreaterThan(DISK_BYTES * 3 / 4);
     if (reopens) {
       first.close();
     }
@@ -125,8 +118,86 @@ class FullDiskTest {
       IntStream.range(0, rows * 2 / 5).forEach(row -> store.delete(scattered(row)));
       assertThatThrownBy(store::compact).hasMessageContaining("no space left for a merge");
 
-      assertThat(freeBytes()).isGreaterThan(diskBytes * 2 / 5);
+      assertThat(freeBytes()).isGreaterThan(DISK_BYTES * 2 / 5);
       assertThat(keysOf(store, KeyRange.all())).hasSize(rows - rows * 2 / 5);
+    }
+  }
+
+  /** Padding makes the table of such rows an eighth larger than their memtable. */
+  @Test
+  void atDefaultSettingsEveryAcceptedPutCanBeFlushed() {
+    disk.growBy((30 << 20) - DISK_BYTES);
+    Environment environment = new Environment(disk, ticker);
+    int rows;
+    try (Store store = StoreBridge.open(folder, Options.builder().build(), environment)) {
+      rows = fillUp(store, row -> store.put(scattered(row), noise(row, 1780)));
+    }
+    try (Store store = StoreBridge.open(folder, Options.builder().build(), environment)) {
+      assertThat(keysOf(store, KeyRange.all()).size()).isEqualTo(rows).isGreaterThan(6500);
+    }
+  }
+
+  /**
+   * Each table loses too little to be worth rewriting, and the deletions take as much as the rows.
+   */
+  @Test
+  void deletionsThatAreSpreadThinlyDoNotUseUpTheReserve() {
+    Options options =
+        Options.builder()
+            .memtableBytes(16 << 10)
+            .tableBytes(16 << 10)
+            .executor(Runnable::run)
+            .build();
+    try (Store store = StoreBridge.open(folder, options, new Environment(disk, ticker))) {
+      int rows = fillUp(store, row -> store.put(noise(row, 200), new byte[0]));
+      long free = freeBytes();
+      IntStream.range(0, rows / 4).forEach(row -> store.delete(noise(row, 200)));
+      ticker.tick();
+      assertThat(freeBytes()).isGreaterThan(free + DISK_BYTES / 8);
+    }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aPutDoesNotWaitForACompactThatHasFilledTheDisk() {
+    CompletableFuture<Void> merging = new CompletableFuture<>();
+    CompletableFuture<Void> released = new CompletableFuture<>();
+    SizedDisk slow =
+        new SizedDisk(DISK_BYTES) {
+          @Override
+          protected void sync(Path path, WritableFile file) {
+            if (Thread.currentThread().getName().equals("compact")
+                && path.toString().endsWith(".sst")) {
+              merging.complete(null);
+              released.join();
+            }
+          }
+        };
+    Options options = Options.builder().memtableBytes(TABLE_BYTES).tableBytes(TABLE_BYTES).build();
+    try (Store store = StoreBridge.open(folder, options, new Environment(slow, ticker))) {
+      fill(store, 0, 4000, 1);
+      store.flush();
+      CompletableFuture<Void> compact =
+          CompletableFuture.runAsync(store::compact, task -> new Thread(task, "compact").start());
+      merging.join();
+      int rows = fillUp(store, row -> store.put(scattered(row), noise(row, 100)));
+      store.delete(scattered(0));
+      released.complete(null);
+
+      assertThatThrownBy(compact::join).hasMessageContaining("no space left for a merge");
+      assertThat(rows).isGreaterThan(4000);
+      assertThat(keysOf(store, KeyRange.all())).hasSize(4000 + rows - 1);
+      assertThat(slow.overflows()).isZero();
+    }
+  }
+
+  @Test
+  void foldersOnOneFileSystemShareAnAccount(@TempDir Path other) throws IOException {
+    LocalDisk local = new LocalDisk();
+    assertThat(local.volumeOf(folder)).isEqualTo(new LocalDisk().volumeOf(other));
+    try (FileSystem memory = Jimfs.newFileSystem()) {
+      assertThat(local.volumeOf(memory.getPath("").toAbsolutePath()))
+          .isNotEqualTo(local.volumeOf(folder));
     }
   }
 
@@ -151,7 +222,7 @@ class FullDiskTest {
         store.flush();
       }
     }
-    diskBytes -= freeBytes() - 320_000;
+    disk.growBy(320_000 - freeBytes());
     try (Store store = open(true)) {
       store.delete(key(0));
       store.put(key(1), noise(0, 100));
@@ -160,7 +231,7 @@ class FullDiskTest {
           .isZero();
       assertThat(store.stats().backgroundWorkPending()).isFalse();
 
-      diskBytes += 1 << 20;
+      disk.growBy(1 << 20);
       ticker.tick();
       assertThat(store.stats().sortedRuns()).isOne();
       assertThat(keysOf(store, KeyRange.all())).hasSize(4799);

@@ -22,6 +22,7 @@ import io.bloomery.internal.admin.Verifier;
 import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.QuietLog;
 import io.bloomery.rig.SimulatedDisk;
 import io.bloomery.rig.Sweeps;
 import java.nio.file.Path;

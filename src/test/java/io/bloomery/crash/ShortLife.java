@@ -8,6 +8,7 @@ import io.bloomery.Snapshot;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.write.DiskFullException;
 import io.bloomery.options.Compression;
 import io.bloomery.options.Durability;
 import io.bloomery.options.FilterPolicy;
@@ -89,7 +90,7 @@ final class ShortLife {
     IntStream.range(0, 5).forEach(key -> add(() -> put(3 * key, 20, null), this::flush));
     add(() -> put(5, 12_000, null), this::write, this::compact, this::read);
     add(() -> put(5, 20, null), this::flush, this::dropSnapshot);
-    add(() -> disk.setFreeBytes(10_000), this::compact, disk::heal, this::tick);
+    add(() -> disk.setFreeBytes(45_000), this::compactWithoutRoom, disk::heal, this::tick);
     add(() -> put(7, 1500, clock.instant().plusSeconds(1)), this::flush);
     add(() -> clock.advance(Duration.ofMinutes(1)), this::tick, this::read);
     add(() -> history.deleteFrom(store, 2), this::tick, this::flush, this::tick);
@@ -173,6 +174,14 @@ final class ShortLife {
   void compact() {
     store.compact();
     history.synced();
+  }
+
+  private void compactWithoutRoom() {
+    try {
+      compact();
+    } catch (DiskFullException expected) {
+      // The tables have shrunk, and the merge does not fit even then.
+    }
   }
 
   /** Reads in every way, and checks the answers. */

@@ -9,7 +9,7 @@ import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
 import io.bloomery.internal.disk.WritableFile;
-import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Snapshot;
 import io.bloomery.Store;
-import io.bloomery.internal.metrics.Counter;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualClock;
@@ -13,7 +12,6 @@ import io.bloomery.rig.SimulatedDisk;
 import io.bloomery.rig.SimulatedDisk.Kind;
 import io.bloomery.rig.SimulatedDisk.Operation;
 import io.bloomery.rig.Sweeps;
-import io.bloomery.rig.WorkSeen;
 import io.bloomery.stats.Stats;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,7 +45,7 @@ final class WritesDuringAMerge {
       disk.failWhen(this::interfere);
       store.compact();
       assertThat(failures).isEmpty();
-      assertThat(WorkSeen.count(meanwhile, Counter.MERGES_FOR_CROWDED_LEVEL_0)).isGreaterThan(1);
+      assertThat(meanwhile.compactions()).isGreaterThan(1);
       atSnapshot.check(snapshot, false);
     }
     history.check(store, false);

@@ -7,22 +7,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.WriteBatch;
-import io.bloomery.internal.bytes.ByteReader;
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.Times;
 import io.bloomery.internal.filter.BlockedBloom;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.RibbonFilter;
-import io.bloomery.internal.sstable.TableSettings;
-import io.bloomery.internal.sstable.TableWriter;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.table.TableWriter;
 import io.bloomery.options.Compression;
 import io.bloomery.options.Durability;
 import io.bloomery.options.FilterPolicy;
@@ -88,7 +88,8 @@ class FormatPagesTest {
         new TableSettings(
             FilterPolicy.bloom(10), new PrefixRule(0, (byte) '/', 1), Compression.NONE);
     RangeDeletions deletions =
-        RangeDeletions.of(List.of(new Span(bytes("farm/d"), bytes("farm/f"), 5)), span -> 0);
+        RangeDeletions.of(
+            List.of(new RangeTombstone(bytes("farm/d"), bytes("farm/f"), 5)), span -> 0);
     try (WritableFile out = new LocalDisk().create(file)) {
       TableWriter writer = new TableWriter(out, 7, IDENTITY, settings, deletions);
       writer.add(entry("farm/ant", 1, "small", Entry.NEVER));

@@ -1,13 +1,14 @@
 package io.bloomery.fuzz;
 
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogReader;
 import io.bloomery.internal.log.LogWriter;
 import io.bloomery.internal.log.RecordHeader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Logs, replayed as after a crash and as after a clean close. An input holds each checksum XORed
@@ -32,14 +33,14 @@ final class Logs implements Format {
   private static byte[] write(int batches, boolean synced) {
     OneFileDisk disk = new OneFileDisk(Bytes.EMPTY);
     try (LogWriter log =
-        new LogWriter(disk.create(disk.folder().log(NUMBER)), NUMBER, 0, () -> {})) {
+        new LogWriter(disk.create(disk.folder().log(NUMBER)), NUMBER, 0, new LongAdder())) {
       for (int size = 1; size <= batches; size++) {
         ByteWriter record = new ByteWriter(64);
         record.skip(RecordHeader.BYTES);
         for (Entry entry : Samples.entries(size, 1, 4)) {
           record.write(entry.array(), entry.start(), entry.end());
         }
-        Samples.deletions(size - 1).spans().forEach(span -> Entry.encode(record, span));
+        Samples.deletions(size - 1).tombstones().forEach(span -> Entry.encode(record, span));
         log.append(record);
         log.syncTo(synced ? log.length() : 0);
       }
@@ -91,7 +92,7 @@ final class Logs implements Format {
 
   private static Object contentsOf(Entry entry) {
     return entry.isRangeDeletion()
-        ? entry.span().largestKey()
+        ? entry.tombstone().largestKey()
         : List.of(entry.key(), entry.value());
   }
 }

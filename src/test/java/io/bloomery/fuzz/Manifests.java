@@ -1,13 +1,13 @@
 package io.bloomery.fuzz;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.Manifest.Listing;
-import io.bloomery.internal.manifest.Manifest.LogFile;
-import io.bloomery.internal.manifest.Manifest.Run;
-import io.bloomery.internal.manifest.ManifestFile;
-import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.Manifest.Listing;
+import io.bloomery.internal.version.Manifest.LogFile;
+import io.bloomery.internal.version.Manifest.Run;
+import io.bloomery.internal.version.ManifestFile;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -2,12 +2,12 @@ package io.bloomery.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.PrefixRule;
-import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.table.TableSettings;
 import io.bloomery.options.Compression;
 import io.bloomery.options.FilterPolicy;
 import java.io.IOException;
@@ -60,9 +60,9 @@ final class Samples {
 
   /** Returns {@code count} spans in two layers, each of which overlaps the next in the other. */
   static RangeDeletions deletions(int count) {
-    List<Span> spans =
+    List<RangeTombstone> spans =
         IntStream.range(0, count)
-            .mapToObj(i -> new Span(key(i), key(i + 2), 100 * (i % 2) + i + 1))
+            .mapToObj(i -> new RangeTombstone(key(i), key(i + 2), 100 * (i % 2) + i + 1))
             .toList();
     return RangeDeletions.of(spans, span -> (int) span.sequence() / 100);
   }

@@ -2,10 +2,10 @@ package io.bloomery.fuzz;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.sstable.Footer;
-import io.bloomery.internal.sstable.TableLayout;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.table.Footer;
+import io.bloomery.internal.table.TableLayout;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -3,8 +3,8 @@ package io.bloomery.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableSettings;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.junit.jupiter.api.Test;

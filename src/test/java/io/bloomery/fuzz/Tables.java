@@ -1,17 +1,17 @@
 package io.bloomery.fuzz;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.TableFilter;
-import io.bloomery.internal.sstable.BlockCache;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableSettings;
-import io.bloomery.internal.sstable.TableWriter;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.table.TableWriter;
 import io.bloomery.options.Compression;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;

@@ -13,8 +13,8 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
-import io.bloomery.internal.disk.LocalDisk;
-import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.disk.local.LocalDisk;
+import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.RealFiles;

@@ -2,6 +2,7 @@ package io.bloomery.rig;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
+import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
 import java.nio.file.Path;
 import java.util.List;
@@ -98,6 +99,11 @@ public class ForwardingDisk implements Disk {
   @Override
   public void delete(Path path) {
     disk.delete(path);
+  }
+
+  @Override
+  public StoreFolder createTemporary(String prefix) {
+    return disk.createTemporary(prefix);
   }
 
   @Override

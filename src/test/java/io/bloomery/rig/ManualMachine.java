@@ -2,7 +2,7 @@ package io.bloomery.rig;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.state.SystemClock;
+import io.bloomery.internal.version.SystemClock;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;

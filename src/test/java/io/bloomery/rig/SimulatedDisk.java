@@ -6,6 +6,7 @@ import io.bloomery.error.StoreLockedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.FileBusyException;
 import io.bloomery.internal.disk.ReadableFile;
+import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -246,6 +247,13 @@ public final class SimulatedDisk implements Disk {
             parent(path).change(++changes, name(path), null, node);
           }
         });
+  }
+
+  @Override
+  public StoreFolder createTemporary(String prefix) {
+    Path path = Sweeps.FOLDER.getRoot().resolve(prefix + changes);
+    createDirectory(path);
+    return new StoreFolder(this, path);
   }
 
   @Override

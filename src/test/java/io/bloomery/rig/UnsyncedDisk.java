@@ -1,7 +1,7 @@
 package io.bloomery.rig;
 
-import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.options.ReadMode;
 import java.nio.file.Path;
 

@@ -5,7 +5,7 @@ import static io.bloomery.rig.Fixtures.hex;
 import static io.bloomery.rig.Fixtures.hexOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import java.util.ArrayList;

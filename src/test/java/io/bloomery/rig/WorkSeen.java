@@ -1,43 +1,47 @@
 package io.bloomery.rig;
 
-import io.bloomery.internal.metrics.Counter;
+import io.bloomery.internal.compaction.Compaction;
 import io.bloomery.internal.metrics.StoreFigures;
 import io.bloomery.stats.Stats;
-import java.util.EnumMap;
-import java.util.EnumSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Collects the kinds of flush and merge that stores have done, to show that a sweep reached them.
  */
 public final class WorkSeen {
-  /** An early flush, a move, and every reason for a merge of sound tables. */
-  public static final Set<Counter> EVERY_KIND =
-      Set.copyOf(EnumSet.range(Counter.EARLY_FLUSHES, Counter.MERGES_FOR_NO_ROOM));
+  /** An early flush, a move, and every reason for a merge of sound tables, whichever those are. */
+  public static final Set<String> EVERY_KIND =
+      Stream.concat(
+              Stream.of("early flush", "move"),
+              Stream.of(Compaction.Reason.values())
+                  .filter(reason -> reason != Compaction.Reason.DAMAGE)
+                  .map(Compaction.Reason::words))
+          .collect(Collectors.toUnmodifiableSet());
 
-  private final Map<Counter, Long> underASnapshot = new EnumMap<>(Counter.class);
-
-  public static long count(Stats stats, Counter counter) {
-    return ((StoreFigures) stats).counts().get(counter);
-  }
+  private final Map<String, Long> underASnapshot = new TreeMap<>();
 
   /** Adds what a store did during a step at whose start and end it had a snapshot open. */
   public void add(Stats step) {
-    for (Counter kind : EVERY_KIND) {
-      if (count(step, kind) > 0) {
-        underASnapshot.merge(kind, count(step, kind), Long::sum);
-      }
-    }
+    ((StoreFigures) step)
+        .work()
+        .forEach(
+            (kind, count) -> {
+              if (count > 0) {
+                underASnapshot.merge(kind, count, Long::sum);
+              }
+            });
   }
 
-  public Set<Counter> kinds() {
+  public Set<String> kinds() {
     return underASnapshot.keySet();
   }
 
   @Override
   public String toString() {
-    return underASnapshot.toString().toLowerCase(Locale.ROOT);
+    return underASnapshot.toString();
   }
 }

@@ -1,14 +1,14 @@
 package io.bloomery.benchmarks;
 
+import io.bloomery.Store;
 import io.bloomery.benchmarks.report.Measure;
 import io.bloomery.benchmarks.yardstick.KeyShape;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
-import io.bloomery.internal.disk.LocalDisk;
-import io.bloomery.internal.engine.Engine;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.write.SharedTimer;
+import io.bloomery.internal.engine.ToolDoor;
+import io.bloomery.internal.schedule.SharedThreads;
 import io.bloomery.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,32 +60,30 @@ final class SyncCommand implements Runnable {
 
   /** No option turns the sync off, so the store without it gets no timer at all. */
   private Sample sample(Path folder, Rows rows, boolean syncs) {
-    Environment.Ticker timer = syncs ? SharedTimer::everySecond : task -> () -> {};
-    Engine engine =
-        Engine.open(folder, Options.builder().build(), new Environment(new LocalDisk(), timer));
-    try {
+    Environment.Ticker timer = syncs ? SharedThreads::everySecond : task -> () -> {};
+    Environment environment = new Environment(new LocalDisk(), timer);
+    try (Store store = ToolDoor.open(Store.class, folder, Options.builder().build(), environment)) {
       long[] nanos = new long[rows.count()];
       byte[] key = new byte[Rows.KEY_BYTES];
       byte[] value = new byte[Rows.VALUE_BYTES];
       long first = System.nanoTime();
       for (int row = 0; row < nanos.length; row++) {
-        List<Mutation> put = List.of(Mutation.put(rows.key(row, key), rows.value(row, value)));
+        rows.key(row, key);
+        rows.value(row, value);
         while (rate > 0 && System.nanoTime() - first < row * 1_000_000_000L / rate) {
           Thread.onSpinWait();
         }
         long start = System.nanoTime();
-        engine.transactions().write(put);
+        store.put(key, value);
         nanos[row] = System.nanoTime() - start;
       }
-      long logSyncs = engine.stats().logSyncs();
+      long logSyncs = store.stats().logSyncs();
       Arrays.sort(nanos);
       return new Sample(
           Arrays.stream(nanos).average().orElseThrow(),
           (double) nanos[(int) (nanos.length * 0.99)],
           (double) nanos[(int) (nanos.length * 0.999)],
           (double) logSyncs);
-    } finally {
-      engine.close();
     }
   }
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
-import io.bloomery.internal.disk.LocalDisk;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.entry.Mutation;

@@ -1,21 +1,19 @@
 package io.bloomery.internal.admin;
 
-import static io.bloomery.internal.compaction.Retention.NEWEST_VERSIONS;
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.compaction.PruningCursor;
-import io.bloomery.internal.compaction.Survivors;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.compaction.MergeInput;
+import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
-import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.state.TableFactory;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.version.OlderData;
 import io.bloomery.options.KeyRange;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -40,27 +38,27 @@ final class BoundedMerge {
   private static final long MAX_BLOCK_BYTES = 16 << 20;
 
   private final StoreFolder target;
-  private final TableFactory factory;
+  private final TablePipeline pipeline;
   private final long tableBytes;
   private final List<ReadablePart> parts = new ArrayList<>();
-  private final List<Span> spans = new ArrayList<>();
+  private final List<RangeTombstone> tombstones = new ArrayList<>();
   private final Set<Path> temporary = new HashSet<>();
 
-  BoundedMerge(StoreFolder target, TableFactory factory, long tableBytes) {
+  BoundedMerge(StoreFolder target, TablePipeline pipeline, long tableBytes) {
     this.target = target;
-    this.factory = factory;
+    this.pipeline = pipeline;
     this.tableBytes = tableBytes;
   }
 
   void add(@Nullable ReadablePart part) {
     if (part != null) {
       parts.add(part);
-      spans.addAll(part.spans());
+      tombstones.addAll(part.tombstones());
     }
   }
 
   void add(Memtable memtable) {
-    spans.addAll(memtable.spans(Entry.NEWEST));
+    tombstones.addAll(memtable.tombstones(Entry.NEWEST));
     parts.addAll(temporaryRun(write(memtable.cursor(KeyRange.all()), false)));
   }
 
@@ -118,18 +116,11 @@ final class BoundedMerge {
    * deletions wait for it in memory.
    */
   private List<Table> write(EntryCursor entries, boolean isLast) {
-    EntryCursor kept =
+    MergeInput input =
         isLast
-            ? Survivors.uncovered(
-                entries, Survivors.needed(spans, NEWEST_VERSIONS, span -> true), NEWEST_VERSIONS)
-            : entries;
-    List<Table> tables =
-        factory.write(
-            new Survivors(
-                new PruningCursor(kept, NEWEST_VERSIONS, key -> !isLast), RangeDeletions.NONE),
-            tableBytes);
-    tables.forEach(Table::release);
-    return tables;
+            ? MergeInput.ofNewest(entries, tombstones, OlderData.NONE)
+            : MergeInput.ofNewest(entries, List.of(), OlderData.UNKNOWN);
+    return pipeline.writeAndRelease(input, new TablePipeline.Cuts(tableBytes, List.of()));
   }
 
   private List<ReadablePart> temporaryRun(List<Table> tables) {

@@ -1,12 +1,11 @@
 package io.bloomery.internal.admin;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
-import io.bloomery.internal.entry.Span;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.sstable.TableSalvage;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.table.TableFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Predicate;
@@ -15,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entries that a repair takes from one table, as a first pass over it found them.
  *
- * @param spans all its range deletions, since one that is out of date hides only what was deleted
+ * @param tombstones all its range deletions, since one that is out of date hides only what was
+ *     deleted
  * @param blockBytes the largest block, decompressed, which is what a cursor holds in memory
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
@@ -27,7 +27,7 @@ record ReadablePart(
     byte[] smallestKey,
     byte[] largestKey,
     long blockBytes,
-    List<Span> spans) {
+    List<RangeTombstone> tombstones) {
 
   /**
    * Reads a table through, and returns null if it has no range deletion and none of its readable
@@ -52,11 +52,21 @@ record ReadablePart(
         lastSequence = Math.max(lastSequence, entry.sequence());
       }
     }
-    lastSequence = all.spans().stream().mapToLong(Span::sequence).reduce(lastSequence, Math::max);
-    return entries == 0 && all.spans().isEmpty()
+    lastSequence =
+        all.tombstones().stream()
+            .mapToLong(RangeTombstone::sequence)
+            .reduce(lastSequence, Math::max);
+    return entries == 0 && all.tombstones().isEmpty()
         ? null
         : new ReadablePart(
-            file.path(), wanted, entries, lastSequence, smallest, largest, blockBytes, all.spans());
+            file.path(),
+            wanted,
+            entries,
+            lastSequence,
+            smallest,
+            largest,
+            blockBytes,
+            all.tombstones());
   }
 
   /** Reads the entries again. The losses are known, so any further one is an error. */

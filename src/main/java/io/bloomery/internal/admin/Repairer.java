@@ -3,26 +3,26 @@ package io.bloomery.internal.admin;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.NewerFormatException;
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogReader;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.Manifest.Listing;
-import io.bloomery.internal.manifest.ManifestFile;
 import io.bloomery.internal.recovery.Inventory;
 import io.bloomery.internal.recovery.LogReplay;
-import io.bloomery.internal.recovery.Pieces;
-import io.bloomery.internal.sstable.BlockCache;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.sstable.TableProperties;
-import io.bloomery.internal.sstable.TableSalvage;
-import io.bloomery.internal.sstable.TableSettings;
-import io.bloomery.internal.state.TableFactory;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.recovery.SpillingMemtable;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.table.TableProperties;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.table.TableSignature;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.Manifest.Listing;
+import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Repair;
 import java.nio.file.Path;
@@ -90,14 +90,14 @@ public final class Repairer {
     Manifest manifest = inventory.manifest();
     TableSettings settings = manifest == null ? TableSettings.DEFAULTS : manifest.settings();
     AtomicLong numbers = new AtomicLong(1);
-    TableFactory factory =
-        new TableFactory(
+    TablePipeline pipeline =
+        new TablePipeline(
             copy,
             new BlockCache(0),
             () -> settings,
             numbers::getAndIncrement,
             ThreadLocalRandom.current()::nextLong);
-    BoundedMerge merge = new BoundedMerge(copy, factory, DEFAULTS.tableBytes());
+    BoundedMerge merge = new BoundedMerge(copy, pipeline, DEFAULTS.tableBytes());
     gather(merge);
     List<Table> tables = merge.finish();
     long lastSequence = 0;
@@ -123,11 +123,11 @@ public final class Repairer {
     List<Loss> inTables = List.copyOf(losses);
 
     long flushed = manifest == null ? 0 : manifest.flushedSequence();
-    Pieces pieces = new Pieces(DEFAULTS.memtableBytes(), 0, merge::add);
+    SpillingMemtable spilling = new SpillingMemtable(DEFAULTS.memtableBytes(), 0, merge::add);
     boolean logsAreIntact = manifest != null && checkLogs(flushed);
     long lastKnown = flushed;
     if (logsAreIntact) {
-      LogReplay replay = new LogReplay(source, flushed, pieces::add);
+      LogReplay replay = new LogReplay(source, flushed, spilling::add);
       inventory.logs().forEach(replay::replay);
       lastKnown = replay.lastSequence();
     } else {
@@ -135,9 +135,9 @@ public final class Repairer {
               inventory.logs().stream().map(Manifest.LogFile::number),
               inventory.unlisted(source, StoreFolder.LOG_SUFFIX).stream())
           .sorted()
-          .forEach(number -> salvageLog(number, flushed, pieces));
+          .forEach(number -> salvageLog(number, flushed, spilling));
     }
-    merge.add(pieces.last());
+    merge.add(spilling.last());
     for (long number : inventory.unlisted(source, StoreFolder.TABLE_SUFFIX)) {
       merge.add(surveyUnlisted(number, lastKnown, inTables, logsAreIntact));
     }
@@ -194,13 +194,13 @@ public final class Repairer {
   }
 
   private void checkIdentity(TableFile file, long number, Optional<Listing> listing) {
-    TableProperties properties = TableSalvage.propertiesOf(file);
+    TableProperties properties = TableSignature.propertiesOf(file);
     if (properties == null) {
       return;
     }
     Predicate<Listing> fits =
         listed ->
-            TableSalvage.identityOf(file).equals(OptionalLong.of(listed.identity()))
+            TableSignature.identityOf(file).equals(OptionalLong.of(listed.identity()))
                 && listed.fileBytes() == file.size()
                 && Arrays.equals(listed.smallestKey(), properties.smallestKey())
                 && Arrays.equals(listed.largestKey(), properties.largestKey());
@@ -228,7 +228,7 @@ public final class Repairer {
   }
 
   /** Takes the writes after {@code flushed} from every intact record. */
-  private void salvageLog(long number, long flushed, Pieces pieces) {
+  private void salvageLog(long number, long flushed, SpillingMemtable spilling) {
     boolean isCopying = false;
     try (LogReader reader = new LogReader(source.disk(), source.log(number), number)) {
       for (LogReader.LogRecord record = reader.nextWritesFrom(0);
@@ -236,7 +236,7 @@ public final class Repairer {
           record = reader.nextWritesFrom(record.end())) {
         if (record.entries().get(0).sequence() > flushed) {
           isCopying = true;
-          record.entries().forEach(pieces::add);
+          record.entries().forEach(spilling::add);
           isCopying = false;
         }
       }

@@ -1,6 +1,6 @@
 package io.bloomery.internal.admin;
 
-import static io.bloomery.internal.disk.Permissions.withoutLinks;
+import static io.bloomery.internal.disk.local.Permissions.withoutLinks;
 
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.disk.Disk;

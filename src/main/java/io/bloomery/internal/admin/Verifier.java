@@ -1,15 +1,14 @@
 package io.bloomery.internal.admin;
 
 import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.manifest.Manifest;
 import io.bloomery.internal.recovery.Inventory;
 import io.bloomery.internal.recovery.LogReplay;
-import io.bloomery.internal.sstable.BlockCache;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableCheck;
-import io.bloomery.internal.sstable.TableFile;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.version.Manifest;
 import io.bloomery.stats.Verification;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -4,13 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.budget.FilterBudget.Claim;
 import io.bloomery.internal.filter.RibbonFilter;
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.FilterBudget;
-import io.bloomery.internal.tree.FilterBudget.Claim;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableTraffic;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.FilterPolicy;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,8 +27,8 @@ import java.util.function.Function;
  * before others grow, so the total stays within the budget. A table swaps in a new array, and gets
  * never wait. Safe for many threads.
  *
- * <p>The monitor guards the plan and the swaps. Columns are read outside it, so that neither a
- * flush nor {@code stats()} waits for another thread's reads.
+ * <p>The monitor guards the plan and the swaps. Columns are read outside it, so {@code stats()}
+ * waits for no read. A new table's columns are read before readers see it, under the manifest lock.
  */
 public final class FilterLoader {
   /** What a Ribbon filter loads under a policy that sets no budget. */
@@ -43,23 +42,27 @@ public final class FilterLoader {
   private static final int ROUNDS_REMEMBERED = 2;
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
-  private record Plan(List<Table> tables, List<Claim> claims, long[] words, int samplesPerRound) {}
+  private record Plan(
+      Tree tree,
+      FilterPolicy policy,
+      List<Table> tables,
+      List<Claim> claims,
+      long[] words,
+      int samplesPerRound) {}
 
   private final MissHistory history = new MissHistory();
   private final Set<Table> damaged =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
   private final AtomicInteger samples = new AtomicInteger();
 
-  /** Held by the thread that adapts, so that a close can wait for its reads. */
-  private final Object adapting = new Object();
-
   /** The plan in force. Its samples for a round are 0 while there is nothing to adapt. */
-  private volatile Plan current = new Plan(List.of(), List.of(), new long[0], 0);
+  private volatile Plan current =
+      new Plan(Tree.EMPTY, FilterPolicy.none(), List.of(), List.of(), new long[0], 0);
 
-  /** The tree that readers see. Its tables are open for as long as it is in this field. */
-  private Tree tree = Tree.EMPTY;
+  /** From {@link #prepare} to {@link #settle}. Nothing may grow then. */
+  private volatile boolean isChanging;
 
-  private FilterPolicy policy = FilterPolicy.none();
+  private volatile boolean isRoundDue;
 
   /** Loads the filters of tables that were just opened, and throws if one is damaged. */
   public static void loadAtOpen(Tree tree, FilterPolicy policy) {
@@ -71,15 +74,16 @@ public final class FilterLoader {
   }
 
   /**
-   * Moves to another tree or policy, for one caller at a time. {@code publish} shows it to readers,
-   * once the new tables have their filters and the others have made room.
+   * Makes ready for a tree or a policy that readers are about to see: new tables get their filters,
+   * and the others make room. For the holder of the manifest lock, who must call {@link #settle}.
    */
-  public void switchTo(Tree nextTree, FilterPolicy nextPolicy, Runnable publish) {
+  public void prepare(Tree tree, FilterPolicy policy) {
     Plan plan;
     Set<Table> visible;
     synchronized (this) {
-      plan = observeAndPlan(nextTree, nextPolicy);
-      visible = plan.tables.isEmpty() ? Set.of() : new HashSet<>(tree.tables());
+      isChanging = true;
+      plan = observeAndPlan(tree, policy);
+      visible = plan.tables.isEmpty() ? Set.of() : new HashSet<>(current.tree.tables());
     }
     for (int i = 0; i < plan.words.length; i++) {
       Table table = plan.tables.get(i);
@@ -87,39 +91,50 @@ public final class FilterLoader {
         readMissing(table, plan.words[i]).ifPresent(table::use);
       }
     }
-    synchronized (this) {
-      adopt(plan);
-      tree = nextTree;
-      policy = nextPolicy;
-      publish.run();
-    }
-    grow();
+    adopt(plan);
   }
 
-  /** Lets go of all tables, once no thread is reading their columns. */
+  /** Follows what readers now see, which is the old tree or policy if the change has failed. */
+  public synchronized void settle(Tree tree, FilterPolicy policy) {
+    isChanging = false;
+    if (current.tree != tree || !current.policy.equals(policy)) {
+      adopt(observeAndPlan(tree, policy));
+    }
+  }
+
+  /** Lets go of all tables. */
   public void close() {
-    synchronized (adapting) {
-      switchTo(Tree.EMPTY, FilterPolicy.none(), () -> {});
-    }
+    settle(Tree.EMPTY, FilterPolicy.none());
   }
 
-  /** Counts one sampled lookup, and returns true when enough have come for {@link #adapt}. */
-  public boolean countSample() {
+  /** Counts one sampled lookup. */
+  public void countSample() {
     int needed = current.samplesPerRound;
-    return needed > 0 && Integer.remainderUnsigned(samples.incrementAndGet(), needed) == 0;
+    if (needed > 0 && Integer.remainderUnsigned(samples.incrementAndGet(), needed) == 0) {
+      isRoundDue = true;
+    }
   }
 
-  /** Moves columns to where the missing keys have been going. */
-  public void adapt() {
-    synchronized (adapting) {
-      if (adoptIfBetter()) {
-        grow();
-      }
+  /** Returns whether enough lookups have been sampled for {@link #adapt}. */
+  public boolean isRoundDue() {
+    return isRoundDue;
+  }
+
+  /** Moves columns to where the missing keys have been going, and returns whether any moved. */
+  public boolean adapt() {
+    isRoundDue = false;
+    boolean isBetter = adoptIfBetter();
+    if (isBetter) {
+      grow();
     }
+    return isBetter;
   }
 
   private synchronized boolean adoptIfBetter() {
-    Plan plan = observeAndPlan(tree, policy);
+    if (isChanging) {
+      return false;
+    }
+    Plan plan = observeAndPlan(current.tree, current.policy);
     long[] loaded = plan.claims.stream().mapToLong(Claim::loaded).toArray();
     boolean isBetter =
         FilterBudget.waste(plan.claims, plan.words)
@@ -130,9 +145,9 @@ public final class FilterLoader {
     return isBetter;
   }
 
-  /** Runs {@code reader} while no filter changes, and gives it the budget. */
-  public synchronized <T> T whileSteady(Function<OptionalLong, T> reader) {
-    return reader.apply(FilterBudget.bytes(policy, tree));
+  /** Runs {@code reader} while no filter changes, and gives it the policy. */
+  public synchronized <T> T whileSteady(Function<FilterPolicy, T> reader) {
+    return reader.apply(current.policy);
   }
 
   /** Takes in the traffic since the last call, and shares out the budget by it. */
@@ -147,7 +162,8 @@ public final class FilterLoader {
     }
     double[] rates =
         adapts
-            ? history.rates(planned, (double) ROUNDS_REMEMBERED * round * Sampler.ONE_IN)
+            ? history.rates(
+                planned, (double) ROUNDS_REMEMBERED * round * TableTraffic.SAMPLE_ONE_IN)
             : new double[all.size()];
 
     List<Table> tables = new ArrayList<>();
@@ -177,11 +193,11 @@ public final class FilterLoader {
                 .mapToLong(
                     claim -> Math.min(DEFAULT_COLUMNS * claim.columnWords(), claim.available()))
                 .toArray();
-    return new Plan(tables, claims, words, adapts ? round : 0);
+    return new Plan(planned, under, tables, claims, words, adapts ? round : 0);
   }
 
   /** Puts a plan in force, and shrinks the filters that it grants less. That reads nothing. */
-  private void adopt(Plan plan) {
+  private synchronized void adopt(Plan plan) {
     current = plan;
     for (int i = 0; i < plan.words.length; i++) {
       Table table = plan.tables.get(i);
@@ -195,11 +211,11 @@ public final class FilterLoader {
    * Loads what the plan in force grants. If another plan replaces it meanwhile, goes on with that.
    */
   @SuppressWarnings("ReferenceEquality") // An equal plan may be a later one.
-  private void grow() {
+  public void grow() {
     Plan plan;
     do {
       plan = current;
-      for (int i = 0; i < plan.words.length && plan == current; i++) {
+      for (int i = 0; i < plan.words.length && plan == current && !isChanging; i++) {
         grow(plan, i);
       }
     } while (plan != current);
@@ -210,7 +226,7 @@ public final class FilterLoader {
     Table table = plan.tables.get(i);
     Optional<RibbonFilter> larger = readMissing(table, plan.words[i]);
     synchronized (this) {
-      if (plan == current) {
+      if (plan == current && !isChanging) {
         larger.ifPresent(table::use);
       }
     }

@@ -2,11 +2,10 @@ package io.bloomery.internal.budget;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.EvenMisses;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableTraffic;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,7 @@ import java.util.Map;
  */
 final class MissHistory {
   /** A new table starts as if this many misses had reached it at the even rate. */
-  private static final double PRIOR_MISSES = 4.0 * Sampler.ONE_IN;
+  private static final double PRIOR_MISSES = 4.0 * TableTraffic.SAMPLE_ONE_IN;
 
   /** A quiet table counts for a tenth of its even rate, so it loses about three columns at most. */
   private static final double FLOOR = 0.1;

@@ -5,7 +5,7 @@
  * of any size holds every key of its table, so the budget changes how many blocks are read and
  * never an answer.
  *
- * <p>Read next: {@code io.bloomery.internal.state}.
+ * <p>Read next: {@code io.bloomery.internal.read}.
  */
 @NullMarked
 package io.bloomery.internal.budget;

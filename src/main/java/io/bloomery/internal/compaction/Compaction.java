@@ -1,31 +1,28 @@
 package io.bloomery.internal.compaction;
 
-import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
-import io.bloomery.internal.entry.Span;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Health;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
-import java.util.function.ToIntFunction;
 
 /**
- * A plan to replace some tables with one merged stretch of a run.
+ * A plan to merge some tables, and to put the result in their place.
  *
  * @param inputs the tables to merge, as runs, newest first
  * @param isMove whether the tables can go to the output level as they are, unread
- * @param keptApart tables whose span is to share no output table with the keys around it
+ * @param cutKeys keys at which a new output table must begin
  */
 public record Compaction(
-    Reason reason,
-    List<Shape.Run> inputs,
-    int outputLevel,
-    boolean isMove,
-    List<TableFacts> keptApart) {
+    Reason reason, List<Shape.Run> inputs, int outputLevel, boolean isMove, List<byte[]> cutKeys) {
   /** Why a merge was chosen. */
   public enum Reason {
     /** A level is over its target, and gives tables to the next. */
@@ -41,10 +38,10 @@ public record Compaction(
     /** A good share of a table was kept for snapshots that have been closed. */
     CLOSED_SNAPSHOTS,
     /**
-     * Readers have spent as much time on dead entries, or on the runs of level 0, as the merge will
+     * Readers have lost as much time to dead entries, or to the runs of level 0, as the merge will
      * take.
      */
-    COMPLAINTS,
+    WASTED_READS,
     /** Small tables lie side by side. */
     SMALL_TABLES,
     /** The disk has no room for a merge, so one table drops what newer runs hide. */
@@ -52,21 +49,18 @@ public record Compaction(
     /** A damaged table cannot be merged, so it leaves level 0 unread. */
     DAMAGE,
     /** The user called {@code compact()} or {@code compactRange()}. */
-    REQUEST
+    REQUEST,
+    /** The user called {@code rebuildFilters()}. */
+    NEW_FILTERS;
+
+    /** Returns the reason as the log shows it. */
+    public String words() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
   }
 
   Compaction(Reason reason, List<Shape.Run> inputs, int outputLevel, boolean isMove) {
     this(reason, inputs, outputLevel, isMove, List.of());
-  }
-
-  /** Returns what numbers the stretches of the output. No table may have entries of two. */
-  public ToIntFunction<Entry> stretches() {
-    if (keptApart.isEmpty()) {
-      return entry -> 0;
-    }
-    byte[] smallest = Shape.smallestKey(keptApart);
-    byte[] largest = Shape.largestKey(keptApart);
-    return entry -> entry.compareKey(smallest) < 0 ? -1 : entry.compareKey(largest) > 0 ? 1 : 0;
   }
 
   /** Returns the plan that rewrites a stretch of a run where it is. */
@@ -74,46 +68,75 @@ public record Compaction(
     return new Compaction(reason, List.of(stretch), stretch.level(), false);
   }
 
-  /** Returns the plan that needs no more room than what stays of one table. */
-  public static Compaction shrinking(Table table, int level) {
-    return inPlace(Reason.NO_ROOM, new Shape.Run(level, List.of(TableFacts.of(table, 0, false))));
+  /** Returns the plan that rewrites one table of {@code tree} where it is. */
+  public static Compaction inPlace(Reason reason, Table table, Tree tree) {
+    return inPlace(
+        reason, new Shape.Run(tree.levelOf(table), List.of(TableFacts.of(table, 0, false))));
   }
 
-  /**
-   * Returns the bytes that the output may take, which is those of the inputs unless they are moved
-   * or dropped.
-   */
+  /** Returns false if the inputs are moved or dropped, and so not read. */
+  public boolean writesTables() {
+    return !isMove && reason != Reason.COVERED;
+  }
+
+  public long inputBytes() {
+    return inputs.stream().mapToLong(Shape.Run::fileBytes).sum();
+  }
+
+  /** Returns the bytes that the output may take. It may be padded more than the inputs were. */
   public long roomNeeded() {
-    return isMove || reason == Reason.COVERED
-        ? 0
-        : inputs.stream().mapToLong(Shape.Run::fileBytes).sum();
+    return writesTables() ? roomFor(inputBytes()) : 0;
+  }
+
+  static long roomFor(long inputBytes) {
+    return inputBytes + inputBytes / 8;
+  }
+
+  Set<Long> inputNumbers() {
+    Set<Long> numbers = new HashSet<>();
+    Shape.tablesOf(inputs).forEach(table -> numbers.add(table.properties().number()));
+    return numbers;
   }
 
   /** Returns the open tables that this plan names, given the tree that it was made for. */
   public Tree inputsIn(Tree tree) {
-    Set<Long> numbers = new HashSet<>();
-    Shape.tablesOf(inputs).forEach(table -> numbers.add(table.properties().number()));
+    Set<Long> numbers = inputNumbers();
     return tree.only(table -> numbers.contains(table.properties().number()));
   }
 
-  /** Returns the output, given the tree that the plan was made for. */
-  public Survivors survivors(Tree tree, Retention retention) {
+  /**
+   * Opens the inputs, given the tree that the plan was made for. Reading them throws once the store
+   * is closed, so that a close does not wait for a long merge.
+   */
+  public MergeInput read(Tree tree, Retention retention, Health health) {
     Tree merged = inputsIn(tree);
     Table oldest = merged.run(merged.runCount() - 1).table(0);
-    EntryCursor entries = entriesOf(merged, KeyRange.all());
+    EntryCursor all = entriesOf(merged, KeyRange.all());
+    EntryCursor entries =
+        () -> {
+          health.checkOpen();
+          return all.next();
+        };
     if (reason == Reason.NO_ROOM) {
-      EntryCursor newer = entriesOf(tree.newerThan(oldest), KeyRange.from(oldest.smallestKey()));
-      entries = new UnhiddenCursor(entries, newer, retention);
+      // A damaged table is left out. Then it shadows nothing, which only keeps more.
+      Tree newer = tree.newerThan(oldest).only(table -> !table.isDamaged());
+      entries =
+          new ShadowedVersionFilter(
+              entries, entriesOf(newer, KeyRange.from(oldest.smallestKey())), retention);
     }
-    if (tree.hasRangeDeletions()) {
-      entries = Survivors.uncovered(entries, tree, retention);
+    List<RangeTombstone> tombstones =
+        merged.tables().stream().flatMap(table -> table.deletions().tombstones().stream()).toList();
+    return new MergeInput(
+        entries, tombstones, tree, retention, tree.olderThan(oldest, outputLevel));
+  }
+
+  /** Returns {@code tree} with the plan carried out, given the tables that it read and wrote. */
+  public Tree applyTo(Tree tree, List<Table> read, List<Table> written) {
+    if (reason == Reason.COVERED) {
+      Set<Table> dropped = Set.copyOf(read);
+      return tree.only(table -> !dropped.contains(table));
     }
-    Tree older = tree.olderThan(oldest, outputLevel);
-    List<Span> spans =
-        merged.tables().stream().flatMap(table -> table.deletions().spans().stream()).toList();
-    return new Survivors(
-        new PruningCursor(entries, retention, older::mayContain),
-        Survivors.needed(spans, retention, older::overlaps));
+    return tree.withCompacted(read, outputLevel, isMove ? read : written);
   }
 
   private static EntryCursor entriesOf(Tree tree, KeyRange range) {

@@ -2,11 +2,12 @@ package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.compaction.Compaction.Reason;
 import io.bloomery.internal.compaction.Shape.Run;
-import io.bloomery.internal.sstable.TableProperties;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.table.TableProperties;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,58 +47,57 @@ final class Garbage {
   }
 
   /**
-   * Returns the plan to drop the tables that one newer table's range deletions hide from every
-   * reader.
+   * Returns the plan to drop each table that a newer one's range tombstones hide from all readers.
    */
   static @Nullable Compaction covered(Shape tree, Retention retention) {
     long oldestReader = retention.firstReaderOf(0);
-    for (int run = 0; run < tree.runs().size(); run++) {
-      List<Run> older = tree.runs().subList(run + 1, tree.runs().size());
-      for (TableFacts table : tree.runs().get(run).tables()) {
-        List<Run> covered =
-            table.rangeDeletions().isEmpty() ? List.of() : coveredBy(table, older, oldestReader);
-        if (!covered.isEmpty()) {
-          return new Compaction(Reason.COVERED, covered, covered.get(0).level(), false);
-        }
-      }
-    }
-    return null;
-  }
-
-  private static List<Run> coveredBy(TableFacts newer, List<Run> older, long sequence) {
-    Predicate<TableFacts> isCovered =
-        table ->
-            !table.isTaken()
-                && newer
-                    .rangeDeletions()
-                    .coversAll(table.smallestKey(), table.largestKey(), sequence);
-    return older.stream()
-        .map(
-            run ->
-                new Run(
-                    run.level(),
-                    run.overlapping(List.of(newer)).tables().stream().filter(isCovered).toList()))
-        .filter(run -> !run.tables().isEmpty())
-        .toList();
-  }
-
-  @Nullable Compaction next(Shape tree, Retention retention) {
-    for (List<Run> upper : stretchesThatCanSink(tree)) {
-      Reason reason = reasonToPushDown(upper, tree, retention);
-      Compaction plan = reason == null ? null : levels.pushDown(reason, tree, upper);
-      if (plan != null) {
-        return plan;
-      }
-    }
+    List<Run> covered = new ArrayList<>();
+    List<Run> hiders = new ArrayList<>();
     for (Run run : tree.runs()) {
-      for (TableFacts table : run.tables()) {
-        Reason reason = table.isFree() ? reasonToRewrite(table, retention) : null;
-        if (reason != null) {
-          return levels.rewrite(reason, tree, run.only(table));
-        }
+      List<TableFacts> hidden =
+          run.tables().stream()
+              .filter(table -> !table.isTaken() && isCovered(table, hiders, oldestReader))
+              .toList();
+      if (!hidden.isEmpty()) {
+        covered.add(new Run(run.level(), hidden));
+      }
+      if (run.tables().stream().anyMatch(table -> !table.rangeDeletions().isEmpty())) {
+        hiders.add(run);
       }
     }
-    return null;
+    return covered.isEmpty()
+        ? null
+        : new Compaction(Reason.COVERED, covered, covered.get(0).level(), false);
+  }
+
+  private static boolean isCovered(TableFacts table, List<Run> newer, long sequence) {
+    return newer.stream()
+        .flatMap(run -> run.overlapping(List.of(table)).tables().stream())
+        .anyMatch(
+            over ->
+                over.rangeDeletions().coversAll(table.smallestKey(), table.largestKey(), sequence));
+  }
+
+  /** Returns every merge that is worth its cost, the most urgent first. Some may share a table. */
+  Stream<Compaction> merges(Shape tree, Retention retention) {
+    Stream<Compaction> pushes =
+        stretchesThatCanSink(tree).stream()
+            .flatMap(
+                upper -> {
+                  Reason reason = reasonToPushDown(upper, tree, retention);
+                  return Stream.ofNullable(
+                      reason == null ? null : levels.pushDown(reason, tree, upper));
+                });
+    Stream<Compaction> rewrites =
+        tree.runs().stream()
+            .flatMap(run -> run.tables().stream().filter(TableFacts::isFree).map(run::only))
+            .flatMap(
+                single -> {
+                  Reason reason = reasonToRewrite(single.tables().get(0), retention);
+                  return Stream.ofNullable(
+                      reason == null ? null : levels.rewrite(reason, tree, single));
+                });
+    return Stream.concat(pushes, rewrites);
   }
 
   /**
@@ -116,7 +116,8 @@ final class Garbage {
             .mapToLong(
                 run -> Math.min(sinceFlush, TableFacts.sum(run.tables(), TableFacts::detourSteps)))
             .sum();
-    Compaction plan = isPaidFor(0, steps) ? levels.pushDown(Reason.COMPLAINTS, tree, level0) : null;
+    Compaction plan =
+        isPaidFor(0, steps) ? levels.pushDown(Reason.WASTED_READS, tree, level0) : null;
     return plan != null
             && plan.inputs().size() > 1
             && isPaidFor(TableFacts.sum(Shape.tablesOf(plan.inputs()), TableFacts::rawBytes), steps)
@@ -161,7 +162,7 @@ final class Garbage {
     }
     boolean canHelp = deletions > 0 || tables.size() > 1;
     return canHelp && isPaidFor(TableFacts.sum(tables, TableFacts::rawBytes), wastedSteps)
-        ? Reason.COMPLAINTS
+        ? Reason.WASTED_READS
         : null;
   }
 
@@ -177,10 +178,10 @@ final class Garbage {
     }
     boolean canHelp =
         oldVersionBytes > 0 || properties.earliestExpiry() <= retention.expiryHorizon();
-    return canHelp && isPaidFor(table.rawBytes(), table.wastedSteps()) ? Reason.COMPLAINTS : null;
+    return canHelp && isPaidFor(table.rawBytes(), table.wastedSteps()) ? Reason.WASTED_READS : null;
   }
 
-  /** A flush drops the memtable's own dead entries, and shows its deletions to the planner. */
+  /** A flush drops the memtable's own dead entries, and shows its deletions to the picker. */
   boolean isWorthFlushing(MemtableFacts memtable, Shape tree) {
     List<TableFacts> tables = Shape.tablesOf(tree.runs());
     long storeBytes = memtable.bytes() + TableFacts.sum(tables, TableFacts::fileBytes);

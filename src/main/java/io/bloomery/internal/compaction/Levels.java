@@ -1,8 +1,8 @@
 package io.bloomery.internal.compaction;
 
-import static io.bloomery.internal.tree.Tree.LAST_LEVEL;
+import static io.bloomery.internal.version.Tree.LAST_LEVEL;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.compaction.Compaction.Reason;
 import io.bloomery.internal.compaction.Shape.Run;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ final class Levels {
   /** Level 0 is full at this many runs, or at the bytes of twice as many memtables. */
   private static final int LEVEL_0_TARGET = 4;
 
-  /** At this many, the newest runs do not wait for a running merge to end. */
+  /** At this many, the newest runs are merged with each other if no other merge can take them. */
   private static final int LEVEL_0_CROWD = 6;
 
   private static final double NEARLY_FULL = 0.75;
@@ -59,8 +59,19 @@ final class Levels {
     return chosen;
   }
 
-  @Nullable Compaction alongside(Shape tree) {
-    return mergeNewest(tree.newestFreeRuns(), LEVEL_0_CROWD);
+  /** Returns a merge of the newest runs of level 0 that fits in {@code roomBytes}, or null. */
+  @Nullable Compaction withinLevel0(Shape tree, long roomBytes) {
+    List<Run> runs = tree.newestFreeRuns();
+    int fitting = 0;
+    for (long left = roomBytes; fitting < runs.size(); fitting++) {
+      left -= Compaction.roomFor(runs.get(fitting).fileBytes());
+      if (left < 0) {
+        break;
+      }
+    }
+    return runs.size() < LEVEL_0_CROWD
+        ? null
+        : mergeNewest(runs.subList(0, fitting), LEVEL_0_TARGET);
   }
 
   private double fill(Shape tree, int level) {
@@ -74,8 +85,9 @@ final class Levels {
   }
 
   /**
-   * Returns the newest runs, as far as they are small. They are counted apart from the others, so
-   * that a flush of a few rows is never the reason for rewriting several full ones.
+   * Returns the newest runs up to the first that is not small. They are counted apart from the
+   * others. Otherwise one flush of a few rows could fill level 0, and cause a merge of three full
+   * ones.
    */
   private List<Run> smallFlushes(List<Run> level0) {
     return level0.stream()
@@ -83,7 +95,7 @@ final class Levels {
         .toList();
   }
 
-  /** Returns 0 for a level that is not needed, because the one below is small enough to be base. */
+  /** Returns 0 for a level that is not in use: level 0 can still be merged into a deeper one. */
   private long targetBytes(Shape tree, int level) {
     long target = tree.level(LAST_LEVEL).fileBytes();
     for (int below = LAST_LEVEL; below > level; below--) {
@@ -123,8 +135,9 @@ final class Levels {
   }
 
   /**
-   * A damaged run would hold every newer one in level 0. So the runs under it go first, and then it
-   * is moved to an empty level, where merges can stop above it.
+   * Gets a damaged run out of level 0. Runs leave that level oldest first, so one that cannot be
+   * read would keep all newer ones there. First the older runs are merged down. Then the damaged
+   * one is moved, unread, to an empty level. Later merges end in the level above it.
    */
   @Nullable Compaction clearDamage(Shape tree) {
     List<Run> level0 = tree.runsAt(0);
@@ -159,8 +172,9 @@ final class Levels {
   }
 
   /**
-   * Merges as many of the newest runs as makes the largest of them grow the most. A large run is
-   * thus left alone until the newer ones add up to something near its size.
+   * Merges the newest n runs, if there are at least {@code atCount}. It chooses the n for which the
+   * output is the most times as large as the largest input. So a large run is not rewritten to take
+   * in a few small ones.
    */
   private @Nullable Compaction mergeNewest(List<Run> runs, int atCount) {
     if (runs.size() < atCount) {
@@ -183,8 +197,8 @@ final class Levels {
   }
 
   /**
-   * Rewrites a stretch where it is. If level 0 is about to be merged into it, that merge is brought
-   * forward instead, so that the same tables are not rewritten twice.
+   * Rewrites some tables where they are. If level 0 is nearly full and would soon be merged into
+   * them, it does that merge now instead, so that they are not rewritten twice.
    */
   Compaction rewrite(Reason reason, Shape tree, Run stretch) {
     if (stretch.level() == levelBelow(tree, 0) && fill(tree, 0) >= NEARLY_FULL) {
@@ -215,13 +229,21 @@ final class Levels {
     if (outputLevel != level && !lower.tables().isEmpty()) {
       inputs.add(lower);
     }
-    // Flushes that do not overlap are a load in key order. If the old keys on either side of them
-    // get
-    // tables of their own, the rest of the load falls into the gap, and can be moved.
-    List<TableFacts> keptApart =
-        (level == 0 && upper.size() > 1 && canMove(upper)) ? Shape.tablesOf(upper) : List.of();
     return new Compaction(
-        reason, inputs, outputLevel, outputLevel != level && canMove(inputs), keptApart);
+        reason, inputs, outputLevel, outputLevel != level && canMove(inputs), cutKeysAround(upper));
+  }
+
+  /**
+   * Flushes that do not overlap each other come from a load in key order. If that load falls inside
+   * an old table, each later flush would overlap the table and rewrite it. So the output is cut
+   * just before and just after the loaded keys. Later flushes then fall into the gap after them,
+   * overlap nothing, and can be moved.
+   */
+  private List<byte[]> cutKeysAround(List<Run> upper) {
+    List<TableFacts> tables = Shape.tablesOf(upper);
+    return upper.get(0).level() == 0 && upper.size() > 1 && canMove(upper)
+        ? List.of(Shape.smallestKey(tables), Bytes.successor(Shape.largestKey(tables)))
+        : List.of();
   }
 
   /** Entries that would meet a damaged table stop in the level above it. */
@@ -230,7 +252,7 @@ final class Levels {
     return tree.level(below).overlapping(Shape.tablesOf(upper)).isFree() ? below : below - 1;
   }
 
-  /** Entries may pass over a level only if it is empty, or they would get below older ones. */
+  /** Only an empty level may be skipped, or newer entries would end up under older ones. */
   private int levelBelow(Shape tree, int level) {
     int below = Math.min(LAST_LEVEL, level + 1);
     while (below < LAST_LEVEL && targetBytes(tree, below) == 0 && tree.runsAt(below).isEmpty()) {
@@ -239,7 +261,10 @@ final class Levels {
     return below;
   }
 
-  /** A merge would gain nothing where tables are apart, of a good size, and without deletions. */
+  /**
+   * Tables can change their level unread if they do not overlap, are neither too small nor too
+   * large, and have no deletions. A merge would only copy them.
+   */
   private boolean canMove(List<Run> inputs) {
     List<TableFacts> tables = new ArrayList<>(Shape.tablesOf(inputs));
     tables.sort(Comparator.comparing(TableFacts::smallestKey, Bytes::compare));

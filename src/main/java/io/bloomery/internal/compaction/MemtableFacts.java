@@ -2,10 +2,11 @@ package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
 
 /**
- * What the planner knows of the memtable that takes writes.
+ * What the picker knows of the memtable that takes writes.
  *
  * @param deletions with each range deletion counted as about the entries that it hides
  * @param expiredBytes an estimate of the bytes that have expired for every reader
@@ -18,7 +19,7 @@ public record MemtableFacts(
     return new MemtableFacts(
         memtable.bytes(),
         memtable.values(),
-        memtable.deletions() + tree.entriesUnder(memtable.spans(Entry.NEWEST)),
+        memtable.deletions() + tree.entriesUnder(memtable.tombstones(Entry.NEWEST)),
         memtable.expiredBytesAt(retention.expiryHorizon()),
         memtable.wastedSteps());
   }

@@ -2,6 +2,7 @@ package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.version.Retention;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.bloomery.internal.compaction;
 
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tree, or a part of one, as the planner sees it.
+ * A tree, or a part of one, as the picker sees it.
  *
  * @param runs newest first
  */
@@ -31,7 +31,7 @@ public record Shape(List<Run> runs) {
       return new Run(level, List.of(table));
     }
 
-    /** Returns the stretch that lies within the whole span of {@code others}. It may be empty. */
+    /** Returns the stretch that lies within the key range of {@code others}. It may be empty. */
     Run overlapping(List<TableFacts> others) {
       return overlapping(smallestKey(others), Bytes.successor(largestKey(others)));
     }
@@ -105,12 +105,15 @@ public record Shape(List<Run> runs) {
     return level0.subList(from, level0.size());
   }
 
-  /** Returns the tables of all deeper levels that lie within the whole span of {@code upper}. */
+  /** Returns the tables of all deeper levels that lie within the key range of {@code upper}. */
   List<TableFacts> tablesUnder(List<Run> upper) {
-    List<TableFacts> span = tablesOf(upper);
+    List<TableFacts> tombstone = tablesOf(upper);
     int level = upper.get(0).level;
     return tablesOf(
-        runs.stream().filter(run -> run.level > level).map(run -> run.overlapping(span)).toList());
+        runs.stream()
+            .filter(run -> run.level > level)
+            .map(run -> run.overlapping(tombstone))
+            .toList());
   }
 
   /** Returns the one run of a level below 0, which has no table if the level is empty. */

@@ -1,13 +1,13 @@
 package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableProperties;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableProperties;
 import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * What the planner knows of a table: plain figures, with no file behind them.
+ * What the picker knows of a table: plain figures, with no file behind them.
  *
  * @param rawBytes about the size that the table would have without compression
  * @param wastedSteps what its dead entries have cost readers, as {@link Garbage} counts it

@@ -1,11 +1,13 @@
 /**
- * Compaction: merging runs, so that a get has few to ask and dead entries give their space back.
+ * Making tables, and choosing which to merge, so that a get has few runs to ask and dead entries
+ * give their space back.
  *
- * <p>The two decisions are pure functions. {@link io.bloomery.internal.compaction.Planner} says
- * what to merge, and {@link io.bloomery.internal.compaction.PruningCursor} what to drop. Neither
- * ever changes what a reader or a snapshot sees.
+ * <p>{@link io.bloomery.internal.compaction.CompactionPicker} says what to merge. {@link
+ * io.bloomery.internal.compaction.TablePipeline} prunes and writes, and {@link
+ * io.bloomery.internal.compaction.Installer} puts the new tables into the tree. None of them ever
+ * changes what a reader or a snapshot sees, and none decides when or on which thread it runs.
  *
- * <p>Read next: {@code io.bloomery.internal.metrics}.
+ * <p>Read next: {@code io.bloomery.internal.write}.
  */
 @NullMarked
 package io.bloomery.internal.compaction;

@@ -49,6 +49,9 @@ public interface Disk {
     return this;
   }
 
+  /** Creates a folder for temporary files, which only its owner may enter. */
+  StoreFolder createTemporary(String prefix);
+
   /** Deletes a file or an empty directory, if it exists. */
   void delete(Path path);
 
@@ -66,6 +69,11 @@ public interface Disk {
    * unknown.
    */
   long freeBytes(Path directory);
+
+  /** Returns something that is equal for all directories whose free bytes are the same bytes. */
+  default Object volumeOf(Path directory) {
+    return this;
+  }
 
   boolean exists(Path path);
 

@@ -8,10 +8,10 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
 /** Words the failures of the file system for users. */
-final class DiskErrors {
+public final class DiskErrors {
   private DiskErrors() {}
 
-  static StoreException cannot(String action, Path path, IOException cause) {
+  public static StoreException cannot(String action, Path path, IOException cause) {
     return new StoreException("cannot " + action + " " + path + ": " + reason(cause), cause);
   }
 
@@ -19,7 +19,7 @@ final class DiskErrors {
    * As {@link #cannot}, for a call that Windows refuses while another program has the file open.
    * The JDK reports that as a denied access, or as an error of no particular type.
    */
-  static StoreException cannotOrBusy(String action, Path path, IOException cause) {
+  public static StoreException cannotOrBusy(String action, Path path, IOException cause) {
     StoreException failure = cannot(action, path, cause);
     boolean mayBeHeld =
         cause instanceof AccessDeniedException || cause.getClass() == FileSystemException.class;

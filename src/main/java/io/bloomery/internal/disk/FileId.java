@@ -13,23 +13,23 @@ import java.nio.file.attribute.BasicFileAttributes;
  *
  * @param key on Unix the device and the inode; on Windows, where Java has no key, the real path
  */
-record FileId(FileSystem fileSystem, Object key) {
+public record FileId(FileSystem fileSystem, Object key) {
   /** The system call, apart from the rules that rest on it. */
-  interface Source {
+  public interface Source {
     FileId of(Path path) throws IOException;
   }
 
-  static FileId of(Path path) throws IOException {
+  public static FileId of(Path path) throws IOException {
     Object key = Files.readAttributes(path, BasicFileAttributes.class).fileKey();
     return new FileId(path.getFileSystem(), key != null ? key : path.toRealPath());
   }
 
   /** Returns whether {@code path} leads to this file now. It needs no descriptor. */
-  boolean isAt(Path path) throws IOException {
+  public boolean isAt(Path path) throws IOException {
     return isAt(path, FileId::of);
   }
 
-  boolean isAt(Path path, Source ids) throws IOException {
+  public boolean isAt(Path path, Source ids) throws IOException {
     try {
       return equals(ids.of(path));
     } catch (NoSuchFileException e) {

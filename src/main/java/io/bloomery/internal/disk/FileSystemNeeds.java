@@ -11,16 +11,16 @@ import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /** What a store needs of a file system other than the machine's own, and the words to refuse it. */
-final class FileSystemNeeds {
-  static final boolean IS_WINDOWS = File.separatorChar == '\\';
+public final class FileSystemNeeds {
+  public static final boolean IS_WINDOWS = File.separatorChar == '\\';
 
   private FileSystemNeeds() {}
 
-  static boolean isDefault(Path path) {
+  public static boolean isDefault(Path path) {
     return path.getFileSystem().equals(FileSystems.getDefault());
   }
 
-  static void checkReadable(Path path, ReadMode mode) {
+  public static void checkReadable(Path path, ReadMode mode) {
     if (mode != ReadMode.POSITIONAL && !isDefault(path)) {
       throw refusal(path, "has no ReadMode." + mode + "; use ReadMode.POSITIONAL", null);
     }
@@ -30,7 +30,7 @@ final class FileSystemNeeds {
    * A writer must know that a name still leads to its own file. Archives and object stores have no
    * keys to tell it, and they keep a file's bytes back until it is closed.
    */
-  static void checkWritable(Path path) throws IOException {
+  public static void checkWritable(Path path) throws IOException {
     if (isDefault(path)) {
       return;
     }
@@ -43,7 +43,8 @@ final class FileSystemNeeds {
     }
   }
 
-  static StoreException lacks(String feature, Path path, UnsupportedOperationException cause) {
+  public static StoreException lacks(
+      String feature, Path path, UnsupportedOperationException cause) {
     return refusal(path, "cannot hold a store: it has no " + feature, cause);
   }
 

@@ -8,7 +8,7 @@ import java.io.IOException;
  * Lets the JDK set up its channels while descriptors are free. Java 17 needs two for that, in a
  * static initialiser, and if it finds none then no file channel works again in the whole JVM.
  */
-final class FirstChannel {
+public final class FirstChannel {
   private static final File ANY_FILE = new File("/dev/null");
 
   private static volatile boolean isMade;
@@ -17,7 +17,7 @@ final class FirstChannel {
 
   /** To be called before a channel is opened. It throws during a shortage, and may be repeated. */
   @SuppressWarnings("try") // The spare streams only show that there is room.
-  static void make() throws IOException {
+  public static void make() throws IOException {
     if (!isMade && ANY_FILE.canRead()) {
       try (FileInputStream first = new FileInputStream(ANY_FILE)) {
         try (FileInputStream spare = new FileInputStream(ANY_FILE);

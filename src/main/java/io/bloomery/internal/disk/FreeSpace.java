@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Asks how much may still be written. Some file systems, as of cloud storage, report no size. */
-final class FreeSpace {
+public final class FreeSpace {
   private static final long UNKNOWN = Long.MAX_VALUE;
 
   private FreeSpace() {}
 
   /** Returns the usable bytes in a directory, or {@link Long#MAX_VALUE} if unknown. */
-  static long in(Path directory) {
+  public static long in(Path directory) {
     if (FileSystemNeeds.isDefault(directory)) {
       // One system call, where finding the FileStore would parse the table of mounts.
       File file = directory.toFile();

@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.util.Optional;
 
 /** Reads what Linux says of its processes under {@code /proc}. */
-final class ProcFiles {
+public final class ProcFiles {
   private ProcFiles() {}
 
   /**
@@ -17,7 +17,7 @@ final class ProcFiles {
    *
    * @throws IOException if it is there and cannot be read now, as when no descriptor is free
    */
-  static Optional<String> read(String name) throws IOException {
+  public static Optional<String> read(String name) throws IOException {
     File file = new File("/proc", name);
     try (InputStream in = new FileInputStream(file)) {
       return Optional.of(new String(in.readAllBytes(), ISO_8859_1));

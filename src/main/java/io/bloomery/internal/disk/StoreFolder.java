@@ -1,7 +1,7 @@
 package io.bloomery.internal.disk;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -98,12 +98,12 @@ public record StoreFolder(Disk disk, Path path) {
 
   /** Renames a file or a folder, and waits if another program has it open for a moment. */
   public void rename(Path from, Path to) {
-    Patience.retry(() -> disk.rename(from, to));
+    BusyFileRetry.retry(() -> disk.rename(from, to));
   }
 
   /** Deletes a file, and waits if another program has it open for a moment. */
   public void delete(Path file) {
-    Patience.retry(() -> disk.delete(file));
+    BusyFileRetry.retry(() -> disk.delete(file));
   }
 
   /**
@@ -114,7 +114,7 @@ public record StoreFolder(Disk disk, Path path) {
   public void syncRename(Path directory) {
     if (!disk.syncDirectory(directory)) {
       try {
-        Patience.retry(this::syncManifest);
+        BusyFileRetry.retry(this::syncManifest);
       } catch (FileBusyException e) {
         // That type says that nothing has changed, and the rename has.
         throw new StoreException(String.valueOf(e.getMessage()), e);

@@ -1,14 +1,10 @@
 /**
- * The only code that touches files. Everything above it goes through {@link
+ * What a store needs of a file system. Everything above goes through {@link
  * io.bloomery.internal.disk.Disk}, so a test can put a disk in its place that fails, fills up or
- * loses power.
+ * loses power. Only this package and the two inside it touch files.
  *
  * <p>Nothing is durable until it is synced: a file's bytes by syncing the file, and its name by
  * syncing its directory. An interrupt fails no call here, and the thread's flag stays set.
- *
- * <p>A name is not a file: the folder may be moved or its lock file deleted under an open store.
- * {@code ProcessLock} keeps other writers out, and {@code HeldDisk} stops a store that has lost its
- * lock all the same.
  *
  * <p>Read next: {@code io.bloomery.internal.log}.
  */

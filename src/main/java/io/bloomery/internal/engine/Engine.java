@@ -1,83 +1,82 @@
 package io.bloomery.internal.engine;
 
 import io.bloomery.internal.admin.Checkpointer;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.budget.FilterLoader;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compaction.Installer;
+import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.FolderLostException;
-import io.bloomery.internal.disk.HeldDisk;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.entry.Moment;
-import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.disk.lock.LockCheckingDisk;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.metrics.Counters;
-import io.bloomery.internal.metrics.HealthFigures;
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.metrics.StoreFigures;
-import io.bloomery.internal.read.Complaints;
+import io.bloomery.internal.read.ReadCompactionTrigger;
 import io.bloomery.internal.read.ReadPath;
+import io.bloomery.internal.read.Sampler;
+import io.bloomery.internal.read.Scan;
 import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.recovery.FolderGuard;
 import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.recovery.TemporaryFolder;
-import io.bloomery.internal.sstable.BlockCache;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.state.Catalog;
-import io.bloomery.internal.state.ExpiryClock;
-import io.bloomery.internal.state.Health;
-import io.bloomery.internal.state.TableFactory;
-import io.bloomery.internal.state.Timeline;
-import io.bloomery.internal.transaction.Enclosing;
+import io.bloomery.internal.schedule.Admission;
+import io.bloomery.internal.schedule.Scheduler;
+import io.bloomery.internal.schedule.SharedThreads;
+import io.bloomery.internal.schedule.StoreParts;
+import io.bloomery.internal.table.Table;
 import io.bloomery.internal.transaction.Transactions;
-import io.bloomery.internal.tree.Tree;
-import io.bloomery.internal.tree.View;
-import io.bloomery.internal.write.Admission;
-import io.bloomery.internal.write.Background;
-import io.bloomery.internal.write.Backpressure;
-import io.bloomery.internal.write.Compactor;
-import io.bloomery.internal.write.Flusher;
+import io.bloomery.internal.transaction.WritePath;
+import io.bloomery.internal.version.ExpiryClock;
+import io.bloomery.internal.version.Health;
+import io.bloomery.internal.version.Timeline;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.version.View;
+import io.bloomery.internal.write.DiskReserve;
+import io.bloomery.internal.write.GroupCommit;
 import io.bloomery.internal.write.Logs;
-import io.bloomery.internal.write.Merger;
-import io.bloomery.internal.write.Room;
-import io.bloomery.internal.write.WritePath;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
+import io.bloomery.stats.Explanation;
 import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Wires the parts of a store together, and closes them in order. */
 public final class Engine {
   private final Path path;
-  private final BlockCache cache;
+  private final Options options;
+  private final Disk.Lock folderLock;
+  private final LockCheckingDisk disk;
   private final Health health;
-  private final Counters counters = new Counters();
-  private final FilterLoader filters = new FilterLoader();
-  private final Catalog catalog;
+  private final VersionSet versions;
   private final Timeline timeline;
-  private final Compactor compactor;
-  private final Background background;
-  private final Logs logs;
-  private final Backpressure backpressure;
-  private final Admission admission;
+  private final Installer installer;
   private final ReadPath reads;
-  private final WritePath writes;
   private final Scans scans;
+  private final GroupCommit commit;
+  private final Scheduler scheduler;
+  private final Admission admission;
+  private final WritePath writes;
   private final Transactions transactions;
   private final Checkpointer checkpointer;
-  private final boolean isLogged;
-  private final Shutdown shutdown;
-  private final Shutdown endOfThreads;
+  private final StatsReader stats;
   private final Ticks ticks;
-  private final Disk.Lock folderLock;
-  private final HeldDisk disk;
+
+  // Gathered at the open, so that a close reaches the last of them even when no memory is left.
+  private final Runnable[] closingSteps;
+  private final Runnable[] threadEndingSteps;
 
   /** Locks and recovers the store in {@code path}, or creates one. */
   public static Engine open(Path path, Options options, Environment environment) {
     Engine engine =
         recover(new StoreFolder(environment.disk(), path.toAbsolutePath()), options, environment);
     try {
-      engine.start(environment, options);
+      engine.start(environment);
       return engine;
     } catch (RuntimeException | Error e) {
       engine.close();
@@ -91,7 +90,7 @@ public final class Engine {
     Disk.Lock lock = FolderGuard.lock(unlocked, options);
     Recovery.State state = null;
     try {
-      HeldDisk disk = new HeldDisk(unlocked.disk(), unlocked.path(), lock);
+      LockCheckingDisk disk = new LockCheckingDisk(unlocked.disk(), unlocked.path(), lock);
       StoreFolder folder = new StoreFolder(disk, unlocked.path());
       BlockCache cache = BlockCache.of(options);
       state = Recovery.recover(folder, options, cache, environment.identities(), temporary);
@@ -111,7 +110,7 @@ public final class Engine {
 
   private Engine(
       StoreFolder folder,
-      HeldDisk disk,
+      LockCheckingDisk disk,
       Disk.Lock folderLock,
       TemporaryFolder temporary,
       BlockCache cache,
@@ -121,55 +120,79 @@ public final class Engine {
     this.path = folder.path();
     this.disk = disk;
     this.folderLock = folderLock;
-    this.cache = cache;
-    health = new Health(folder.path(), options.readOnly());
-    catalog = new Catalog(folder, health, filters, state.manifest(), state.view());
+    this.options = options;
+    Counters counters = new Counters();
+    FilterLoader filters = new FilterLoader();
+    health = new Health(path, options.readOnly());
+    versions = new VersionSet(folder, health, state.manifest(), state.view());
     timeline =
         new Timeline(
             ExpiryClock.of(options.clock(), environment.systemClock()), state.lastSequence());
-    TableFactory tables =
-        new TableFactory(
-            folder, cache, catalog::settings, catalog::newFileNumber, environment.identities());
-    Room room = new Room(folder, catalog);
-    logs = new Logs(folder, catalog, health, counters, options);
-    Flusher flusher = new Flusher(catalog, logs, tables, timeline, health, counters, room, options);
-    Merger merger =
-        new Merger(catalog, tables, timeline, health, counters, room, options.tableBytes());
-    compactor = new Compactor(catalog, merger, timeline, health, room, options);
-    Sampler sampler = new Sampler(counters, environment.samples(), this::lookupSampled);
-    Complaints complaints = new Complaints(this::readersComplained);
-    reads = new ReadPath(catalog, timeline, counters, sampler, complaints, options.useFilters());
-    scans = new Scans(catalog, timeline, sampler, complaints, options);
-    background = new Background(flusher, compactor, filters, room, health, counters, options);
-    backpressure =
-        new Backpressure(catalog, flusher, compactor, background, health, counters, options);
-    admission = new Admission(catalog, backpressure, compactor, room, health, options);
-    writes = new WritePath(catalog, logs, timeline, admission, health, counters, options);
-    transactions =
-        new Transactions(catalog, timeline, health, reads, scans, writes, new Enclosing());
-    isLogged = options.writeAheadLog();
-    checkpointer = new Checkpointer(folder, catalog, timeline);
-    ticks = new Ticks(background::failed);
-    shutdown =
-        new Shutdown(
-            writes::stop,
-            backpressure::flushBeforeClose,
-            health::close,
-            admission::close,
-            background::close,
-            scans::closeAll,
-            catalog::close,
-            temporary::delete,
-            folderLock::release);
-    endOfThreads = new Shutdown(ticks::stop, background::awaitThreads);
+    filters.settle(state.view().tree(), versions.settings().filter());
+    filters.grow();
+
+    Sampler sampler = new Sampler(counters, environment.samples(), filters);
+    ReadCompactionTrigger trigger = new ReadCompactionTrigger();
+    reads = new ReadPath(versions, timeline, counters, sampler, trigger, options.useFilters());
+    scans = new Scans(versions, timeline, sampler, trigger, options);
+
+    installer = new Installer(versions, timeline, filters, health);
+    Logs logs = new Logs(folder, versions, health, counters);
+    commit = new GroupCommit(versions, logs, timeline, health, counters, options);
+    StoreParts parts =
+        new StoreParts(
+            options,
+            versions,
+            timeline,
+            health,
+            counters,
+            logs,
+            new DiskReserve(folder, versions, logs),
+            new TablePipeline(
+                folder,
+                cache,
+                versions::settings,
+                versions::newFileNumber,
+                environment.identities()),
+            installer);
+    SharedThreads.Lease threads = new SharedThreads.Lease();
+    scheduler = new Scheduler(parts, commit, trigger, options.executor().orElse(threads));
+    admission = new Admission(parts, scheduler);
+    writes = new WritePath(admission, commit);
+    transactions = new Transactions(versions, timeline, health, reads, scans, writes, scheduler);
+    checkpointer = new Checkpointer(folder, versions, timeline);
+    stats = new StatsReader(parts, scheduler, scans, cache);
+    ticks = new Ticks(scheduler::failed);
+
+    closingSteps =
+        new Runnable[] {
+          commit::stop,
+          admission::flushBeforeClose,
+          health::close,
+          commit::stop, // A sync mark or a freeze may have begun in between.
+          scheduler::close,
+          logs::close,
+          admission::close,
+          scans::closeAll,
+          versions::close,
+          filters::close,
+          temporary::delete,
+          folderLock::release
+        };
+    threadEndingSteps = new Runnable[] {ticks::stop, threads::close};
+    if (!options.readOnly()) {
+      logs.open(); // Last, since nothing would close the file if this constructor threw later.
+    }
   }
 
-  private void start(Environment environment, Options options) {
+  private void start(Environment environment) {
     Diagnostics.debug(() -> "opened the store in " + path + " with " + options);
     ticks.start(environment.safekeeping(), this::renewLock);
     ticks.start(environment.safekeeping(), this::syncLog);
     ticks.start(environment.planning(), this::tick);
-    admission.open();
+    if (!options.readOnly()) {
+      admission.open();
+    }
     ticks.run(this::tick);
   }
 
@@ -187,16 +210,8 @@ public final class Engine {
   /** Bounds what a power loss takes. With nothing written since the last time, it does no I/O. */
   private void syncLog() {
     if (health.isWritable()) {
-      writes.sync();
+      commit.sync();
     }
-  }
-
-  private void lookupSampled() {
-    background.lookupSampled();
-  }
-
-  private void readersComplained() {
-    background.readersComplained();
   }
 
   /** Starts the work that no write prompts. */
@@ -205,15 +220,32 @@ public final class Engine {
     timeline.closeUnreachable();
     scans.closeUnreachable();
     disk.retryDeletes();
-    background.tick();
+    admission.tick();
+    scheduler.tick();
   }
 
-  public ReadPath reads() {
-    return reads;
+  /** Returns the live entry for {@code key}, now or at a snapshot, or null if there is none. */
+  public @Nullable Entry get(byte[] key, @Nullable ReadPoint snapshot) {
+    scheduler.hearReaders();
+    return reads.get(key, snapshot);
   }
 
-  public Scans scans() {
-    return scans;
+  public List<byte @Nullable []> getAll(byte[][] keys, @Nullable ReadPoint snapshot) {
+    scheduler.hearReaders();
+    return reads.getAll(keys, snapshot);
+  }
+
+  public Scan scan(KeyRange range, @Nullable ReadPoint snapshot) {
+    scheduler.hearReaders();
+    return scans.open(range, snapshot);
+  }
+
+  public Explanation explain(byte[] key) {
+    return reads.explain(key);
+  }
+
+  public WritePath writes() {
+    return writes;
   }
 
   public Transactions transactions() {
@@ -225,91 +257,58 @@ public final class Engine {
    */
   public void checkpoint(Path target) {
     checkpointer.checkpoint(target);
-    if (!isLogged && health.isWritable()) {
+    if (!options.writeAheadLog() && health.isWritable()) {
       flush();
     }
   }
 
   public void sync() {
-    if (isLogged) {
-      writes.sync();
+    if (options.writeAheadLog()) {
+      commit.sync();
     } else {
       flush();
     }
   }
 
-  public Moment openSnapshot(Object handle) {
+  public ReadPoint openSnapshot(Object handle) {
     health.checkOpen();
-    return timeline.openSnapshot(catalog, handle);
+    return timeline.openSnapshot(versions, handle);
   }
 
   /** The next tick reclaims what only this snapshot needed. */
-  public void closeSnapshot(Moment snapshot) {
+  public void closeSnapshot(ReadPoint snapshot) {
     timeline.closeSnapshot(snapshot);
   }
 
   public void flush() {
-    backpressure.flush();
+    admission.flush();
   }
 
   public void compact(KeyRange range) {
     flush();
-    compactor.compact(range);
-    background.wake();
+    scheduler.compact(range);
   }
 
   public long estimatedBytes(KeyRange range) {
-    Tree tree = catalog.view().tree();
+    Tree tree = versions.view().tree();
     return Math.round(tree.estimate(range.lowerBound(), range.upperBound(), Table::fileBytes));
   }
 
   public void setFilterPolicy(FilterPolicy policy) {
-    catalog.setFilterPolicy(policy);
+    installer.setFilterPolicy(policy);
   }
 
   public void rebuildFilters() {
-    compactor.rebuildFilters();
-    background.wake();
+    health.checkWritable();
+    scheduler.rebuildFilters();
   }
 
-  /** Lets the tool look at the memtables and tables. They stay until a flush or a merge runs. */
-  public View readOnlyView() {
-    View view = catalog.view();
-    view.tree().tables().forEach(Table::requireIndex);
-    return view;
+  View view() {
+    return versions.view();
   }
 
   public Stats stats() {
-    catalog.view().tree().tables().forEach(Table::index); // Read here, where no flush waits for it.
-    boolean busy = background.hasWork();
-    StoreFigures.State state =
-        filters.whileSteady(
-            budget -> StoreFigures.State.of(catalog.view(), budget, cache.usedBytes(), busy));
-    return new StoreFigures(counters.read(), state, healthFigures());
-  }
-
-  private HealthFigures healthFigures() {
-    View view = catalog.view();
-    List<Table> tables = view.tree().tables();
-    List<String> damaged =
-        tables.stream()
-            .filter(Table::isDamaged)
-            .map(table -> table.path().getFileName().toString())
-            .toList();
-    Scans.Held held = scans.heldBeyond(view);
-    long diskBytes =
-        Tree.fileBytes(tables)
-            + held.fileBytes()
-            + logs.bytes()
-            + ManifestFile.sizeOf(catalog.manifest());
-    return new HealthFigures(
-        health.writeFailure(),
-        damaged,
-        held.scans(),
-        timeline.openSnapshots(),
-        diskBytes,
-        held.heapBytes(),
-        held.memtableBytes());
+    return stats.read();
   }
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */
@@ -317,14 +316,36 @@ public final class Engine {
     try {
       closeOnce();
     } finally {
-      endOfThreads.run(); // With no monitor held, since one of them may be calling this too.
+      runAll(
+          threadEndingSteps, 0); // With no monitor held, since one of them may be calling this too.
     }
   }
 
   private synchronized void closeOnce() {
     if (health.isOpen()) {
-      shutdown.run();
+      runAll(closingSteps, 0);
       Diagnostics.debug(() -> "closed the store in " + path);
     }
+  }
+
+  /** Runs each step whatever the earlier ones throw, and then throws the first failure, if any. */
+  private static void runAll(Runnable[] steps, int from) {
+    if (from == steps.length) {
+      return;
+    }
+    try {
+      steps[from].run();
+    } catch (RuntimeException | Error first) {
+      try {
+        runAll(steps, from + 1);
+      } catch (RuntimeException | Error later) {
+        // A JVM that is out of memory throws the same error again, which cannot suppress itself.
+        if (!later.equals(first)) {
+          first.addSuppressed(later);
+        }
+      }
+      throw first;
+    }
+    runAll(steps, from + 1);
   }
 }

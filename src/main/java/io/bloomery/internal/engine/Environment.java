@@ -1,9 +1,9 @@
 package io.bloomery.internal.engine;
 
 import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.LocalDisk;
-import io.bloomery.internal.state.SystemClock;
-import io.bloomery.internal.write.SharedTimer;
+import io.bloomery.internal.disk.local.LocalDisk;
+import io.bloomery.internal.schedule.SharedThreads;
+import io.bloomery.internal.version.SystemClock;
 import io.bloomery.options.ReadMode;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongSupplier;
@@ -33,12 +33,7 @@ public record Environment(
   }
 
   public static Environment local(ReadMode readMode) {
-    return new Environment(new LocalDisk(readMode), SharedTimer::everySecond);
-  }
-
-  /** Returns this environment with the choice and the time of merges in the caller's hands. */
-  public Environment plannedBy(Ticker ticker, LongSupplier random) {
-    return new Environment(disk, systemClock, ticker, safekeeping, identities, random);
+    return new Environment(new LocalDisk(readMode), SharedThreads::everySecond);
   }
 
   /** Runs tasks now and then. One that takes long holds up no other. */

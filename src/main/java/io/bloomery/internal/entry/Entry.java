@@ -1,9 +1,9 @@
 package io.bloomery.internal.entry;
 
-import io.bloomery.internal.bytes.ByteReader;
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.bytes.MalformedException;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.MalformedException;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -88,10 +88,10 @@ public final class Entry {
   }
 
   /** Appends a range deletion to a log record. */
-  public static void encode(ByteWriter out, Span span) {
-    out.writeSized(span.start());
-    out.writeVarint((span.sequence() << KIND_BITS) | RANGE_DELETION);
-    out.writeSized(span.end());
+  public static void encode(ByteWriter out, RangeTombstone tombstone) {
+    out.writeSized(tombstone.start());
+    out.writeVarint((tombstone.sequence() << KIND_BITS) | RANGE_DELETION);
+    out.writeSized(tombstone.end());
   }
 
   /** Appends an entry to {@code out}. A null value is a deletion. */
@@ -218,13 +218,13 @@ public final class Entry {
   }
 
   /** Returns what a range deletion covers. */
-  public Span span() {
+  public RangeTombstone tombstone() {
     MalformedException.require(
         end - valueStart <= Limits.MAX_BOUND_BYTES, "a range's end is too long");
-    Span span = new Span(key(), value(), sequence());
+    RangeTombstone tombstone = new RangeTombstone(key(), value(), sequence());
     MalformedException.require(
-        Bytes.compare(span.start(), span.end()) < 0, "a deleted range is empty");
-    return span;
+        Bytes.compare(tombstone.start(), tombstone.end()) < 0, "a deleted range is empty");
+    return tombstone;
   }
 
   public long expiresAt() {

@@ -1,7 +1,7 @@
 package io.bloomery.internal.entry;
 
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -88,6 +88,30 @@ public final class Mutation {
     return end != null && end.length == 0;
   }
 
+  public static boolean anyHasOpenEnd(List<Mutation> batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      if (batch.get(i).hasOpenEnd()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Returns the batch with an end for each range that has none. A range deletion hides only what is
+   * older. So it can stop at the largest key so far, and no other code needs a bound that means
+   * "for ever".
+   */
+  public static List<Mutation> withEnds(List<Mutation> batch, byte[] largestStoredKey) {
+    byte[] largest = batch.stream().map(Mutation::key).reduce(largestStoredKey, Bytes::max);
+    long ends = batch.stream().filter(Mutation::hasOpenEnd).count() * largest.length;
+    requireAtMost(
+        batch.stream().mapToLong(Mutation::size).sum() + ends,
+        Limits.MAX_BATCH_BYTES,
+        "batch, with the ends of its open ranges,");
+    return batch.stream().map(each -> each.hasOpenEnd() ? each.through(largest) : each).toList();
+  }
+
   /** Returns this range deletion up to {@code largestKey}, which it includes. */
   public Mutation through(byte[] largestKey) {
     byte[] last = Bytes.max(key, largestKey);
@@ -163,7 +187,7 @@ public final class Mutation {
    */
   public void encode(ByteWriter out, long sequence) {
     if (end != null) {
-      Entry.encode(out, new Span(key, end, sequence));
+      Entry.encode(out, new RangeTombstone(key, end, sequence));
     } else {
       Entry.encode(out, key, sequence, value, expiresAt);
     }

@@ -1,6 +1,6 @@
 package io.bloomery.internal.entry;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
@@ -11,37 +11,40 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The range deletions of a table. Where two overlap, only the newer one matters, unless a snapshot
- * lies between them. So there is one layer of spans, and a further one for each such snapshot.
+ * lies between them. So there is one layer of tombstones, and a further one for each such snapshot.
  * Immutable.
  */
 public final class RangeDeletions implements Deletions {
   public static final RangeDeletions NONE = new RangeDeletions(List.of());
 
   /** Newest first, and none is empty. */
-  private final List<Spans> layers;
+  private final List<DisjointTombstones> layers;
 
-  public RangeDeletions(List<Spans> layers) {
+  public RangeDeletions(List<DisjointTombstones> layers) {
     this.layers = layers.stream().filter(layer -> !layer.list().isEmpty()).toList();
   }
 
-  /** Sorts any spans into layers. {@code layerOf} must not fall as the sequence number rises. */
-  public static RangeDeletions of(List<Span> spans, ToIntFunction<Span> layerOf) {
-    NavigableMap<Integer, List<Span>> grouped = new TreeMap<>();
-    spans.forEach(
-        span ->
+  /**
+   * Sorts any tombstones into layers. {@code layerOf} must not fall as the sequence number rises.
+   */
+  public static RangeDeletions of(
+      List<RangeTombstone> tombstones, ToIntFunction<RangeTombstone> layerOf) {
+    NavigableMap<Integer, List<RangeTombstone>> grouped = new TreeMap<>();
+    tombstones.forEach(
+        tombstone ->
             grouped
-                .computeIfAbsent(layerOf.applyAsInt(span), layer -> new ArrayList<>())
-                .add(span));
+                .computeIfAbsent(layerOf.applyAsInt(tombstone), layer -> new ArrayList<>())
+                .add(tombstone));
     return new RangeDeletions(
-        grouped.descendingMap().values().stream().map(Spans::flatten).toList());
+        grouped.descendingMap().values().stream().map(DisjointTombstones::flatten).toList());
   }
 
   @Override
-  public @Nullable Span covering(byte[] key, long sequence) {
+  public @Nullable RangeTombstone covering(byte[] key, long sequence) {
     for (int i = 0; i < layers.size(); i++) {
-      Span span = layers.get(i).covering(key);
-      if (span != null && span.sequence() <= sequence) {
-        return span;
+      RangeTombstone tombstone = layers.get(i).covering(key);
+      if (tombstone != null && tombstone.sequence() <= sequence) {
+        return tombstone;
       }
     }
     return null;
@@ -49,11 +52,11 @@ public final class RangeDeletions implements Deletions {
 
   /** Returns whether a reader at {@code sequence} sees no gap between two keys, both included. */
   public boolean coversAll(byte[] smallest, byte[] largest, long sequence) {
-    Span span = covering(smallest, sequence);
-    while (span != null && Bytes.compare(span.end(), largest) <= 0) {
-      span = covering(span.end(), sequence);
+    RangeTombstone tombstone = covering(smallest, sequence);
+    while (tombstone != null && Bytes.compare(tombstone.end(), largest) <= 0) {
+      tombstone = covering(tombstone.end(), sequence);
     }
-    return span != null;
+    return tombstone != null;
   }
 
   /** Returns what lies from {@code from} up to {@code until}, or to the end if that is null. */
@@ -63,23 +66,28 @@ public final class RangeDeletions implements Deletions {
         : new RangeDeletions(layers.stream().map(layer -> layer.within(from, until)).toList());
   }
 
-  public RangeDeletions only(Predicate<Span> wanted) {
+  public RangeDeletions only(Predicate<RangeTombstone> wanted) {
     return new RangeDeletions(
         layers.stream()
-            .map(layer -> new Spans(layer.list().stream().filter(wanted).toList()))
+            .map(layer -> new DisjointTombstones(layer.list().stream().filter(wanted).toList()))
             .toList());
+  }
+
+  @Override
+  public boolean hasRangeDeletions() {
+    return !isEmpty();
   }
 
   public boolean isEmpty() {
     return layers.isEmpty();
   }
 
-  public List<Spans> layers() {
+  public List<DisjointTombstones> layers() {
     return layers;
   }
 
-  /** Returns the spans of all layers. */
-  public List<Span> spans() {
+  /** Returns the tombstones of all layers. */
+  public List<RangeTombstone> tombstones() {
     return layers.stream().flatMap(layer -> layer.list().stream()).toList();
   }
 }

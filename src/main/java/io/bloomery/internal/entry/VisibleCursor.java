@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class VisibleCursor implements EntryCursor {
   private final EntryCursor entries;
-  private final Moment moment;
+  private final ReadPoint readPoint;
   private final boolean reversed;
   private final byte @Nullable [] endKey;
   private final Consumer<Entry> onDead;
@@ -24,10 +24,11 @@ public final class VisibleCursor implements EntryCursor {
    * {@code entries} must start at the near end of {@code range}, and may run past the far end.
    * {@code onDead} hears of each old version, deletion and expired value that is passed over.
    */
-  public VisibleCursor(EntryCursor entries, KeyRange range, Moment moment, Consumer<Entry> onDead) {
+  public VisibleCursor(
+      EntryCursor entries, KeyRange range, ReadPoint readPoint, Consumer<Entry> onDead) {
     this.onDead = onDead;
     this.entries = entries;
-    this.moment = moment;
+    this.readPoint = readPoint;
     this.reversed = range.isReversed();
     this.endKey = reversed ? range.lowerBound() : range.upperBound();
   }
@@ -41,7 +42,7 @@ public final class VisibleCursor implements EntryCursor {
     while (ahead != null && !isPastEnd(ahead)) {
       chooseVersion(ahead);
       if (isVisible(best)) {
-        if (moment.isLive(best)) {
+        if (readPoint.isLive(best)) {
           return best;
         }
         onDead.accept(best);
@@ -66,7 +67,7 @@ public final class VisibleCursor implements EntryCursor {
   }
 
   private boolean isVisible(Entry entry) {
-    return entry.sequence() <= moment.sequence();
+    return entry.sequence() <= readPoint.sequence();
   }
 
   private boolean isPastEnd(Entry entry) {

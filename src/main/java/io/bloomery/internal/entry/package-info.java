@@ -4,7 +4,7 @@
  * and in a table, except that a table may leave out the start of its key.
  *
  * <p>Entries are ordered by key, and the versions of a key newest first. Range deletions are kept
- * apart from them, as {@link io.bloomery.internal.entry.Span}s.
+ * apart from them, as {@link io.bloomery.internal.entry.RangeTombstone}s.
  *
  * <p>Read next: {@code io.bloomery.internal.disk}.
  */

@@ -1,8 +1,8 @@
 package io.bloomery.internal.filter;
 
-import io.bloomery.internal.bytes.ByteReader;
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.MalformedException;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.MalformedException;
 import io.bloomery.options.Options;
 import java.util.Optional;
 import java.util.function.LongConsumer;

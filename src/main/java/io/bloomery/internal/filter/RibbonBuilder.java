@@ -4,7 +4,7 @@ import static io.bloomery.internal.filter.RibbonFilter.STORED_COLUMNS;
 import static io.bloomery.internal.filter.RibbonLayout.BUCKET;
 import static io.bloomery.internal.filter.RibbonLayout.WIDTH;
 
-import io.bloomery.internal.bytes.LongList;
+import io.bloomery.internal.base.LongList;
 import io.bloomery.internal.filter.RibbonLayout.Layer;
 import java.util.ArrayList;
 import java.util.Arrays;

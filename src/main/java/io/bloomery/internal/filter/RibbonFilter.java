@@ -2,9 +2,9 @@ package io.bloomery.internal.filter;
 
 import static io.bloomery.internal.filter.RibbonLayout.WIDTH;
 
-import io.bloomery.internal.bytes.ByteReader;
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Prefetch;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Prefetch;
 import io.bloomery.stats.FilterKind;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,9 +1,9 @@
 package io.bloomery.internal.filter;
 
-import static io.bloomery.internal.bytes.MalformedException.require;
+import static io.bloomery.internal.base.MalformedException.require;
 
-import io.bloomery.internal.bytes.ByteReader;
-import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.ByteWriter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

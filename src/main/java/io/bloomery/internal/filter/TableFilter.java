@@ -1,6 +1,6 @@
 package io.bloomery.internal.filter;
 
-import io.bloomery.internal.bytes.ByteWriter;
+import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.stats.FilterKind;
 import java.util.function.BiConsumer;
 

@@ -3,12 +3,12 @@ package io.bloomery.internal.log;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.error.CorruptionException;
-import io.bloomery.internal.bytes.Bytes;
-import io.bloomery.internal.bytes.MalformedException;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,7 +81,7 @@ public final class LogReader implements AutoCloseable {
       while (from < to) {
         Entry entry = new Entry().decode(window, from, to);
         if (entry.isRangeDeletion()) {
-          Span unused = entry.span(); // Throws for a range that no writer makes.
+          RangeTombstone unused = entry.tombstone(); // Throws for a range that no writer makes.
         }
         entries.add(entry);
         from = entry.end();

@@ -1,16 +1,18 @@
 package io.bloomery.internal.log;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.disk.WritableFile;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** Appends records to one log. One thread appends at a time, and any number may sync. */
 public final class LogWriter implements AutoCloseable {
   private final WritableFile file;
   private final long number;
-  private final Runnable onSync;
+  private final LongAdder syncs;
   private volatile long length;
   private volatile long synced;
 
@@ -27,15 +29,17 @@ public final class LogWriter implements AutoCloseable {
   private boolean syncing;
   private @Nullable Throwable syncFailure;
 
-  /** Continues {@code file}, whose {@code length} bytes must be durable. */
-  public LogWriter(WritableFile file, long number, long length, Runnable onSync) {
+  /**
+   * Continues {@code file}, whose {@code length} bytes must be durable. Counts in {@code syncs}.
+   */
+  public LogWriter(WritableFile file, long number, long length, LongAdder syncs) {
     this.file = file;
     this.number = number;
     this.length = length;
     this.synced = length;
     this.writesEnd = length;
     this.vouchedFor = length;
-    this.onSync = onSync;
+    this.syncs = syncs;
   }
 
   public long number() {
@@ -114,7 +118,7 @@ public final class LogWriter implements AutoCloseable {
       throw e;
     }
     endTurn(covered, null);
-    onSync.run();
+    syncs.increment();
   }
 
   private synchronized boolean takeTurnToSync(long offset) {
@@ -130,21 +134,10 @@ public final class LogWriter implements AutoCloseable {
     return true;
   }
 
-  /**
-   * Waits while a sync is running and {@code offset} is not yet durable. An interrupt is kept for
-   * later.
-   */
+  /** Waits while a sync is running and {@code offset} is not yet durable. */
   private synchronized void awaitSyncOf(long offset) {
-    boolean interrupted = false;
     while (syncing && synced < offset) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
+      Uninterruptibly.waitOn(this);
     }
   }
 

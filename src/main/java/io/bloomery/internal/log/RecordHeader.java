@@ -1,6 +1,6 @@
 package io.bloomery.internal.log;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Limits;
 import org.jspecify.annotations.Nullable;
 

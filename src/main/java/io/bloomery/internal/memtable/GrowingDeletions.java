@@ -1,8 +1,8 @@
 package io.bloomery.internal.memtable;
 
 import io.bloomery.internal.entry.Deletions;
-import io.bloomery.internal.entry.Span;
-import io.bloomery.internal.entry.Spans;
+import io.bloomery.internal.entry.DisjointTombstones;
+import io.bloomery.internal.entry.RangeTombstone;
 import java.util.AbstractList;
 import java.util.Arrays;
 import java.util.List;
@@ -11,61 +11,64 @@ import org.jspecify.annotations.Nullable;
 /**
  * A memtable's range deletions, which one thread adds while readers ask at any sequence number.
  *
- * <p>They are kept as a Fenwick tree (Fenwick, 1994). Node n holds the flattened spans of the
+ * <p>They are kept as a Fenwick tree (Fenwick, 1994). Node n holds the flattened tombstones of the
  * deletions up to the nth, as many of them as the lowest set bit of n is worth. Any first n
  * deletions are then the nodes that remain as one bit of n after another is cleared. So adding and
  * asking take logarithmic time however the ranges overlap, and no node ever changes.
  */
 final class GrowingDeletions implements Deletions {
   private static final int BYTES_PER_NODE = 160;
-  private static final int BYTES_PER_SPAN = 8;
+  private static final int BYTES_PER_TOMBSTONE = 8;
 
-  private record Node(Span last, Spans spans) {}
+  private record Node(RangeTombstone last, DisjointTombstones tombstones) {}
 
   /** Numbered from 1. */
   private volatile Node[] nodes = new Node[2];
 
   private volatile int count;
 
-  /** Adds a span that is newer than all the others, and returns about the bytes that it takes. */
-  int add(Span span) {
+  /**
+   * Adds a tombstone that is newer than all the others, and returns about the bytes that it takes.
+   */
+  int add(RangeTombstone tombstone) {
     int number = count + 1;
     Node[] all = number < nodes.length ? nodes : Arrays.copyOf(nodes, 2 * number);
-    Spans spans = new Spans(List.of(span));
+    DisjointTombstones tombstones = new DisjointTombstones(List.of(tombstone));
     for (int back = 1; back < Integer.lowestOneBit(number); back *= 2) {
-      spans = spans.overlay(all[number - back].spans);
+      tombstones = tombstones.overlay(all[number - back].tombstones);
     }
-    all[number] = new Node(span, spans);
+    all[number] = new Node(tombstone, tombstones);
     nodes = all;
     count = number;
     return BYTES_PER_NODE
-        + span.start().length
-        + span.end().length
-        + BYTES_PER_SPAN * spans.list().size();
-  }
-
-  int count() {
-    return count;
+        + tombstone.start().length
+        + tombstone.end().length
+        + BYTES_PER_TOMBSTONE * tombstones.list().size();
   }
 
   @Override
-  public @Nullable Span covering(byte[] key, long sequence) {
+  public boolean hasRangeDeletions() {
+    return count > 0;
+  }
+
+  @Override
+  public @Nullable RangeTombstone covering(byte[] key, long sequence) {
     for (int number = countUpTo(sequence); number > 0; number -= Integer.lowestOneBit(number)) {
-      Span span = nodes[number].spans.covering(key);
-      if (span != null) {
-        return span;
+      RangeTombstone tombstone = nodes[number].tombstones.covering(key);
+      if (tombstone != null) {
+        return tombstone;
       }
     }
     return null;
   }
 
   /** Returns the deletions up to {@code sequence} as they were written, without copying them. */
-  List<Span> upTo(long sequence) {
+  List<RangeTombstone> upTo(long sequence) {
     int end = countUpTo(sequence) + 1;
     List<Node> written = Arrays.asList(nodes).subList(1, end);
     return new AbstractList<>() {
       @Override
-      public Span get(int index) {
+      public RangeTombstone get(int index) {
         return written.get(index).last;
       }
 

@@ -3,8 +3,9 @@ package io.bloomery.internal.memtable;
 import io.bloomery.internal.entry.Deletions;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.EntrySizes;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.SeekableCursor;
-import io.bloomery.internal.entry.Span;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.options.KeyRange;
 import java.util.List;
@@ -16,8 +17,16 @@ import org.jspecify.annotations.Nullable;
  * range deletions beside it.
  */
 public final class Memtable implements Deletions {
-  /** The filter takes this share of the memtable's capacity: 20 bits for a row of 160 bytes. */
+  /** The filter has a word for this many bytes of entries: 20 bits for a row of 160 bytes. */
   private static final int BYTES_PER_FILTER_WORD = 512;
+
+  private static final int MIN_FILTER_WORDS = 8;
+
+  /** A filter that has been outgrown is built again, for this many times the entries. */
+  private static final int FILTER_GROWTH = 8;
+
+  /** Rejects every key. It is replaced before the first entry is added. */
+  private static final long[] EMPTY_FILTER = new long[1];
 
   /**
    * A log may carry a memtable of this size from one open to the next. A larger one is flushed, so
@@ -27,21 +36,40 @@ public final class Memtable implements Deletions {
 
   private final SkipList entries = new SkipList();
   private final GrowingDeletions rangeDeletions = new GrowingDeletions();
-  private final long[] filter;
+  private final long capacityBytes;
+  private final long expectedBytes;
   private final LongAdder wastedSteps = new LongAdder();
+  private volatile long[] filter = EMPTY_FILTER;
+  private long filterIsFullAt;
 
   // A reader first reads the store's sequence number, which the writer sets after these fields.
   private long lastSequence;
   private long bytes;
+  private long tombstoneBytes;
+  private long keyBytes;
+  private long longestKey;
   private long values;
+  private long entryCount;
   private long deletions;
   private long expiringBytes;
   private long earliestExpiry = Entry.NEVER;
   private long latestExpiry = Long.MIN_VALUE;
 
-  /** Sizes the filter for {@code capacityBytes}. More may be added, at some cost in speed. */
+  /** The filter grows with the entries up to {@code capacityBytes}. More may still be added. */
   public Memtable(long capacityBytes) {
-    filter = new long[(int) Math.max(8, capacityBytes / BYTES_PER_FILTER_WORD)];
+    this(capacityBytes, 0);
+  }
+
+  private Memtable(long capacityBytes, long expectedBytes) {
+    this.capacityBytes = capacityBytes;
+    this.expectedBytes = expectedBytes;
+  }
+
+  /**
+   * Returns an empty memtable that expects as much as this one got, so its filter need not grow.
+   */
+  public Memtable successor() {
+    return new Memtable(capacityBytes, bytes);
   }
 
   /** Where a key belongs in one memtable. */
@@ -61,9 +89,12 @@ public final class Memtable implements Deletions {
   /** As above, given the place of its key. That of another memtable is ignored. */
   public void add(Entry entry, @Nullable Place place) {
     if (entry.isRangeDeletion()) {
-      Span span = entry.span();
-      bytes += rangeDeletions.add(span);
-      deletions += Math.max(1, entries.estimateCount(span.start(), span.end()));
+      RangeTombstone tombstone = entry.tombstone();
+      int added = rangeDeletions.add(tombstone);
+      bytes += added;
+      tombstoneBytes += added;
+      countKey(tombstone.start().length + tombstone.end().length);
+      deletions += Math.max(1, entries.estimateCount(tombstone.start(), tombstone.end()));
     } else {
       addEntry(entry, place != null && place.memtable == this ? place.path : null);
     }
@@ -71,8 +102,11 @@ public final class Memtable implements Deletions {
   }
 
   private void addEntry(Entry entry, long @Nullable [] path) {
-    long hash = KeyHash.of(entry.array(), entry.keyStart(), entry.keyLength());
-    filter[KeyHash.scale(hash, filter.length)] |= bitsOf(hash);
+    if (bytes >= filterIsFullAt) {
+      growFilter();
+    }
+    addKey(entry, filter);
+    countKey(entry.keyLength());
     int added = entries.add(entry, path);
     bytes += added;
     if (entry.isDeletion()) {
@@ -87,10 +121,36 @@ public final class Memtable implements Deletions {
     }
   }
 
+  private void countKey(int length) {
+    entryCount++;
+    keyBytes += length;
+    longestKey = Math.max(longestKey, length);
+  }
+
+  /** A reader may go on with the old filter, which has all the keys that the reader can see. */
+  private void growFilter() {
+    long wanted = Math.max(expectedBytes, FILTER_GROWTH * bytes);
+    long words = Math.min(capacityBytes, wanted) / BYTES_PER_FILTER_WORD;
+    long[] larger = new long[(int) Math.max(MIN_FILTER_WORDS, words)];
+    EntryCursor all = cursor(KeyRange.all());
+    for (Entry entry = all.next(); entry != null; entry = all.next()) {
+      addKey(entry, larger);
+    }
+    filter = larger;
+    filterIsFullAt =
+        wanted >= capacityBytes ? Long.MAX_VALUE : (long) larger.length * BYTES_PER_FILTER_WORD;
+  }
+
+  private static void addKey(Entry entry, long[] words) {
+    long hash = KeyHash.of(entry.array(), entry.keyStart(), entry.keyLength());
+    words[KeyHash.scale(hash, words.length)] |= bitsOf(hash);
+  }
+
   /** Returns false only if no entry has a key with this hash. */
   public boolean mayContain(long hash) {
+    long[] words = filter;
     long bits = bitsOf(hash);
-    return (filter[KeyHash.scale(hash, filter.length)] & bits) == bits;
+    return (words[KeyHash.scale(hash, words.length)] & bits) == bits;
   }
 
   /** Five bits in one word. Java shifts a long by the low six bits of the distance alone. */
@@ -122,16 +182,17 @@ public final class Memtable implements Deletions {
   }
 
   @Override
-  public @Nullable Span covering(byte[] key, long sequence) {
+  public @Nullable RangeTombstone covering(byte[] key, long sequence) {
     return hasRangeDeletions() ? rangeDeletions.covering(key, sequence) : null;
   }
 
+  @Override
   public boolean hasRangeDeletions() {
-    return rangeDeletions.count() > 0;
+    return rangeDeletions.hasRangeDeletions();
   }
 
   /** Returns the range deletions up to {@code sequence}, oldest first. */
-  public List<Span> spans(long sequence) {
+  public List<RangeTombstone> tombstones(long sequence) {
     return rangeDeletions.upTo(sequence);
   }
 
@@ -143,9 +204,18 @@ public final class Memtable implements Deletions {
     return lastSequence;
   }
 
-  /** Returns the heap that the entries and their links take. */
+  /** Returns what the entries and their links take, which decides when the memtable is full. */
   public long bytes() {
     return bytes;
+  }
+
+  /** Returns all the heap that a flush would free, with the filter and unused ends of arrays. */
+  public long heapBytes() {
+    return isEmpty() ? 0 : entries.heapBytes() + tombstoneBytes + (long) filter.length * Long.BYTES;
+  }
+
+  public EntrySizes sizes() {
+    return new EntrySizes(entryCount, bytes, keyBytes, longestKey);
   }
 
   public long values() {

@@ -1,6 +1,6 @@
 package io.bloomery.internal.memtable;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.filter.KeyHash;
@@ -82,6 +82,10 @@ final class SkipList {
     }
     target.forget();
     return entry.encodedLength() + (LINKS + height) * Long.BYTES;
+  }
+
+  long heapBytes() {
+    return arena.heapBytes();
   }
 
   /** Each pair of trailing zero bits has a chance of one in four, and adds a list. */

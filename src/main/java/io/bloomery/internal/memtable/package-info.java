@@ -4,7 +4,7 @@
  * <p>One thread adds while any number read, without locks. Entries are only ever added, and memory
  * is never reused, so a reader may keep whatever it has found.
  *
- * <p>Read next: {@code io.bloomery.internal.sstable}.
+ * <p>Read next: {@code io.bloomery.internal.table}.
  */
 @NullMarked
 package io.bloomery.internal.memtable;

@@ -1,6 +1,6 @@
 /**
- * Counting: what lookups, writes and merges have done, and the figures that {@code Store.stats()}
- * shows.
+ * Counting: what lookups, writes and merges have done. {@link io.bloomery.internal.metrics.Figure}
+ * lists every number that {@code Store.stats()} shows.
  *
  * <p>Nothing here changes an answer. Counting takes no lock, and a miss that every filter rejects
  * pays one atomic addition for it.

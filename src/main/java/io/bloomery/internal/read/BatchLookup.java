@@ -1,19 +1,18 @@
 package io.bloomery.internal.read;
 
-import static io.bloomery.internal.tree.SortedRun.NONE;
+import static io.bloomery.internal.version.SortedRun.NONE;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.Counter;
 import io.bloomery.internal.metrics.Counters;
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.sstable.RecentBlock;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.table.RecentBlock;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.View;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -33,7 +32,7 @@ final class BatchLookup {
   private static final int SEARCHED = -1;
 
   private final Lookup lookup;
-  private final Complaints complaints;
+  private final ReadCompactionTrigger trigger;
   private final byte[][] keys;
   private final long[] hashes;
   private final Sampler sampler;
@@ -50,8 +49,8 @@ final class BatchLookup {
 
   private final List<Integer> toSearch = new ArrayList<>();
 
-  BatchLookup(Lookup lookup, Sampler sampler, Complaints complaints, byte[][] keys) {
-    this.complaints = complaints;
+  BatchLookup(Lookup lookup, Sampler sampler, ReadCompactionTrigger trigger, byte[][] keys) {
+    this.trigger = trigger;
     this.lookup = lookup;
     this.keys = keys;
     this.hashes = new long[keys.length];
@@ -67,22 +66,23 @@ final class BatchLookup {
   }
 
   List<byte @Nullable []> valuesIn(
-      View view, Moment moment, Counters counters, Consumer<Entry> onFound) {
-    siftMemtables(view.active(), view.frozen());
+      View view, ReadPoint readPoint, Counters counters, Consumer<Entry> onFound) {
+    for (Memtable memtable : view.memtables()) {
+      sift(memtable);
+    }
     // The oldest run is the largest, so most present keys leave the sieve in its first pass.
     for (int run = view.tree().runCount() - 1; run >= 0; run--) {
       sift(view.tree().run(run));
     }
     countRejected(counters);
-    return searchTheRest(view, moment, onFound);
+    return searchTheRest(view, readPoint, onFound);
   }
 
   /** A sampled key skips the sieve, so that the tables hear of it from the search. */
-  private void siftMemtables(Memtable active, @Nullable Memtable frozen) {
+  private void sift(Memtable memtable) {
     for (int i = 0; i < keys.length; i++) {
-      if (Sampler.isSample(draw, i)
-          || lookup.mayHold(active, hashes[i])
-          || (frozen != null && lookup.mayHold(frozen, hashes[i]))) {
+      if (rejections[i] != SEARCHED
+          && (Sampler.isSample(draw, i) || lookup.mayHold(memtable, hashes[i]))) {
         search(i);
       }
     }
@@ -132,11 +132,12 @@ final class BatchLookup {
     for (int count : rejections) {
       total += Math.max(0, count);
     }
-    counters.add(Counter.GETS, keys.length - toSearch.size());
-    counters.add(Counter.FILTER_REJECTIONS, total);
+    counters.add(Figure.GETS, keys.length - toSearch.size());
+    counters.add(Figure.FILTER_REJECTIONS, total);
   }
 
-  private List<byte @Nullable []> searchTheRest(View view, Moment moment, Consumer<Entry> onFound) {
+  private List<byte @Nullable []> searchTheRest(
+      View view, ReadPoint readPoint, Consumer<Entry> onFound) {
     List<byte @Nullable []> values = Arrays.asList(new byte[keys.length][]);
     RecentBlock[] recent = new RecentBlock[view.tree().runCount()];
     Arrays.setAll(recent, run -> new RecentBlock());
@@ -151,14 +152,14 @@ final class BatchLookup {
               view,
               keys[i],
               hashes[i],
-              moment.sequence(),
+              readPoint.sequence(),
               sampler.observer(Sampler.isSample(draw, i)),
               recent);
-      if (entry != null && moment.isLive(entry)) {
+      if (entry != null && readPoint.isLive(entry)) {
         values.set(i, entry.value());
         onFound.accept(entry);
       } else if (entry != null) {
-        complaints.foundDead(view, entry, keys[i], hashes[i]);
+        trigger.foundDead(view, entry, keys[i], hashes[i]);
       }
     }
     return values;

@@ -1,13 +1,12 @@
 package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.LookupObserver;
 import io.bloomery.internal.metrics.TableFigures;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.stats.Explanation;
 import io.bloomery.stats.Explanation.Outcome;
 import io.bloomery.stats.TableStats;
@@ -20,7 +19,7 @@ final class Explainer implements LookupObserver {
   private final Tree tree;
   private final byte[] key;
   private final boolean useFilters;
-  private final Moment moment;
+  private final ReadPoint readPoint;
   private final List<Explanation.Step> steps = new ArrayList<>();
   private final List<Explanation.Block> blocks = new ArrayList<>();
   private int run;
@@ -42,15 +41,15 @@ final class Explainer implements LookupObserver {
     }
   }
 
-  Explainer(Tree tree, byte[] key, boolean useFilters, Moment moment) {
+  Explainer(Tree tree, byte[] key, boolean useFilters, ReadPoint readPoint) {
     this.tree = tree;
     this.key = key;
     this.useFilters = useFilters;
-    this.moment = moment;
+    this.readPoint = readPoint;
   }
 
   Explanation explanationOf(@Nullable Entry found) {
-    return new Result(found != null && moment.isLive(found) ? found : null, List.copyOf(steps));
+    return new Result(found != null && readPoint.isLive(found) ? found : null, List.copyOf(steps));
   }
 
   @Override
@@ -103,7 +102,7 @@ final class Explainer implements LookupObserver {
     if (found.isDeletion()) {
       return Outcome.DELETED;
     }
-    return moment.isLive(found) ? Outcome.FOUND : Outcome.EXPIRED;
+    return readPoint.isLive(found) ? Outcome.FOUND : Outcome.EXPIRED;
   }
 
   /** A get makes one step for each run, so counting them tells which run a table is in. */

@@ -1,15 +1,14 @@
 package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.LookupObserver;
-import io.bloomery.internal.sstable.RecentBlock;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.Tree;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.RecentBlock;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.View;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,8 +36,8 @@ final class Lookup {
       LookupObserver observer,
       RecentBlock @Nullable [] recent) {
     Entry entry = searchMemtable(view.active(), key, hash, sequence, observer);
-    if (entry == null) {
-      entry = searchMemtable(view.frozen(), key, hash, sequence, observer);
+    for (int i = 0; entry == null && i < view.frozenCount(); i++) {
+      entry = searchMemtable(view.frozen(i), key, hash, sequence, observer);
     }
     if (entry == null) {
       return searchRuns(view.tree(), key, hash, sequence, observer, recent);
@@ -48,17 +47,14 @@ final class Lookup {
   }
 
   private @Nullable Entry searchMemtable(
-      @Nullable Memtable memtable, byte[] key, long hash, long sequence, LookupObserver observer) {
-    if (memtable == null) {
-      return null;
-    }
-    Span span = memtable.covering(key, sequence);
-    if (span == null && !mayHold(memtable, hash)) {
+      Memtable memtable, byte[] key, long hash, long sequence, LookupObserver observer) {
+    RangeTombstone tombstone = memtable.covering(key, sequence);
+    if (tombstone == null && !mayHold(memtable, hash)) {
       observer.skipped(memtable);
       return null;
     }
     Entry entry = mayHold(memtable, hash) ? memtable.find(key, sequence) : null;
-    if (hides(span, entry)) {
+    if (hides(tombstone, entry)) {
       observer.covered(memtable);
       return Entry.COVERED;
     }
@@ -84,19 +80,20 @@ final class Lookup {
       }
       TableFilter filter = filterOf(table);
       // A filter knows only keys, so its "no" says nothing of a range deletion.
-      Span span = run.hasRangeDeletions() ? table.deletions().covering(key, sequence) : null;
-      if (span == null && filter != null && !filter.mayContain(hash)) {
+      RangeTombstone tombstone =
+          run.hasRangeDeletions() ? table.deletions().covering(key, sequence) : null;
+      if (tombstone == null && filter != null && !filter.mayContain(hash)) {
         observer.rejected(table); // This is the read that a filter saves.
         rejections++;
         continue;
       }
-      if (span == null || mayHoldNewer(table, span, hash)) {
+      if (tombstone == null || mayHoldNewer(table, tombstone, hash)) {
         entry = table.find(key, hash, sequence, observer, recent == null ? null : recent[i]);
       }
       if (entry == Table.GONE) {
         return entry;
       }
-      if (hides(span, entry)) {
+      if (hides(tombstone, entry)) {
         observer.covered(table);
         entry = Entry.COVERED;
       } else {
@@ -107,13 +104,13 @@ final class Lookup {
     return entry;
   }
 
-  private static boolean hides(@Nullable Span span, @Nullable Entry entry) {
-    return span != null && span.hides(entry);
+  private static boolean hides(@Nullable RangeTombstone tombstone, @Nullable Entry entry) {
+    return tombstone != null && tombstone.hides(entry);
   }
 
-  private boolean mayHoldNewer(Table table, Span span, long hash) {
+  private boolean mayHoldNewer(Table table, RangeTombstone tombstone, long hash) {
     TableFilter filter = filterOf(table);
-    return span.sequence() < table.properties().lastSequence()
+    return tombstone.sequence() < table.properties().lastSequence()
         && (filter == null || filter.mayContain(hash));
   }
 

@@ -1,14 +1,13 @@
 package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.metrics.Counters;
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.state.Catalog;
-import io.bloomery.internal.state.Timeline;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Timeline;
+import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.version.View;
 import io.bloomery.stats.Explanation;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,23 +20,23 @@ import org.jspecify.annotations.Nullable;
  * <p>A miss that every filter rejects takes no lock, retains nothing and allocates nothing.
  */
 public final class ReadPath {
-  private final Catalog catalog;
+  private final VersionSet versions;
   private final Timeline timeline;
   private final Counters counters;
   private final boolean useFilters;
   private final Sampler sampler;
   private final Lookup lookup;
-  private final Complaints complaints;
+  private final ReadCompactionTrigger trigger;
 
   public ReadPath(
-      Catalog catalog,
+      VersionSet versions,
       Timeline timeline,
       Counters counters,
       Sampler sampler,
-      Complaints complaints,
+      ReadCompactionTrigger trigger,
       boolean useFilters) {
-    this.complaints = complaints;
-    this.catalog = catalog;
+    this.trigger = trigger;
+    this.versions = versions;
     this.timeline = timeline;
     this.counters = counters;
     this.useFilters = useFilters;
@@ -46,13 +45,13 @@ public final class ReadPath {
   }
 
   /** Returns the live entry for {@code key}, now or at a snapshot, or null if there is none. */
-  public @Nullable Entry get(byte[] key, @Nullable Moment snapshot) {
+  public @Nullable Entry get(byte[] key, @Nullable ReadPoint snapshot) {
     long hash = KeyHash.of(key);
     while (true) {
       long timeBefore = timeline.latestTime();
       // The view comes first. Its tables keep only what readers from its time on can see, so a
       // sequence number read earlier might ask for a version that has been dropped.
-      View view = catalog.view();
+      View view = versions.view();
       long sequence = snapshot == null ? timeline.visibleSequence() : snapshot.sequence();
       Entry entry = lookup.search(view, key, hash, sequence, sampler.next(), null);
       if (entry == Table.GONE) {
@@ -63,18 +62,18 @@ public final class ReadPath {
       }
       // An entry that expired during the search may have been renewed first.
       if (snapshot != null || !entry.isLiveAt(timeBefore) || isCurrent(view, sequence)) {
-        complaints.foundDead(view, entry, key, hash);
+        trigger.foundDead(view, entry, key, hash);
         return null;
       }
     }
   }
 
   private boolean isCurrent(View view, long sequence) {
-    return timeline.visibleSequence() == sequence && catalog.view() == view;
+    return timeline.visibleSequence() == sequence && versions.view() == view;
   }
 
   /** Asks the clock only for an entry that can expire. */
-  private boolean isLive(Entry entry, @Nullable Moment snapshot) {
+  private boolean isLive(Entry entry, @Nullable ReadPoint snapshot) {
     if (!entry.expires()) {
       return !entry.isDeletion();
     }
@@ -83,10 +82,10 @@ public final class ReadPath {
 
   /** Runs a get under an observer that writes down each step, and counts nothing. */
   public Explanation explain(byte[] key) {
-    Timeline.Pinned pinned = timeline.pin(catalog, null);
+    Timeline.Pinned pinned = timeline.pin(versions, null);
     View view = pinned.view();
     try {
-      Moment now = pinned.moment();
+      ReadPoint now = pinned.readPoint();
       Explainer explainer = new Explainer(view.tree(), key, useFilters, now);
       return explainer.explanationOf(
           lookup.search(view, key, KeyHash.of(key), now.sequence(), explainer, null));
@@ -96,17 +95,17 @@ public final class ReadPath {
   }
 
   /** Returns the value of each key, or null in its place, all from one view. */
-  public List<byte @Nullable []> getAll(byte[][] keys, @Nullable Moment snapshot) {
+  public List<byte @Nullable []> getAll(byte[][] keys, @Nullable ReadPoint snapshot) {
     return getAll(keys, snapshot, entry -> {});
   }
 
   /** As above, and shows {@code onFound} the entry of each value. */
   public List<byte @Nullable []> getAll(
-      byte[][] keys, @Nullable Moment snapshot, Consumer<Entry> onFound) {
-    Timeline.Pinned pinned = timeline.pin(catalog, snapshot);
+      byte[][] keys, @Nullable ReadPoint snapshot, Consumer<Entry> onFound) {
+    Timeline.Pinned pinned = timeline.pin(versions, snapshot);
     try {
-      return new BatchLookup(lookup, sampler, complaints, keys)
-          .valuesIn(pinned.view(), pinned.moment(), counters, onFound);
+      return new BatchLookup(lookup, sampler, trigger, keys)
+          .valuesIn(pinned.view(), pinned.readPoint(), counters, onFound);
     } finally {
       pinned.view().release();
     }

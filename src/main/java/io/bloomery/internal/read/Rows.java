@@ -4,7 +4,7 @@ import io.bloomery.internal.entry.Deletions;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.internal.entry.VisibleCursor;
 import io.bloomery.internal.memtable.Memtable;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Rows implements SeekableCursor {
   private final KeyRange range;
-  private final Moment moment;
+  private final ReadPoint readPoint;
   private final Consumer<Entry> onDead;
   private final List<SeekableCursor> places = new ArrayList<>();
   private final List<Deletions> deleting = new ArrayList<>();
@@ -28,15 +28,15 @@ final class Rows implements SeekableCursor {
   /** Null until the first step, and again after a seek. */
   private @Nullable EntryCursor visible;
 
-  Rows(KeyRange range, Moment moment, Consumer<Entry> onDead) {
+  Rows(KeyRange range, ReadPoint readPoint, Consumer<Entry> onDead) {
     this.range = range;
-    this.moment = moment;
+    this.readPoint = readPoint;
     this.onDead = onDead;
   }
 
   void add(Memtable memtable) {
     add(
-        memtable.cursorAt(range, moment.sequence()),
+        memtable.cursorAt(range, readPoint.sequence()),
         memtable.lastSequence(),
         memtable.hasRangeDeletions() ? memtable : null);
   }
@@ -49,12 +49,12 @@ final class Rows implements SeekableCursor {
     places.add(
         deleting.isEmpty()
             ? place
-            : new UndeletedCursor(
+            : new RangeTombstoneFilter(
                 place,
-                Math.min(lastSequence, moment.sequence()),
+                Math.min(lastSequence, readPoint.sequence()),
                 List.copyOf(deleting),
                 range,
-                moment.sequence(),
+                readPoint.sequence(),
                 onDead));
   }
 
@@ -69,7 +69,7 @@ final class Rows implements SeekableCursor {
     if (visible == null) {
       visible =
           new VisibleCursor(
-              new MergingCursor(List.copyOf(places), range.isReversed()), range, moment, onDead);
+              new MergingCursor(List.copyOf(places), range.isReversed()), range, readPoint, onDead);
     }
     return visible.next();
   }

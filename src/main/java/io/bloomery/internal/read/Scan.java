@@ -2,19 +2,19 @@ package io.bloomery.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.CountingObserver;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.View;
 import io.bloomery.options.KeyRange;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ public final class Scan implements BlockObserver {
 
   private final KeyRange range;
   private final CountingObserver counting;
-  private final Complaints complaints;
+  private final ReadCompactionTrigger trigger;
   private final SpareBuffers buffers = new SpareBuffers();
 
   // A close sets these to null, so that a closed cursor which is still referenced keeps nothing.
@@ -43,21 +43,21 @@ public final class Scan implements BlockObserver {
       View view,
       KeyRange range,
       CountingObserver counting,
-      Complaints complaints,
+      ReadCompactionTrigger trigger,
       long blocksToCache) {
     this.owner = owner;
     this.view = view;
     this.range = range;
     this.counting = counting;
-    this.complaints = complaints;
+    this.trigger = trigger;
     this.blocksLeftToCache = blocksToCache;
-    this.unreportedSteps = complaints.unreportedSteps();
+    this.unreportedSteps = trigger.unreportedSteps();
   }
 
-  void start(Moment moment, boolean useFilters) {
-    byte[] prefix = useFilters ? SharedPrefix.of(range) : Bytes.EMPTY;
+  void start(ReadPoint readPoint, boolean useFilters) {
+    byte[] prefix = useFilters ? sharedPrefix(range) : Bytes.EMPTY;
     View held = ifOpen(view);
-    Rows all = new Rows(range, moment, entry -> passDead(held, entry));
+    Rows all = new Rows(range, readPoint, entry -> passDead(held, entry));
     held.memtables().forEach(all::add);
     for (SortedRun run : held.tree().runs()) {
       all.add(
@@ -72,8 +72,8 @@ public final class Scan implements BlockObserver {
    * Lays the writes that {@code newer} has now over the rows, and judges their expiry at {@code
    * moment}.
    */
-  public void layUnder(Memtable newer, Moment moment) {
-    Rows both = new Rows(range, moment.withSequence(newer.lastSequence()), dead -> {});
+  public void layUnder(Memtable newer, ReadPoint readPoint) {
+    Rows both = new Rows(range, readPoint.withSequence(newer.lastSequence()), dead -> {});
     both.add(newer);
     both.add(ifOpen(rows), 0, null);
     rows = both;
@@ -107,9 +107,9 @@ public final class Scan implements BlockObserver {
 
   private void passDead(View held, Entry entry) {
     hasPassedDead = true;
-    if (++unreportedSteps >= Complaints.STEPS_PER_REPORT) {
+    if (++unreportedSteps >= ReadCompactionTrigger.STEPS_PER_REPORT) {
       unreportedSteps = 0;
-      complaints.passedDead(held, entry.key());
+      trigger.passedDead(held, entry.key());
     }
   }
 
@@ -206,8 +206,33 @@ public final class Scan implements BlockObserver {
       current = null;
       held.release();
       if (hasPassedDead) {
-        complaints.scanEnded(unreportedSteps);
+        trigger.scanEnded(unreportedSteps);
       }
     }
+  }
+
+  /**
+   * Returns the start that all keys of a range must have, for the prefix filters.
+   *
+   * <p>Keys share what the two bounds share. If the upper bound then ends, one above the lower, it
+   * is itself the first key with that byte, so they share the lower one's too. With that, or with
+   * no upper bound, they also share any FF bytes that follow, since no byte is larger.
+   */
+  private static byte[] sharedPrefix(KeyRange range) {
+    byte[] lower = range.lowerBound();
+    byte[] upper = range.upperBound();
+    int length = upper == null ? 0 : Bytes.sharedLength(lower, upper);
+    boolean endsOneAbove =
+        upper != null
+            && length < lower.length
+            && length == upper.length - 1
+            && upper[length] == (byte) (lower[length] + 1);
+    if (upper == null || endsOneAbove) {
+      length += endsOneAbove ? 1 : 0;
+      while (length < lower.length && lower[length] == (byte) 0xFF) {
+        length++;
+      }
+    }
+    return Arrays.copyOf(lower, length);
   }
 }

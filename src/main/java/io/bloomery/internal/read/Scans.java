@@ -1,13 +1,12 @@
 package io.bloomery.internal.read;
 
-import io.bloomery.internal.diagnostics.Diagnostics;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.Sampler;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.state.Catalog;
-import io.bloomery.internal.state.Timeline;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Timeline;
+import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.version.View;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import java.util.HashSet;
@@ -25,19 +24,23 @@ public final class Scans {
   /** Nor does it take more than a sixteenth of a small cache. */
   private static final long CAPACITY_PER_BLOCK_CACHED = 16 * 4096;
 
-  private final Catalog catalog;
+  private final VersionSet versions;
   private final Timeline timeline;
   private final Sampler sampler;
-  private final Complaints complaints;
+  private final ReadCompactionTrigger trigger;
   private final boolean useFilters;
   private final long blocksCached;
 
   private final Set<Scan> open = ConcurrentHashMap.newKeySet();
 
   public Scans(
-      Catalog catalog, Timeline timeline, Sampler sampler, Complaints complaints, Options options) {
-    this.complaints = complaints;
-    this.catalog = catalog;
+      VersionSet versions,
+      Timeline timeline,
+      Sampler sampler,
+      ReadCompactionTrigger trigger,
+      Options options) {
+    this.trigger = trigger;
+    this.versions = versions;
     this.timeline = timeline;
     this.sampler = sampler;
     this.useFilters = options.useFilters();
@@ -46,12 +49,12 @@ public final class Scans {
   }
 
   /** Starts a scan of the store as it is now, or at a snapshot. */
-  public Scan open(KeyRange range, @Nullable Moment snapshot) {
-    Timeline.Pinned pinned = timeline.pin(catalog, snapshot);
+  public Scan open(KeyRange range, @Nullable ReadPoint snapshot) {
+    Timeline.Pinned pinned = timeline.pin(versions, snapshot);
     Scan scan = register(pinned.view(), range);
     try {
-      catalog.view(); // Throws if the store has closed, and so may have missed this scan.
-      scan.start(pinned.moment(), useFilters);
+      versions.view(); // Throws if the store has closed, and so may have missed this scan.
+      scan.start(pinned.readPoint(), useFilters);
       return scan;
     } catch (RuntimeException | Error e) {
       scan.close();
@@ -62,7 +65,7 @@ public final class Scans {
   /** Takes over the caller's hold on {@code view}. */
   private Scan register(View view, KeyRange range) {
     try {
-      Scan scan = new Scan(this, view, range, sampler.next(), complaints, blocksCached);
+      Scan scan = new Scan(this, view, range, sampler.next(), trigger, blocksCached);
       open.add(scan);
       return scan;
     } catch (RuntimeException | Error e) {
@@ -91,7 +94,7 @@ public final class Scans {
     views.forEach(view -> memtables.addAll(view.memtables()));
     current.memtables().forEach(memtables::remove);
 
-    long memtableBytes = memtables.stream().mapToLong(Memtable::bytes).sum();
+    long memtableBytes = memtables.stream().mapToLong(Memtable::heapBytes).sum();
     return new Held(
         views.size(),
         memtableBytes,

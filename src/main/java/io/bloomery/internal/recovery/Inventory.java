@@ -1,14 +1,14 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.CorruptionException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.Manifest.Listing;
-import io.bloomery.internal.manifest.Manifest.LogFile;
-import io.bloomery.internal.manifest.ManifestFile;
-import io.bloomery.internal.sstable.TableProperties;
+import io.bloomery.internal.table.TableProperties;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.Manifest.Listing;
+import io.bloomery.internal.version.Manifest.LogFile;
+import io.bloomery.internal.version.ManifestFile;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

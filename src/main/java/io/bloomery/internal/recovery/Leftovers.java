@@ -1,9 +1,9 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.manifest.Manifest;
+import io.bloomery.internal.version.Manifest;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;

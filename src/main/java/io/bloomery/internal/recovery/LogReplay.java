@@ -1,11 +1,11 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.CorruptionException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogReader;
-import io.bloomery.internal.manifest.Manifest;
+import io.bloomery.internal.version.Manifest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,8 +4,8 @@ import io.bloomery.error.NewerFormatException;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.log.LogReader;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.sstable.TableSalvage;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.table.TableSignature;
 import java.nio.file.Path;
 import java.util.Arrays;
 
@@ -41,7 +41,7 @@ final class OwnFiles {
       }
     }
     try (TableFile table = new TableFile(folder.disk(), folder.table(number))) {
-      return TableSalvage.isTable(table, number);
+      return TableSignature.isTable(table, number);
     }
   }
 
@@ -53,7 +53,7 @@ final class OwnFiles {
     try (ReadableFile file = folder.disk().open(folder.path().resolve(name))) {
       byte[] start = file.read(0, (int) Math.min(BLANK_BYTES, file.size()));
       return Arrays.equals(start, new byte[start.length])
-          || (name.endsWith(StoreFolder.TABLE_SUFFIX) && TableSalvage.startsAsBlock(start));
+          || (name.endsWith(StoreFolder.TABLE_SUFFIX) && TableSignature.startsAsBlock(start));
     }
   }
 }

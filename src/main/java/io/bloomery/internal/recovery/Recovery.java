@@ -1,20 +1,21 @@
 package io.bloomery.internal.recovery;
 
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.budget.FilterLoader;
-import io.bloomery.internal.compaction.Retention;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compaction.MergeInput;
+import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.Manifest.LogFile;
-import io.bloomery.internal.manifest.ManifestFile;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.sstable.BlockCache;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.sstable.TableSettings;
-import io.bloomery.internal.state.TableFactory;
-import io.bloomery.internal.tree.SortedRun;
-import io.bloomery.internal.tree.Tree;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.Manifest.LogFile;
+import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.View;
 import io.bloomery.options.Options;
 import java.util.ArrayList;
 import java.util.List;
@@ -102,21 +103,22 @@ public final class Recovery {
 
   /** Reads the logs to their end, and keeps their entries only if they fit in one piece. */
   private Logged checkLogs(Manifest stored) {
-    Pieces pieces = new Pieces(pieceBytes(), options.memtableBytes(), tooMuch -> {});
+    SpillingMemtable spilling =
+        new SpillingMemtable(pieceBytes(), options.memtableBytes(), tooMuch -> {});
     LogReplay replay =
         new LogReplay(
             folder,
             stored.flushedSequence(),
             entry -> {
-              if (pieces.isWhole()) {
-                pieces.add(entry);
+              if (spilling.isWhole()) {
+                spilling.add(entry);
               }
             });
     stored.logs().forEach(replay::replay);
     boolean isClean = stored.logs().size() <= 1 && !replay.foundUnsyncedBytes();
     replay.doubt().ifPresent(doubt -> Diagnostics.warn(doubt.getMessage() + whereTheyAre(replay)));
     return new Logged(
-        pieces.isWhole() ? pieces.last() : null,
+        spilling.isWhole() ? spilling.last() : null,
         replay.lastSequence(),
         isClean,
         replay.doubtfulTails());
@@ -139,10 +141,12 @@ public final class Recovery {
     Memtable memtable = logged.entries;
     if (memtable == null) {
       // A checkpoint puts these tables beside the store's own, so their numbers must differ.
-      LongSupplier numbers = () -> FarNumbers.from(random.getAsLong());
+      LongSupplier numbers = () -> ExternalFileNumbers.from(random.getAsLong());
       memtable =
           flushPieces(
-              stored, new TableFactory(temporary.create(), cache, () -> settings, numbers, random));
+              stored,
+              new TablePipeline(
+                  temporary.create(folder.disk()), cache, () -> settings, numbers, random));
     }
     Manifest manifest =
         new Manifest(
@@ -151,7 +155,7 @@ public final class Recovery {
             stored.flushedSequence(),
             stored.logs(),
             stored.runs());
-    return new State(manifest, new View(memtable, null, tree), logged.lastSequence);
+    return new State(manifest, new View(List.of(memtable), tree), logged.lastSequence);
   }
 
   private State toWrite(Manifest stored, TableSettings settings, Logged logged) {
@@ -172,15 +176,15 @@ public final class Recovery {
         // A copy that was made with hard links would get the writes too.
         && !folder.disk().hasOtherNames(folder.log(stored.logs().get(0).number()))) {
       Manifest manifest = commit(settings, stored.flushedSequence(), stored.logs());
-      return new State(manifest, new View(memtable, null, tree), logged.lastSequence);
+      return new State(manifest, new View(List.of(memtable), tree), logged.lastSequence);
     }
-    TableFactory factory =
-        new TableFactory(folder, cache, () -> settings, this::newFileNumber, random);
-    flush(memtable != null ? memtable : flushPieces(stored, factory), factory);
+    TablePipeline pipeline =
+        new TablePipeline(folder, cache, () -> settings, this::newFileNumber, random);
+    flush(memtable != null ? memtable : flushPieces(stored, pipeline), pipeline);
     logged.doubtfulTails.forEach(tail -> keep(tail.number()));
     Manifest manifest = commit(settings, logged.lastSequence, List.of(newLog()));
     stored.logs().forEach(log -> folder.discard(folder.log(log.number())));
-    View view = new View(new Memtable(options.memtableBytes()), null, tree);
+    View view = new View(List.of(new Memtable(options.memtableBytes())), tree);
     return new State(manifest, view, logged.lastSequence);
   }
 
@@ -220,7 +224,7 @@ public final class Recovery {
       for (Manifest.Listing listing : run.tables()) {
         Table table = listing.open(folder, cache, bytesToRead);
         table.handTo(opened);
-        bytesToRead -= table.guideBytes();
+        bytesToRead -= table.indexAndFilterBytes();
       }
       runs.add(new SortedRun(run.level(), opened.subList(first, opened.size())));
     }
@@ -229,23 +233,23 @@ public final class Recovery {
   }
 
   /** Reads the logs again, flushes all their pieces but the last, and returns that. */
-  private Memtable flushPieces(Manifest stored, TableFactory factory) {
+  private Memtable flushPieces(Manifest stored, TablePipeline pipeline) {
     int listed = opened.size();
     try {
-      Pieces pieces = new Pieces(pieceBytes(), options.memtableBytes(), m -> flush(m, factory));
-      stored.logs().forEach(new LogReplay(folder, stored.flushedSequence(), pieces::add)::replay);
-      return pieces.last();
+      SpillingMemtable spilling =
+          new SpillingMemtable(pieceBytes(), options.memtableBytes(), m -> flush(m, pipeline));
+      stored.logs().forEach(new LogReplay(folder, stored.flushedSequence(), spilling::add)::replay);
+      return spilling.last();
     } catch (RuntimeException | Error e) {
       opened.subList(listed, opened.size()).forEach(Table::markObsolete);
       throw e;
     }
   }
 
-  private void flush(Memtable memtable, TableFactory factory) {
+  private void flush(Memtable memtable, TablePipeline pipeline) {
 
-    List<Table> tables = factory.flush(memtable, Retention.NEWEST_VERSIONS, tree);
-    opened.addAll(tables);
-    tree = tree.withFlushed(tables);
+    MergeInput input = MergeInput.of(memtable, Retention.NEWEST_VERSIONS, tree);
+    tree = tree.withFlushed(pipeline.write(input, TablePipeline.Cuts.NONE, opened));
   }
 
   private LogFile newLog() {

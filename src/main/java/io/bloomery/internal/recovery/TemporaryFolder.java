@@ -1,9 +1,8 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.StoreFolder;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +17,8 @@ public final class TemporaryFolder {
   private Disk.@Nullable Lock lock;
 
   /** Makes the folder, and deletes those that killed processes have left. */
-  StoreFolder create() {
-    made =
-        new UnfinishedFolder(new StoreFolder(new LocalDisk(), LocalDisk.createTemporary(PREFIX)));
+  StoreFolder create(Disk storeDisk) {
+    made = new UnfinishedFolder(storeDisk.createTemporary(PREFIX));
     lock = made.claim();
     made.deleteAbandoned(Pattern.compile(PREFIX + "[0-9]+"));
     return made.folder();

@@ -1,7 +1,7 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import java.nio.file.Path;

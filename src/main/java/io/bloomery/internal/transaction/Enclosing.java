@@ -9,30 +9,30 @@ import org.jspecify.annotations.Nullable;
  * The transaction whose function each thread is in. A write from there that goes around it would
  * survive its rollback, and be made again at each retry. Safe for many threads.
  */
-public final class Enclosing {
-  private final Map<Thread, Attempt> byThread = new ConcurrentHashMap<>();
+final class Enclosing {
+  private final Map<Thread, OptimisticTransaction> byThread = new ConcurrentHashMap<>();
 
-  /** Runs the function of {@code attempt}. Within another's function, the outer one counts. */
-  public <T extends @Nullable Object> T run(Attempt attempt, Supplier<T> function) {
+  /** Runs the function of {@code transaction}. Within another's function, the outer one counts. */
+  <T extends @Nullable Object> T run(OptimisticTransaction transaction, Supplier<T> function) {
     if (current() != null) {
       return function.get();
     }
     try {
-      byThread.put(Thread.currentThread(), attempt);
+      byThread.put(Thread.currentThread(), transaction);
       return function.get();
     } finally {
       byThread.remove(Thread.currentThread());
     }
   }
 
-  private @Nullable Attempt current() {
-    Attempt attempt = byThread.get(Thread.currentThread());
-    return attempt == null || attempt.hasEnded() ? null : attempt;
+  private @Nullable OptimisticTransaction current() {
+    OptimisticTransaction transaction = byThread.get(Thread.currentThread());
+    return transaction == null || transaction.hasEnded() ? null : transaction;
   }
 
   /** Throws if this thread is in the function of a transaction other than {@code writer}. */
-  void refuseWritesAround(@Nullable Attempt writer) {
-    Attempt enclosing = current();
+  void refuseWritesAround(@Nullable OptimisticTransaction writer) {
+    OptimisticTransaction enclosing = current();
     if (enclosing != null && enclosing != writer) {
       throw new IllegalStateException(
           "this write would go around the transaction whose function makes it; write through that transaction, or through its keyspace(name)");

@@ -1,13 +1,13 @@
 package io.bloomery.internal.transaction;
 
-import io.bloomery.internal.bytes.ByteWriter;
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.state.Catalog;
+import io.bloomery.internal.version.VersionSet;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,15 +22,15 @@ final class OwnWrites {
 
   private static final int USUAL_BYTES = 16 << 10;
 
-  private final Catalog catalog;
+  private final VersionSet versions;
   private List<Mutation> batch = new ArrayList<>();
   private int bytes;
   private @Nullable Memtable sorted;
   private int sortedCount;
   private byte[] largestKey = Bytes.EMPTY;
 
-  OwnWrites(Catalog catalog) {
-    this.catalog = catalog;
+  OwnWrites(VersionSet versions) {
+    this.versions = versions;
   }
 
   static boolean isOwn(Entry entry) {
@@ -65,8 +65,8 @@ final class OwnWrites {
       return null;
     }
     Entry entry = memtable.find(key, Entry.NEWEST);
-    Span span = memtable.covering(key, Entry.NEWEST);
-    return span != null && span.hides(entry) ? Entry.COVERED : entry;
+    RangeTombstone tombstone = memtable.covering(key, Entry.NEWEST);
+    return tombstone != null && tombstone.hides(entry) ? Entry.COVERED : entry;
   }
 
   /** Returns all the writes so far, or null if there is none. */
@@ -84,7 +84,7 @@ final class OwnWrites {
     largestKey = Bytes.max(largestKey, mutation.key());
     Mutation closed =
         mutation.hasOpenEnd()
-            ? mutation.through(Bytes.max(largestKey, catalog.view().largestKey()))
+            ? mutation.through(Bytes.max(largestKey, versions.view().largestKey()))
             : mutation;
     ByteWriter out = new ByteWriter(closed.size() + Limits.MAX_ENTRY_OVERHEAD);
     closed.encode(out, sequence);

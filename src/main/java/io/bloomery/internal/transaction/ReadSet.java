@@ -1,15 +1,12 @@
 package io.bloomery.internal.transaction;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one transaction has read from the store: keys, present or not, and ranges. */
@@ -88,24 +85,13 @@ final class ReadSet {
     return keys;
   }
 
-  /** Returns the ranges by their lower bounds, joined where they touch. */
-  NavigableMap<byte[], KeyRange> ranges() {
-    NavigableMap<byte[], KeyRange> ranges = new TreeMap<>(Bytes::compare);
-    stretches.sort((a, b) -> Bytes.compare(a.from, b.from));
-    for (int i = 0; i < stretches.size(); ) {
-      byte[] from = stretches.get(i).from;
-      byte[] until = from;
-      for (;
-          i < stretches.size()
-              && (until == null || Bytes.compare(stretches.get(i).from, until) <= 0);
-          i++) {
-        byte[] next = stretches.get(i).until;
-        until = until == null || next == null ? null : Bytes.max(until, next);
-      }
-      if (!Arrays.equals(from, until)) {
-        ranges.put(from, until == null ? KeyRange.from(from) : KeyRange.between(from, until));
-      }
-    }
-    return ranges;
+  KeyRanges ranges() {
+    return new KeyRanges(
+        stretches.stream().map(each -> new KeyRanges.Range(each.from, each.until)));
+  }
+
+  /** Returns the keys and the ranges together. */
+  KeyRanges all() {
+    return new KeyRanges(Stream.concat(ranges().stream(), keys.stream().map(KeyRanges.Range::of)));
   }
 }

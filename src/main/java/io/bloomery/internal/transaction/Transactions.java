@@ -2,14 +2,13 @@ package io.bloomery.internal.transaction;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.read.ReadPath;
 import io.bloomery.internal.read.Scans;
-import io.bloomery.internal.state.Catalog;
-import io.bloomery.internal.state.Health;
-import io.bloomery.internal.state.Timeline;
-import io.bloomery.internal.tree.View;
-import io.bloomery.internal.write.WritePath;
+import io.bloomery.internal.schedule.Scheduler;
+import io.bloomery.internal.version.Health;
+import io.bloomery.internal.version.Timeline;
+import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.version.View;
 import java.util.List;
 
 /**
@@ -17,27 +16,22 @@ import java.util.List;
  * for many threads.
  */
 public record Transactions(
-    Catalog catalog,
+    VersionSet versions,
     Timeline timeline,
     Health health,
     ReadPath reads,
     Scans scans,
     WritePath writes,
-    Enclosing enclosing) {
+    Scheduler scheduler) {
 
-  /** Writes a batch that is a transaction of its own. */
-  public void write(List<Mutation> batch) {
-    enclosing.refuseWritesAround(null);
-    writes.write(batch);
-  }
-
-  public Attempt begin() {
+  public OptimisticTransaction begin() {
     health.checkOpen();
-    return new Attempt(this);
+    scheduler.hearReaders();
+    return new OptimisticTransaction(this);
   }
 
-  public Tries tries() {
-    return new Tries(writes.turns());
+  public ConflictRetry retry() {
+    return new ConflictRetry(writes.gate);
   }
 
   /**
@@ -46,7 +40,8 @@ public record Transactions(
    */
   public boolean putIfAbsent(Mutation put) {
     health.checkWritable();
-    enclosing.refuseWritesAround(null);
+    writes.enclosing.refuseWritesAround(null);
+    scheduler.hearReaders();
     byte[] key = put.key();
 
     long since = timeline.visibleSequence();
@@ -66,10 +61,12 @@ public record Transactions(
   }
 
   private boolean mayHaveBeenPut(byte[] key, long since) {
-    View view = catalog.lastView();
-    Memtable frozen = view.frozen();
-    return view.tree().lastSequence() > since
-        || Changes.hasNewer(view.active(), key, since)
-        || (frozen != null && Changes.hasNewer(frozen, key, since));
+    View view = versions.lastView();
+    for (int i = 0; i < view.frozenCount(); i++) {
+      if (ConflictCheck.hasNewer(view.frozen(i), key, since)) {
+        return true;
+      }
+    }
+    return view.tree().lastSequence() > since || ConflictCheck.hasNewer(view.active(), key, since);
   }
 }

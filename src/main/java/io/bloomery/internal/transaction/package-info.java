@@ -1,5 +1,7 @@
 /**
- * Writes that depend on reads. Start with {@link io.bloomery.internal.transaction.Attempt}.
+ * Writes, and those that depend on reads. A plain put is a transaction that has read nothing, and
+ * both go through {@link io.bloomery.internal.transaction.WritePath}. For the rest, start with
+ * {@link io.bloomery.internal.transaction.OptimisticTransaction}.
  *
  * <p>Transactions are optimistic (Kung and Robinson, 1981). One reads from a snapshot, notes what
  * it has read, and keeps its writes to itself. Its commit looks for newer entries in those places,

@@ -3,57 +3,62 @@ package io.bloomery.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.diagnostics.Diagnostics;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.log.LogWriter;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.metrics.Counter;
 import io.bloomery.internal.metrics.Counters;
-import io.bloomery.internal.state.Catalog;
-import io.bloomery.internal.state.Health;
-import io.bloomery.options.Options;
-import java.util.concurrent.locks.ReentrantLock;
+import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.version.Health;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.VersionSet;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The log that takes writes, and the switch to the next memtable and log.
+ * The open logs: one for each frozen memtable, the current one, and perhaps a spare.
  *
- * <p>A switch does no I/O, so no writer waits for a sync. The next log, the spare, is created and
- * listed in the manifest beforehand. The full log waits for the next sync, because a table is about
- * to replace it. There is never a spare log and a full one at once.
+ * <p>The spare is created and listed in the manifest beforehand, so that no writer waits for a sync
+ * when a memtable is full. A full log is not synced at the switch either, since a table is about to
+ * replace it. The next sync of the current log covers it.
  */
 public final class Logs {
-  /** Orders the writes, and the switches among them. */
-  final ReentrantLock writeLock = new ReentrantLock();
-
   private final StoreFolder folder;
-  private final Catalog catalog;
+  private final VersionSet versions;
   private final Health health;
-  private final Runnable countSync;
-  private final long memtableBytes;
+  private final LongAdder syncs;
+
+  /** All the open logs, oldest first. */
+  private final List<LogWriter> open = new CopyOnWriteArrayList<>();
 
   /** Null in a read-only store. */
   private volatile @Nullable LogWriter current;
 
   private volatile @Nullable LogWriter spare;
-  private volatile @Nullable LogWriter full;
 
-  public Logs(
-      StoreFolder folder, Catalog catalog, Health health, Counters counters, Options options) {
+  public Logs(StoreFolder folder, VersionSet versions, Health health, Counters counters) {
     this.folder = folder;
-    this.catalog = catalog;
+    this.versions = versions;
     this.health = health;
-    this.countSync = () -> counters.add(Counter.LOG_SYNCS, 1);
-    this.memtableBytes = options.memtableBytes();
-    if (!options.readOnly()) {
-      Manifest.LogFile log = catalog.oldestLog();
-      current =
-          new LogWriter(
-              folder.disk().append(folder.log(log.number())),
-              log.number(),
-              log.durableBytes(),
-              countSync);
+    this.syncs = counters.total(Figure.LOG_SYNCS);
+  }
+
+  /** Goes on with the one log that the recovery has left. A read-only store does not call this. */
+  public void open() {
+    Manifest.LogFile listed = versions.manifest().logs().get(0);
+    current = track(folder.disk().append(folder.log(listed.number())), listed);
+  }
+
+  private LogWriter track(WritableFile file, Manifest.LogFile listed) {
+    try {
+      LogWriter log = new LogWriter(file, listed.number(), listed.durableBytes(), syncs);
+      open.add(log);
+      return log;
+    } catch (RuntimeException | Error e) {
+      file.close();
+      throw e;
     }
   }
 
@@ -61,25 +66,55 @@ public final class Logs {
     return requireNonNull(current);
   }
 
-  boolean hasSpare() {
+  public boolean hasSpare() {
     return spare != null;
   }
 
-  /** For the flusher, while no memtable is frozen and there is no spare. */
-  void prepareSpare() {
-    long number = catalog.newFileNumber();
-    LogWriter log = new LogWriter(folder.disk().create(folder.log(number)), number, 0, countSync);
-    try {
-      catalog.addLog(number);
+  /** Makes a spare log, unless there is one. For one thread at a time. */
+  public void prepareSpare() {
+    if (hasSpare()) {
+      return;
+    }
+    Manifest.LogFile listed = new Manifest.LogFile(versions.newFileNumber(), 0);
+    LogWriter log = track(folder.disk().create(folder.log(listed.number())), listed);
+    try (VersionSet.Change change = versions.beginChange()) {
+      change.addLog(log.number());
+      spare = log;
     } catch (RuntimeException | Error e) {
-      abandon(log);
+      retire(log);
       throw e;
     }
-    spare = log;
+  }
+
+  /** For the holder of the write lock. */
+  void switchToSpare() {
+    LogWriter next = requireNonNull(spare);
+    next.follow(current());
+    current = next;
+    spare = null;
+  }
+
+  /** Makes the writes of a frozen memtable durable, given that it is the oldest. */
+  public void syncOldest() {
+    long number = versions.manifest().logs().get(0).number();
+    for (LogWriter log : open) {
+      if (log.number() == number) {
+        log.syncTo(log.writesEnd());
+      }
+    }
+  }
+
+  /** Deletes the logs in whose place the manifest now has tables. */
+  public void retireFlushed() {
+    long oldestListed = versions.manifest().logs().get(0).number();
+    while (open.get(0).number() != oldestListed) {
+      retire(open.get(0));
+    }
   }
 
   /** Closes a log that nothing needs, and deletes it unless a manifest in doubt may list it. */
-  private void abandon(LogWriter log) {
+  private void retire(LogWriter log) {
+    open.remove(log);
     try {
       log.retire();
     } catch (StoreException e) {
@@ -90,85 +125,51 @@ public final class Logs {
     }
   }
 
-  /** Freezes {@code memtable} if it is still active. Returns false if that needs a spare log. */
-  boolean trySwitchFrom(Memtable memtable) {
-    writeLock.lock();
-    try {
-      health.checkWritable();
-      LogWriter next = spare;
-      boolean isActive = catalog.lastView().active() == memtable;
-      if (isActive && next != null) {
-        Memtable empty = new Memtable(memtableBytes);
-        health.failIfThrows(() -> switchTo(next, empty));
-      }
-      return !isActive || next != null;
-    } finally {
-      writeLock.unlock();
-    }
-  }
-
-  /**
-   * The flusher takes no write lock, so the frozen memtable appears after its log, and before the
-   * spare goes.
-   */
-  private void switchTo(LogWriter next, Memtable empty) {
-    next.follow(current());
-    full = current;
-    current = next;
-    catalog.freeze(empty);
-    spare = null;
-  }
-
   /** Returns the bytes of the logs. In a read-only store, that is what the manifest knows of. */
   public long bytes() {
-    LogWriter newer = current;
-    LogWriter older = full;
-    if (newer == null) {
-      return catalog.manifest().logs().stream().mapToLong(Manifest.LogFile::durableBytes).sum();
+    if (current == null) {
+      return versions.manifest().logs().stream().mapToLong(Manifest.LogFile::durableBytes).sum();
     }
-    return newer.length() + (older == null || older == newer ? 0 : older.length());
+    long bytes = 0;
+    for (LogWriter log : open) {
+      bytes += log.length();
+    }
+    return bytes;
   }
 
-  /** Makes the frozen memtable's writes durable. */
-  void syncFull() {
-    LogWriter log = requireNonNull(full);
-    log.syncTo(log.writesEnd());
+  /** The first step of a close, once no thread writes any more. */
+  public void syncAll() {
+    LogWriter last = current;
+    if (last != null) {
+      health.failIfThrows(() -> last.syncTo(last.length()));
+    }
   }
 
-  /** Deletes the full log, once the manifest has a table in its place. */
-  void retireFull() {
-    LogWriter log = requireNonNull(full);
-    full = null;
-    abandon(log);
-  }
-
-  /**
-   * Syncs and closes the logs, and leaves the current one as the only one. The store must be marked
-   * closed, and the caller must keep the flusher out.
-   *
-   * @param flush flushes the frozen memtable, if there is one
-   */
-  @SuppressWarnings("try") // The logs are only to be closed, whatever fails.
-  void close(Runnable flush) {
-    writeLock.lock();
-    try {
-      if (current != null) {
-        LogWriter unused = spare;
-        try (unused;
-            LogWriter older = full;
-            LogWriter last = current) {
-          health.failIfThrows(() -> last.syncTo(last.length()));
-          if (!health.hasFailed()) {
-            flush.run();
-            catalog.recordLastLog(last.length());
-          }
-        }
-        if (unused != null && !health.hasFailed()) {
-          folder.discard(folder.log(unused.number()));
-        }
+  /** The second step, once no memtable is frozen: the current log is left as the only one. */
+  public void keepOnlyCurrent() {
+    LogWriter last = current;
+    LogWriter unused = spare;
+    if (last != null) {
+      try (VersionSet.Change change = versions.beginChange()) {
+        change.recordLastLog(last.length());
       }
-    } finally {
-      writeLock.unlock();
+    }
+    if (unused != null) {
+      retire(unused);
+    }
+  }
+
+  /** The last step, which closes every file whatever has failed. */
+  public void close() {
+    closeFrom(0);
+  }
+
+  @SuppressWarnings("try") // The log is only to be closed.
+  private void closeFrom(int index) {
+    if (index < open.size()) {
+      try (LogWriter log = open.get(index)) {
+        closeFrom(index + 1);
+      }
     }
   }
 }

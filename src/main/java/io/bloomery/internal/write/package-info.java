@@ -1,16 +1,13 @@
 /**
- * Writes, and the work that they cause. {@link io.bloomery.internal.write.WritePath} owns the order
- * of writes, and {@link io.bloomery.internal.write.Logs} the switch from one memtable and log to
- * the next. {@link io.bloomery.internal.write.Flusher} and {@link
- * io.bloomery.internal.write.Compactor} have tables written, when {@link
- * io.bloomery.internal.write.Background} starts them. {@link
- * io.bloomery.internal.write.Backpressure} keeps writers from outrunning them.
+ * The order of writes, and the limits on them. {@link io.bloomery.internal.write.GroupCommit} puts
+ * a batch into the log and the memtable. {@link io.bloomery.internal.write.WriteController} decides
+ * whether it may go ahead, and {@link io.bloomery.internal.write.DiskReserve} says what the disk
+ * has room for.
  *
- * <p>No sync happens under the write lock until the close. Locks are taken in the order flusher,
- * write lock, catalog; and main lane, side lane, catalog. No thread ever waits for work that has
- * not begun: it does that work itself, so a stall always ends.
+ * <p>No sync happens under the write lock. A write is accepted only if it can be flushed. Nothing
+ * here starts a flush or waits for one.
  *
- * <p>Read next: {@code io.bloomery.internal.transaction}.
+ * <p>Read next: {@code io.bloomery.internal.schedule}.
  */
 @NullMarked
 package io.bloomery.internal.write;

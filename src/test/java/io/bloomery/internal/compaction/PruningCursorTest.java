@@ -8,7 +8,8 @@ import static io.bloomery.rig.Version.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Moment;
+import io.bloomery.internal.entry.ReadPoint;
+import io.bloomery.internal.version.Retention;
 import io.bloomery.rig.CloseKeys;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.Sweeps;
@@ -26,7 +27,7 @@ import org.junit.jupiter.api.Test;
 class PruningCursorTest {
   private static final long NOW = 100;
 
-  private final List<Moment> snapshots = new ArrayList<>();
+  private final List<ReadPoint> snapshots = new ArrayList<>();
   private final Set<String> inOlderRuns = new HashSet<>();
   private final List<String> askedOfOlderRuns = new ArrayList<>();
 
@@ -43,7 +44,7 @@ class PruningCursorTest {
 
   @Test
   void eachSnapshotKeepsTheOneVersionThatItSees() {
-    snapshots.addAll(List.of(new Moment(6, NOW, true), new Moment(2, NOW, true)));
+    snapshots.addAll(List.of(new ReadPoint(6, NOW, true), new ReadPoint(2, NOW, true)));
 
     assertThat(prune(put("aa", 8), put("aa", 7), put("aa", 4), put("aa", 3), put("aa", 2)))
         .containsExactly(put("aa", 8), put("aa", 4), put("aa", 2));
@@ -64,7 +65,7 @@ class PruningCursorTest {
 
   @Test
   void aDeletionStaysOnlyForASnapshotThatIsOlder() {
-    snapshots.add(new Moment(3, NOW, true));
+    snapshots.add(new ReadPoint(3, NOW, true));
 
     assertThat(prune(deletion("aa", 4), put("aa", 1), deletion("bb", 3), put("bb", 2)))
         .containsExactly(deletion("aa", 4), put("aa", 1));
@@ -72,14 +73,14 @@ class PruningCursorTest {
 
   @Test
   void aDeletionGoesEvenUnderAnOlderSnapshotIfItHidesNothingFromIt() {
-    snapshots.add(new Moment(1, NOW, true));
+    snapshots.add(new ReadPoint(1, NOW, true));
 
     assertThat(prune(deletion("aa", 3), put("aa", 2))).isEmpty();
   }
 
   @Test
   void ofTwoDeletionsInARowTheOlderServesEveryReader() {
-    snapshots.addAll(List.of(new Moment(1, NOW, true), new Moment(2, NOW, true)));
+    snapshots.addAll(List.of(new ReadPoint(1, NOW, true), new ReadPoint(2, NOW, true)));
 
     assertThat(prune(deletion("aa", 3), deletion("aa", 2), put("aa", 1)))
         .containsExactly(deletion("aa", 2), put("aa", 1));
@@ -102,7 +103,7 @@ class PruningCursorTest {
 
   @Test
   void anExpiredValueBecomesADeletionWhileASnapshotKeepsAnOlderVersion() {
-    snapshots.add(new Moment(1, NOW, true));
+    snapshots.add(new ReadPoint(1, NOW, true));
 
     assertThat(prune(put("aa", 2).expiringAt(NOW), put("aa", 1)))
         .containsExactly(deletion("aa", 2), put("aa", 1));
@@ -110,7 +111,7 @@ class PruningCursorTest {
 
   @Test
   void aValueStaysForASnapshotTakenBeforeItsExpiry() {
-    snapshots.add(new Moment(2, 50, true));
+    snapshots.add(new ReadPoint(2, 50, true));
     Version seen = put("aa", 1).expiringAt(51);
 
     assertThat(prune(seen, put("bb", 2).expiringAt(50))).containsExactly(seen);
@@ -118,7 +119,7 @@ class PruningCursorTest {
 
   @Test
   void olderRunsAreAskedOnlyWhenTheAnswerDecides() {
-    snapshots.add(new Moment(4, NOW, true));
+    snapshots.add(new ReadPoint(4, NOW, true));
 
     prune(
         put("aa", 2),
@@ -139,11 +140,11 @@ class PruningCursorTest {
           List<Version> written = drawScenario(new SplittableRandom(seed));
           List<Version> kept = prune(written.toArray(Version[]::new));
 
-          List<Moment> readers = new ArrayList<>(snapshots);
-          readers.add(new Moment(Entry.NEWEST, NOW, true));
-          readers.add(new Moment(Entry.NEWEST, NOW + 10, true));
+          List<ReadPoint> readers = new ArrayList<>(snapshots);
+          readers.add(new ReadPoint(Entry.NEWEST, NOW, true));
+          readers.add(new ReadPoint(Entry.NEWEST, NOW + 10, true));
           Set<Version> reached = new HashSet<>();
-          for (Moment reader : readers) {
+          for (ReadPoint reader : readers) {
             assertThat(seenBy(reader, kept)).as("%s", reader).isEqualTo(seenBy(reader, written));
             reached.addAll(newestFor(reader, kept).values());
           }
@@ -163,7 +164,7 @@ class PruningCursorTest {
     inOlderRuns.addAll(keys.subList(0, random.nextInt(keys.size())));
     snapshots.clear();
     for (int left = random.nextInt(5); left > 0; left--) {
-      snapshots.add(new Moment(random.nextInt(42), NOW - random.nextInt(10), true));
+      snapshots.add(new ReadPoint(random.nextInt(42), NOW - random.nextInt(10), true));
     }
     List<Version> written = new ArrayList<>();
     for (int sequence = 1; sequence <= 40; sequence++) {
@@ -180,7 +181,7 @@ class PruningCursorTest {
   }
 
   /** Returns the value of each key that {@code reader} finds, here or else in the older runs. */
-  private Map<String, String> seenBy(Moment reader, List<Version> versions) {
+  private Map<String, String> seenBy(ReadPoint reader, List<Version> versions) {
     Map<String, String> seen = new TreeMap<>();
     inOlderRuns.forEach(key -> seen.put(key, "from an older run"));
     for (Version newest : newestFor(reader, versions).values()) {
@@ -193,7 +194,7 @@ class PruningCursorTest {
     return seen;
   }
 
-  private boolean hasAUse(Version version, List<Version> kept, List<Moment> readers) {
+  private boolean hasAUse(Version version, List<Version> kept, List<ReadPoint> readers) {
     if (version.value() != null) {
       return readers.stream().anyMatch(reader -> isLiveFor(reader, version));
     }
@@ -205,7 +206,7 @@ class PruningCursorTest {
         .orElse(inOlderRuns.contains(version.key()));
   }
 
-  private static Map<String, Version> newestFor(Moment reader, List<Version> versions) {
+  private static Map<String, Version> newestFor(ReadPoint reader, List<Version> versions) {
     Map<String, Version> newest = new TreeMap<>();
     versions.stream()
         .filter(version -> version.sequence() <= reader.sequence())
@@ -213,7 +214,7 @@ class PruningCursorTest {
     return newest;
   }
 
-  private static boolean isLiveFor(Moment reader, Version version) {
+  private static boolean isLiveFor(ReadPoint reader, Version version) {
     return version.value() != null && reader.time() < version.expiresAt();
   }
 

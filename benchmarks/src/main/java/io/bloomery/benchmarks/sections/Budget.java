@@ -1,5 +1,6 @@
 package io.bloomery.benchmarks.sections;
 
+import io.bloomery.Store;
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.report.Measure;
@@ -9,10 +10,10 @@ import io.bloomery.benchmarks.yardstick.KeyShape;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
 import io.bloomery.benchmarks.yardstick.Yardstick;
-import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.tree.FilterForecast;
+import io.bloomery.cli.inspect.FilterForecast;
+import io.bloomery.internal.engine.ToolDoor;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.Options;
-import io.bloomery.options.ReadMode;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -105,20 +106,12 @@ final class Budget {
 
   /** Asks what the tool's advise command asks. */
   private void predict(String tree, Path directory) {
-    var store =
-        io.bloomery.internal.engine.Engine.open(
-            directory,
-            Options.builder().readOnly(true).build(),
-            Environment.local(ReadMode.POSITIONAL));
-    try {
-      FilterForecast ribbon =
-          FilterForecast.withRibbon(store.readOnlyView().tree(), Plan.BITS_PER_KEY);
-      FilterForecast bloom =
-          FilterForecast.withBloom(store.readOnlyView().tree(), Plan.BITS_PER_KEY);
+    try (Store store = Store.open(directory, Options.builder().readOnly(true).build())) {
+      Tree tables = ToolDoor.viewOf(store).tree();
+      FilterForecast ribbon = FilterForecast.withRibbon(tables, Plan.BITS_PER_KEY);
+      FilterForecast bloom = FilterForecast.withBloom(tables, Plan.BITS_PER_KEY);
       forecasts.put(Variant.RIBBON.label() + ": " + tree, PREDICTED, ribbon.wastedReads());
       forecasts.put(Variant.BLOOM.label() + ": " + tree, PREDICTED, bloom.wastedReads());
-    } finally {
-      store.close();
     }
   }
 

@@ -2,7 +2,7 @@ package io.bloomery.cli.data;
 
 import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.text.ToolException;
-import io.bloomery.internal.disk.Permissions;
+import io.bloomery.internal.disk.local.Permissions;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

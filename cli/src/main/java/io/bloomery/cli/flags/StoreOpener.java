@@ -2,10 +2,10 @@ package io.bloomery.cli.flags;
 
 import io.bloomery.Store;
 import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.LocalDisk;
 import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.filter.PrefixRule;
-import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
 import java.nio.file.Path;

@@ -6,15 +6,15 @@ import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
-import io.bloomery.internal.bytes.MalformedException;
+import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.log.LogReader;
-import io.bloomery.internal.sstable.DataBlock;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.sstable.TableIndex;
-import io.bloomery.internal.sstable.TableLayout;
+import io.bloomery.internal.table.DataBlock;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.table.TableIndex;
+import io.bloomery.internal.table.TableLayout;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -51,7 +51,7 @@ final class EntryList {
           firstDamage = firstDamage == null ? e : firstDamage;
         }
       }
-      file.readDeletions(layout).spans().forEach(this::print);
+      file.readDeletions(layout).tombstones().forEach(this::print);
       if (firstDamage != null) {
         throw firstDamage;
       }
@@ -94,13 +94,13 @@ final class EntryList {
 
   private void print(Entry entry) {
     if (entry.isRangeDeletion()) {
-      print(entry.span());
+      print(entry.tombstone());
       return;
     }
     print(result -> describe(result, entry));
   }
 
-  private void print(Span span) {
+  private void print(RangeTombstone span) {
     print(result -> describe(result, span));
   }
 
@@ -126,7 +126,7 @@ final class EntryList {
     result.say(LINE, entry.sequence(), kind, text);
   }
 
-  private static void describe(Result result, Span span) {
+  private static void describe(Result result, RangeTombstone span) {
     result.put("sequence", span.sequence());
     result.say(
         LINE,

@@ -8,7 +8,7 @@ import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.Terminal.Tone;
 import io.bloomery.cli.text.ToolException;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.stats.Explanation;
 import java.util.List;
@@ -80,7 +80,7 @@ public final class ExplainRequest {
 
   private void describe(Result result, Visit visit) {
     Visit.addStep(result, visit.step().outcome(), visit.step().table(), visit.probe());
-    Span range = visit.deletedRange();
+    RangeTombstone range = visit.deletedRange();
     if (range != null) {
       result.part("deletedRange").put("start", range.start()).put("end", range.end());
     }

@@ -2,25 +2,21 @@ package io.bloomery.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.StoreOpener;
-import io.bloomery.cli.scratch.StoreInsides;
-import io.bloomery.internal.engine.Engine;
-import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.budget.EvenMisses;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Limits;
-import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.read.Scan;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.EvenMisses;
-import io.bloomery.internal.tree.Tree;
-import io.bloomery.internal.tree.View;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.View;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
@@ -44,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inspection implements AutoCloseable {
 
-  private final Engine engine;
+  private final Store store;
   private final View view;
   private final Tree tree;
   private final Path folder;
@@ -57,24 +53,28 @@ public final class Inspection implements AutoCloseable {
    */
   public Inspection(Path folder, ReadMode readMode) {
     this(
-        Engine.open(
+        Store.open(
             folder,
-            Options.builder().readOnly(true).blockCacheBytes(0).executor(task -> {}).build(),
-            Environment.local(readMode)),
+            Options.builder()
+                .readOnly(true)
+                .readMode(readMode)
+                .blockCacheBytes(0)
+                .executor(task -> {})
+                .build()),
         folder,
         true);
   }
 
   /** Looks into an open store, which must neither be written, flushed nor merged meanwhile. */
   public Inspection(Store store, Path folder) {
-    this(StoreInsides.engineOf(store), folder, false);
+    this(store, folder, false);
   }
 
-  private Inspection(Engine engine, Path folder, boolean closesStore) {
-    this.engine = engine;
+  private Inspection(Store store, Path folder, boolean closesStore) {
+    this.store = store;
     this.folder = folder;
     this.closesStore = closesStore;
-    view = engine.readOnlyView();
+    view = ToolDoor.viewOf(store);
     tree = view.tree();
     tree.tables().forEach(table -> tables.put(table.path().getFileName().toString(), table));
   }
@@ -93,7 +93,7 @@ public final class Inspection implements AutoCloseable {
   }
 
   public Stats stats() {
-    return engine.stats();
+    return store.stats();
   }
 
   /** Returns the rule that the store keeps for new filters. */
@@ -102,10 +102,10 @@ public final class Inspection implements AutoCloseable {
   }
 
   /** Returns the range deletions of the memtables and the tables, with each piece of a cut one. */
-  public Stream<Span> rangeDeletions() {
+  public Stream<RangeTombstone> rangeDeletions() {
     return Stream.concat(
-        view.memtables().stream().flatMap(memtable -> memtable.spans(Entry.NEWEST).stream()),
-        tree.tables().stream().flatMap(table -> table.deletions().spans().stream()));
+        view.memtables().stream().flatMap(memtable -> memtable.tombstones(Entry.NEWEST).stream()),
+        tree.tables().stream().flatMap(table -> table.deletions().tombstones().stream()));
   }
 
   Table table(TableStats table) {
@@ -114,18 +114,13 @@ public final class Inspection implements AutoCloseable {
 
   /** Returns the first live key of a range, or null. */
   byte @Nullable [] firstKey(KeyRange range) {
-    Scan scan = engine.scans().open(range, null);
-    try {
-      Entry first = scan.next();
-      return first == null ? null : first.key();
-    } finally {
-      scan.close();
+    try (Cursor cursor = store.scan(range)) {
+      return cursor.next() ? cursor.key() : null;
     }
   }
 
   public Explanation explain(byte[] key) {
-    Mutation.requireAtMost(key.length, Limits.MAX_KEY_BYTES, "key");
-    return engine.reads().explain(key);
+    return store.explain(key);
   }
 
   /** Returns the steps of a lookup, each with the filter bits that it probed. */
@@ -133,7 +128,8 @@ public final class Inspection implements AutoCloseable {
     List<Visit> visits = new ArrayList<>();
     for (Explanation.Step step : lookup.steps()) {
       TableStats table = step.table();
-      Span range = step.outcome() == Explanation.Outcome.DELETED ? hidingRange(key, lookup) : null;
+      RangeTombstone range =
+          step.outcome() == Explanation.Outcome.DELETED ? hidingRange(key, lookup) : null;
       // A range deletion answers by itself, unless the filter has sent the get to a block first.
       boolean filterMattered =
           step.outcome() != Explanation.Outcome.OUT_OF_RANGE
@@ -145,14 +141,14 @@ public final class Inspection implements AutoCloseable {
   }
 
   /** Returns the range deletion at which a lookup ended, or null if it ended in another way. */
-  public @Nullable Span hidingRange(byte[] key, Explanation lookup) {
+  public @Nullable RangeTombstone hidingRange(byte[] key, Explanation lookup) {
     int last = lookup.steps().size() - 1;
     Explanation.Step step = lookup.steps().get(last);
     if (step.outcome() != Explanation.Outcome.DELETED) {
       return null;
     }
     TableStats listed = step.table();
-    Span span;
+    RangeTombstone span;
     Entry own = null;
     if (listed == null) {
       Memtable memtable = view.memtables().get(last);
@@ -177,14 +173,11 @@ public final class Inspection implements AutoCloseable {
     Set<ByteBuffer> keys = new LinkedHashSet<>();
     long bytes = 0;
     for (int i = 0; i < starts.size() && keys.size() < count && bytes < maxBytes; i++) {
-      Scan scan = engine.scans().open(KeyRange.from(starts.get(i)), null);
-      try {
-        Entry entry;
-        for (int n = 0; n < keysAtEach && bytes < maxBytes && (entry = scan.next()) != null; n++) {
-          bytes += keys.add(ByteBuffer.wrap(entry.key())) ? entry.keyLength() : 0;
+      try (Cursor cursor = store.scan(KeyRange.from(starts.get(i)))) {
+        for (int n = 0; n < keysAtEach && bytes < maxBytes && cursor.next(); n++) {
+          byte[] key = cursor.key();
+          bytes += keys.add(ByteBuffer.wrap(key)) ? key.length : 0;
         }
-      } finally {
-        scan.close();
       }
     }
     return keys.stream().map(ByteBuffer::array).toList();
@@ -193,7 +186,7 @@ public final class Inspection implements AutoCloseable {
   @Override
   public void close() {
     if (closesStore) {
-      engine.close();
+      store.close();
     }
   }
 }

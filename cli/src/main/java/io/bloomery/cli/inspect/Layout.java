@@ -5,7 +5,7 @@ import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.PrefixRule;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -86,7 +86,7 @@ final class Layout {
   }
 
   /** Starts a part for one range deletion, or for a piece of one. */
-  Layout rangeDeletion(long number, Span span) {
+  Layout rangeDeletion(long number, RangeTombstone span) {
     return part("range deletion", number, 0, 0)
         .field("start", span.start())
         .field("end", span.end())

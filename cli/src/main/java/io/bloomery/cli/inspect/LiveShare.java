@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.filter.KeyHash;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.SampledBlock;
-import io.bloomery.internal.sstable.Table;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
 import io.bloomery.stats.Explanation;
 import io.bloomery.stats.TableStats;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package io.bloomery.cli.inspect;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.log.LogReader;
 import java.nio.file.Path;
 import java.util.List;
@@ -48,8 +48,8 @@ final class LogParts {
           .field("synced before", record.header().syncedBefore());
       return;
     }
-    List<Span> spans =
-        record.entries().stream().filter(Entry::isRangeDeletion).map(Entry::span).toList();
+    List<RangeTombstone> spans =
+        record.entries().stream().filter(Entry::isRangeDeletion).map(Entry::tombstone).toList();
     layout
         .part("record", records++, record.offset(), record.end() - record.offset())
         .field("synced before", record.header().syncedBefore())
@@ -57,7 +57,7 @@ final class LogParts {
         .field("first sequence", record.entries().get(0).sequence())
         .field("first key", record.entries().get(0).key())
         .field("range deletions", spans.size());
-    for (Span span : spans) {
+    for (RangeTombstone span : spans) {
       if (rangeDeletions < limit) {
         layout.rangeDeletion(rangeDeletions++, span);
       } else {

@@ -1,8 +1,8 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.manifest.Manifest;
-import io.bloomery.internal.manifest.ManifestFile;
+import io.bloomery.internal.version.Manifest;
+import io.bloomery.internal.version.ManifestFile;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 

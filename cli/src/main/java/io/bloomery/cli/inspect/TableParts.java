@@ -3,16 +3,16 @@ package io.bloomery.cli.inspect;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.Times;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.TableFilter;
-import io.bloomery.internal.sstable.DataBlock;
-import io.bloomery.internal.sstable.Footer;
-import io.bloomery.internal.sstable.TableFile;
-import io.bloomery.internal.sstable.TableIndex;
-import io.bloomery.internal.sstable.TableLayout;
-import io.bloomery.internal.sstable.TableProperties;
+import io.bloomery.internal.table.DataBlock;
+import io.bloomery.internal.table.Footer;
+import io.bloomery.internal.table.TableFile;
+import io.bloomery.internal.table.TableIndex;
+import io.bloomery.internal.table.TableLayout;
+import io.bloomery.internal.table.TableProperties;
 import java.nio.file.Path;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -102,10 +102,10 @@ final class TableParts {
   }
 
   private void rangeDeletions(RangeDeletions deletions) {
-    layout.field("layers", deletions.layers().size()).field("spans", deletions.spans().size());
+    layout.field("layers", deletions.layers().size()).field("spans", deletions.tombstones().size());
     long shown = 0;
     for (int layer = 0; layer < deletions.layers().size(); layer++) {
-      for (Span span : deletions.layers().get(layer).list()) {
+      for (RangeTombstone span : deletions.layers().get(layer).list()) {
         if (shown < limit) {
           layout.rangeDeletion(shown++, span).field("layer", layer);
         } else {

@@ -2,9 +2,8 @@ package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.text.Figures;
 import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.budget.EvenMisses;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.sstable.SampledBlock;
-import io.bloomery.internal.tree.EvenMisses;
 import io.bloomery.stats.TableStats;
 import java.util.Arrays;
 import java.util.Collections;

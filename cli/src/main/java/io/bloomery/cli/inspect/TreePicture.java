@@ -50,7 +50,9 @@ public final class TreePicture {
         keys.add(end.key());
       }
     }
-    memtable.spans(Entry.NEWEST).forEach(span -> keys.addAll(List.of(span.start(), span.end())));
+    memtable
+        .tombstones(Entry.NEWEST)
+        .forEach(span -> keys.addAll(List.of(span.start(), span.end())));
     return keys.isEmpty() ? List.of() : List.of(keys.first(), keys.last());
   }
 
@@ -72,7 +74,7 @@ public final class TreePicture {
         bounds.get(0),
         bounds.get(1),
         entries,
-        deletions(deletions, memtable.spans(Entry.NEWEST).size()),
+        deletions(deletions, memtable.tombstones(Entry.NEWEST).size()),
         "");
   }
 

@@ -6,7 +6,7 @@ import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.FilterProbe;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.Explanation;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param deletedRange the range deletion that answered, if one did
  */
 public record Visit(
-    Explanation.Step step, @Nullable FilterProbe probe, @Nullable Span deletedRange) {
+    Explanation.Step step, @Nullable FilterProbe probe, @Nullable RangeTombstone deletedRange) {
   /** Says what a whole lookup cost, such as "2 block reads". */
   public static String blockReads(List<Visit> visits) {
     return Figures.count(

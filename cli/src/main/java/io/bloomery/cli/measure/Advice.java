@@ -1,8 +1,8 @@
 package io.bloomery.cli.measure;
 
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.FilterForecast;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.cli.inspect.FilterForecast;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Tree;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

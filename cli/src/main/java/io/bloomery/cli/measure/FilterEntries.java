@@ -2,14 +2,14 @@ package io.bloomery.cli.measure;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.internal.bytes.Bytes;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.PrefixRule;
-import io.bloomery.internal.sstable.BlockObserver;
-import io.bloomery.internal.sstable.Table;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.HashMap;
 import java.util.Map;

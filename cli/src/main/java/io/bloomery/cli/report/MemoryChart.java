@@ -1,8 +1,8 @@
 package io.bloomery.cli.report;
 
+import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.measure.Advice;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.internal.tree.FilterForecast;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,9 +1,9 @@
 package io.bloomery.cli.report;
 
+import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.measure.Advice;
 import io.bloomery.cli.text.Figures;
-import io.bloomery.internal.tree.FilterForecast;
-import io.bloomery.internal.tree.Tree;
+import io.bloomery.internal.version.Tree;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;

@@ -10,8 +10,8 @@ import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.Experiment;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.ToolException;
-import io.bloomery.internal.disk.Permissions;
-import io.bloomery.internal.entry.Span;
+import io.bloomery.internal.disk.local.Permissions;
+import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.options.ReadMode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -172,7 +172,7 @@ public final class Report {
     Survey starts = new Survey(store);
     store
         .rangeDeletions()
-        .map(Span::start)
+        .map(RangeTombstone::start)
         .filter(key -> key.length <= Store.MAX_KEY_BYTES)
         .limit(100)
         .forEach(starts::lookUp);

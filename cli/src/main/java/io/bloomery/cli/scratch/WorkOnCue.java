@@ -2,6 +2,7 @@ package io.bloomery.cli.scratch;
 
 import io.bloomery.Store;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -24,8 +25,15 @@ public final class WorkOnCue {
   public Store open(Path folder, Options.Builder settings) {
     Options options = settings.executor(waiting::add).build();
     Environment local = Environment.local(options.readMode());
-    return StoreInsides.open(
-        folder, options, local.plannedBy(this::startTimer, new Random(0)::nextLong));
+    Environment onCue =
+        new Environment(
+            local.disk(),
+            local.systemClock(),
+            this::startTimer,
+            local.safekeeping(),
+            local.identities(),
+            new Random(0)::nextLong);
+    return ToolDoor.open(Store.class, folder, options, onCue);
   }
 
   private Runnable startTimer(Runnable timer) {

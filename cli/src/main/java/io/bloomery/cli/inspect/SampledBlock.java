@@ -1,0 +1,65 @@
+package io.bloomery.cli.inspect;
+
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.MalformedException;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.BlockType;
+import io.bloomery.internal.table.DataBlock;
+import io.bloomery.internal.table.Lz4Blocks;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableIndex;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A data block that stands for a part of some tables, for estimates that would take too long on all
+ * of them. The tables must stay retained.
+ *
+ * @param weight the bytes of the data blocks that it stands for
+ */
+public record SampledBlock(Table table, int number, long weight) {
+  /**
+   * Returns every block if there are at most {@code count}, and otherwise those at even steps
+   * through the bytes.
+   */
+  public static List<SampledBlock> from(List<Table> tables, int count) {
+    long blocks = tables.stream().mapToLong(table -> table.index().blockCount()).sum();
+    long step = blocks <= count ? 1 : tables.stream().mapToLong(Table::fileBytes).sum() / count;
+    List<SampledBlock> sample = new ArrayList<>();
+    long ahead = step / 2;
+    for (Table table : tables) {
+      TableIndex index = table.index();
+      for (int number = 0; number < index.blockCount(); number++) {
+        ahead -= index.size(number);
+        if (ahead < 0) {
+          long weight = -Math.floorDiv(ahead, step) * step;
+          sample.add(new SampledBlock(table, number, weight));
+          ahead += weight;
+        }
+      }
+    }
+    return sample;
+  }
+
+  public List<Entry> entries() {
+    try {
+      return DataBlock.entries(read());
+    } catch (MalformedException e) {
+      throw table.noteDamage(e, number);
+    }
+  }
+
+  /** Returns the size that the block would have in a table with LZ4, as a share of its size now. */
+  public double shareWithLz4() {
+    byte[] block = read();
+    ByteWriter contents = new ByteWriter(block.length);
+    contents.write(block, 0, block.length - BlockType.TRAILER_BYTES);
+    Lz4Blocks.compressInPlace(contents, 0);
+    return (double) (contents.size() + BlockType.TRAILER_BYTES) / table.index().size(number);
+  }
+
+  private byte[] read() {
+    return table.fetchRetained(number, BlockObserver.NONE, null);
+  }
+}

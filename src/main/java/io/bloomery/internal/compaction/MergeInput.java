@@ -1,0 +1,87 @@
+package io.bloomery.internal.compaction;
+
+import io.bloomery.internal.entry.Deletions;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.version.OlderData;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.options.KeyRange;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What goes into the {@link TablePipeline}, and all that decides how much of it comes out.
+ *
+ * @param entries in order, with the newest version of a key first
+ * @param tombstones the range tombstones that came with the entries
+ * @param hiders every range tombstone that may hide one of the entries
+ * @param retention what readers can still see
+ * @param older what the output will lie over
+ */
+public record MergeInput(
+    EntryCursor entries,
+    List<RangeTombstone> tombstones,
+    Deletions hiders,
+    Retention retention,
+    OlderData older) {
+
+  /** The entries and range tombstones that still matter to a reader. */
+  public record Survivors(EntryCursor entries, RangeDeletions deletions) {}
+
+  /** For a flush. */
+  public static MergeInput of(Memtable memtable, Retention retention, Tree older) {
+    return new MergeInput(
+        memtable.cursor(KeyRange.all()),
+        memtable.tombstones(Entry.NEWEST),
+        memtable,
+        retention,
+        older);
+  }
+
+  /** For a copy of a store, which has no snapshots. */
+  public static MergeInput ofNewest(
+      EntryCursor entries, List<RangeTombstone> tombstones, OlderData older) {
+    return new MergeInput(
+        entries,
+        tombstones,
+        RangeDeletions.of(tombstones, any -> 0),
+        Retention.NEWEST_VERSIONS,
+        older);
+  }
+
+  /** Drops what no reader can see. The entries are read as the result is, and only once. */
+  public Survivors prune() {
+    EntryCursor uncovered = hiders.hasRangeDeletions() ? this::nextUncovered : entries;
+    return new Survivors(
+        new PruningCursor(uncovered, retention, older::mayContain), neededTombstones());
+  }
+
+  /**
+   * Passes over each entry that a range tombstone hides from the oldest reader that could see it.
+   */
+  private @Nullable Entry nextUncovered() {
+    for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+      RangeTombstone tombstone =
+          hiders.covering(entry.key(), retention.firstReaderOf(entry.sequence()));
+      if (tombstone == null || !tombstone.hides(entry)) {
+        return entry;
+      }
+    }
+    return null;
+  }
+
+  /**
+   * A tombstone that every reader sees has just removed all that it hides in this input. So it is
+   * needed only if it lies over an older table.
+   */
+  private RangeDeletions neededTombstones() {
+    return tombstones.isEmpty()
+        ? RangeDeletions.NONE
+        : RangeDeletions.of(tombstones, each -> retention.snapshotsBefore(each.sequence()))
+            .only(each -> !retention.isSeenByAll(each.sequence()) || older.overlaps(each));
+  }
+}

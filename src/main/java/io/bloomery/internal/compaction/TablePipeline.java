@@ -1,0 +1,120 @@
+package io.bloomery.internal.compaction;
+
+import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.table.TableWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prunes entries, and writes what is left as synced, open tables. Every table is made here: by a
+ * flush, a merge, a shrink, a recovery, a checkpoint or a repair.
+ *
+ * @param guard stands between each table's writer and its file, and may throw
+ */
+public record TablePipeline(
+    StoreFolder folder,
+    BlockCache cache,
+    Supplier<TableSettings> settings,
+    LongSupplier fileNumbers,
+    LongSupplier identities,
+    UnaryOperator<WritableFile> guard) {
+
+  /**
+   * Where one table ends and the next begins. The versions of a key are never parted.
+   *
+   * @param tableBytes a table ends when it has this size
+   * @param keys in order; no table has entries from before one of these and from it on
+   */
+  public record Cuts(long tableBytes, List<byte[]> keys) {
+    public static final Cuts NONE = new Cuts(Long.MAX_VALUE, List.of());
+
+    private byte @Nullable [] firstAfter(Entry entry) {
+      return keys.stream().filter(key -> entry.compareKey(key) < 0).findFirst().orElse(null);
+    }
+  }
+
+  public TablePipeline(
+      StoreFolder folder,
+      BlockCache cache,
+      Supplier<TableSettings> settings,
+      LongSupplier fileNumbers,
+      LongSupplier identities) {
+    this(folder, cache, settings, fileNumbers, identities, file -> file);
+  }
+
+  public TablePipeline guardedBy(UnaryOperator<WritableFile> other) {
+    return new TablePipeline(folder, cache, settings, fileNumbers, identities, other);
+  }
+
+  /**
+   * Adds each table to {@code made} as it is finished, and returns those that it added. The caller
+   * must release them, also after a failure. An unfinished file is deleted here.
+   */
+  public List<Table> write(MergeInput input, Cuts cuts, List<Table> made) {
+    int first = made.size();
+    MergeInput.Survivors survivors = input.prune();
+    Entry entry = survivors.entries().next();
+    RangeDeletions deletions = survivors.deletions();
+    while (entry != null || !deletions.isEmpty()) {
+      long number = fileNumbers.getAsLong();
+      Path path = folder.table(number);
+      int finished = made.size();
+      try {
+        try (WritableFile file = folder.disk().create(path)) {
+          TableWriter writer =
+              new TableWriter(
+                  guard.apply(file), number, identities.getAsLong(), settings.get(), deletions);
+          entry = entry == null ? null : fill(writer, entry, survivors.entries(), cuts);
+          if (entry == null) {
+            writer.finish();
+            deletions = RangeDeletions.NONE;
+          } else {
+            deletions = writer.finishAtLastKey();
+          }
+        }
+        Table.open(folder, number, cache).handTo(made);
+      } finally {
+        if (made.size() == finished) {
+          folder.discard(path);
+        }
+      }
+    }
+    return List.copyOf(made.subList(first, made.size()));
+  }
+
+  /** As above, for a store that is not open. Returns the tables, which have been released. */
+  public List<Table> writeAndRelease(MergeInput input, Cuts cuts) {
+    List<Table> made = new ArrayList<>();
+    try {
+      return write(input, cuts, made);
+    } finally {
+      made.forEach(Table::release);
+    }
+  }
+
+  /** Returns the first entry of the next table, or null if there is none. */
+  private static @Nullable Entry fill(
+      TableWriter writer, Entry first, EntryCursor rest, Cuts cuts) {
+    byte[] end = cuts.firstAfter(first);
+    Entry entry = first;
+    do {
+      writer.add(entry);
+      entry = rest.next();
+    } while (entry != null
+        && (end == null || entry.compareKey(end) < 0)
+        && (writer.dataBytes() < cuts.tableBytes || writer.continuesLastKey(entry)));
+    return entry;
+  }
+}

@@ -1,0 +1,274 @@
+package io.bloomery.internal.schedule;
+
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.base.Uninterruptibly;
+import io.bloomery.internal.compaction.Shrinker;
+import io.bloomery.internal.entry.EntrySizes;
+import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.version.Health;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.View;
+import io.bloomery.internal.write.DiskReserve;
+import io.bloomery.internal.write.WriteController;
+import io.bloomery.internal.write.WriteController.Decision;
+import io.bloomery.internal.write.WriteController.Demand;
+import io.bloomery.internal.write.WriteController.DiskSpace;
+import io.bloomery.internal.write.WriteController.Go;
+import io.bloomery.internal.write.WriteController.Kind;
+import io.bloomery.internal.write.WriteController.Level0;
+import io.bloomery.internal.write.WriteController.Memory;
+import io.bloomery.internal.write.WriteController.Need;
+import io.bloomery.internal.write.WriteController.Refuse;
+import io.bloomery.internal.write.WriteController.Stop;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Lets a write in. It shows the store's state to the {@link WriteController}, and does what that
+ * says until the answer is "go" or "refuse". Safe for many threads.
+ */
+public final class Admission {
+  /** A thread cannot sleep for much less than this, so shorter delays are saved up. */
+  private static final long MIN_SLEEP_NANOS = 500_000;
+
+  private static final Demand FLUSH_CALL = new Demand(Kind.FLUSH, 0, 0);
+
+  private final StoreParts store;
+  private final Scheduler scheduler;
+  private final DiskReserve reserve;
+  private final Health health;
+  private final WriteController controller;
+  private final WriteBufferManager.Share share;
+  private final long sequenceAtOpen;
+  private final AtomicLong savedUpNanos = new AtomicLong();
+
+  public Admission(StoreParts store, Scheduler scheduler) {
+    this.store = store;
+    this.scheduler = scheduler;
+    this.reserve = store.reserve();
+    this.health = store.health();
+    this.controller = new WriteController(store.options().memtableBytes());
+    this.share = WriteBufferManager.shareFor(store, this);
+    this.sequenceAtOpen = store.tree().lastSequence();
+  }
+
+  /** Joins the accounts that stores share. The recovered memtable may already break the budget. */
+  public void open() {
+    reserve.open();
+    share.open();
+  }
+
+  public void tick() {
+    share.tryAgain();
+  }
+
+  public void close() {
+    reserve.close();
+    share.close();
+  }
+
+  /** Returns when a batch may be written, or throws. The caller must then call {@link #finish}. */
+  public DiskReserve.Space admit(List<Mutation> batch) {
+    health.checkWritable();
+    EntrySizes sizes = EntrySizes.of(store.view().withEnds(batch));
+    Demand demand =
+        new Demand(
+            onlyDeletes(batch) ? Kind.DELETE : Kind.PUT, sizes.bytes(), reserve.costOf(sizes));
+    try {
+      scheduler.hearWriter();
+      return awaitGo(demand);
+    } catch (RuntimeException | Error e) {
+      throw health.refuse(e);
+    }
+  }
+
+  /** Ends a write that was let in, whether or not it has succeeded. */
+  public void finish(DiskReserve.Space taken) {
+    reserve.release(taken);
+    share.update();
+  }
+
+  private static boolean onlyDeletes(List<Mutation> batch) {
+    for (int i = 0; i < batch.size(); i++) {
+      if (!batch.get(i).isDelete()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private DiskReserve.Space awaitGo(Demand demand) {
+    DiskReserve.Use use = demand.kind() == Kind.PUT ? DiskReserve.Use.PUT : DiskReserve.Use.DELETE;
+    Set<Need> tried = Set.of();
+    while (true) {
+      long seen = scheduler.changes();
+      View view = store.view();
+      DiskReserve.Space space = reserve.take(demand.diskBytes(), use);
+      Decision decision;
+      boolean isAdmitted = false;
+      try {
+        decision =
+            controller.decide(demand, memoryOf(view), level0Of(view.tree()), diskOf(space), tried);
+        if (decision instanceof Go go) {
+          if (demand.diskBytes() <= space.forPuts()) {
+            health.clearRefusal();
+          }
+          delay(go.delayNanos());
+          isAdmitted = true;
+          return space;
+        }
+      } finally {
+        if (!isAdmitted) {
+          reserve.release(space);
+        }
+      }
+      tried = obey(decision, demand, view, seen, tried);
+    }
+  }
+
+  /** Returns once every write that has returned is in a table. */
+  public void flush() {
+    health.checkWritable();
+    Memtable active = store.view().active();
+    if (!active.isEmpty()) {
+      freeze(active);
+    }
+    scheduler.flushFrozen();
+    scheduler.wake();
+  }
+
+  private void freeze(Memtable memtable) {
+    Set<Need> tried = Set.of();
+    while (true) {
+      long seen = scheduler.changes();
+      View view = store.versions().view();
+      if (view.active() != memtable) {
+        return;
+      }
+      Decision decision =
+          controller.decide(
+              FLUSH_CALL, memoryOf(view), level0Of(view.tree()), DiskSpace.AMPLE, tried);
+      tried = obey(decision, FLUSH_CALL, view, seen, tried);
+    }
+  }
+
+  /**
+   * Throws for a refusal. For a stop, meets the need, and returns those that cannot be met further.
+   */
+  private Set<Need> obey(Decision decision, Demand demand, View view, long seen, Set<Need> tried) {
+    health.checkWritable();
+    if (decision instanceof Refuse refuse) {
+      throw refuse.need() == Need.DISK_SPACE
+          ? reserve.lacking(demand.kind() == Kind.PUT ? "for more rows" : "even for deletions")
+          : new StoreException(
+              "level 0 is full, and no merge can make room in it: the disk has no space left for one, or a damaged table is in the way");
+    }
+    Need need = ((Stop) decision).need();
+    BooleanSupplier work = () -> meet(need, demand, view, seen);
+    boolean mayHelpAgain = need == Need.NEW_MEMTABLE ? work.getAsBoolean() : stall(work);
+    return mayHelpAgain ? tried : EnumSet.of(need, tried.toArray(Need[]::new));
+  }
+
+  /** Returns false if doing it again would not help. */
+  private boolean meet(Need need, Demand demand, View view, long seen) {
+    return switch (need) {
+      case NEW_MEMTABLE -> {
+        scheduler.freeze(view.active());
+        yield true;
+      }
+      case FLUSH -> {
+        scheduler.flush(view.frozen(view.frozenCount() - 1));
+        yield true;
+      }
+      case MERGE -> scheduler.mergeForWriter(seen);
+      case SHARED_MEMORY -> share.flushLargest();
+      case DISK_SPACE -> {
+        flush(); // That gives back the room of the logs, and lets deletions take effect.
+        scheduler.shrinkForWriter(
+            () -> reserve.measure().forPuts() < demand.diskBytes(),
+            demand.kind() == Kind.PUT ? Shrinker.Gain.WORTHWHILE : Shrinker.Gain.ANY);
+        yield false;
+      }
+    };
+  }
+
+  private Memory memoryOf(View view) {
+    long frozenBytes = 0;
+    for (int i = 0; i < view.frozenCount(); i++) {
+      frozenBytes += Math.min(store.options().memtableBytes(), view.frozen(i).bytes());
+    }
+    return new Memory(
+        view.active().bytes(),
+        frozenBytes,
+        view.frozenCount(),
+        store.logs().hasSpare(),
+        scheduler.isFlushing(),
+        share.bytesLeft());
+  }
+
+  private Level0 level0Of(Tree tree) {
+    if (tree.runCount() < WriteController.LEVEL_0_NEGLECTED || !store.options().autoCompaction()) {
+      return Level0.QUIET;
+    }
+    int waiting = 0;
+    int inherited = 0;
+    for (int run = tree.level0Runs() - 1; run >= 0; run--) {
+      waiting += scheduler.isInUse(tree.run(run).table(0)) ? 0 : 1;
+      inherited += tree.run(run).lastSequence() <= sequenceAtOpen ? 1 : 0;
+    }
+    return new Level0(waiting, inherited, scheduler.isMerging());
+  }
+
+  private DiskSpace diskOf(DiskReserve.Space space) {
+    return new DiskSpace(space.forPuts(), space.forDeletes(), reserve.marginBytes());
+  }
+
+  /** A writer sleeps for its own delay, and for at most half a millisecond of other writes'. */
+  private void delay(long ownNanos) {
+    if (ownNanos > 0) {
+      long before =
+          savedUpNanos.getAndUpdate(
+              saved -> saved + ownNanos < MIN_SLEEP_NANOS ? saved + ownNanos : 0);
+      if (before + ownNanos >= MIN_SLEEP_NANOS) {
+        stall(
+            () -> {
+              Uninterruptibly.sleep(before + ownNanos);
+              return true;
+            });
+      }
+    }
+  }
+
+  private boolean stall(BooleanSupplier wait) {
+    long start = System.nanoTime();
+    store.counters().add(Figure.STALLS, 1);
+    boolean result = wait.getAsBoolean();
+    store.counters().add(Figure.STALL_NANOS, System.nanoTime() - start);
+    return result;
+  }
+
+  /**
+   * Gets the memtable on its way to a table if it has no log, or is too large for the next open.
+   */
+  public void flushBeforeClose() {
+    Memtable active = store.view().active();
+    if (!store.options().writeAheadLog() && !store.options().readOnly()) {
+      if (!active.isEmpty()) {
+        freeze(active);
+      }
+      scheduler.flushFrozen();
+    } else if (health.isWritable() && active.bytes() > Memtable.MAX_CARRIED_BYTES) {
+      try {
+        freeze(active);
+      } catch (StoreException e) {
+        Diagnostics.warn("could not flush before the close; the next open will read the log", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package io.bloomery.internal.schedule;
+
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.compaction.CompactionPicker;
+import io.bloomery.internal.compaction.MemtableFacts;
+import io.bloomery.internal.compaction.MergeInput;
+import io.bloomery.internal.compaction.Shape;
+import io.bloomery.internal.compaction.TablePipeline;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.read.ReadCompactionTrigger;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.View;
+import io.bloomery.internal.write.GroupCommit;
+import io.bloomery.options.Durability;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two jobs that take a memtable from active to frozen to a table. A flush that fails has lost
+ * nothing: the memtable stays frozen, and keeps its log.
+ */
+final class Flusher {
+  private final StoreParts store;
+  private final GroupCommit commit;
+  private final ReadCompactionTrigger trigger;
+  private final CompactionPicker picker;
+
+  /** The active memtable, if it is to be flushed before it is full. */
+  private volatile @Nullable Memtable unwanted;
+
+  Flusher(StoreParts store, GroupCommit commit, ReadCompactionTrigger trigger) {
+    this.store = store;
+    this.commit = commit;
+    this.trigger = trigger;
+    this.picker = store.picker();
+  }
+
+  boolean hasFrozen() {
+    return store.view().frozenCount() > 0;
+  }
+
+  boolean isFrozen(Memtable memtable) {
+    return store.versions().view().memtables().indexOf(memtable) > 0;
+  }
+
+  Optional<Memtable> newestFrozen() {
+    return store.versions().view().memtables().stream().skip(1).findFirst();
+  }
+
+  /** The spare log is made when the memtable is half full, so that it is ready in time. */
+  boolean needsSpareLog() {
+    return store.view().active().bytes() > store.options().memtableBytes() / 2
+        && !store.logs().hasSpare();
+  }
+
+  boolean isReviewDue() {
+    return trigger.isReviewDue();
+  }
+
+  /** An early flush waits for the others, since no writer needs it. */
+  boolean isNextMemtableDue() {
+    return needsSpareLog() || (unwanted != null && !hasFrozen());
+  }
+
+  /** As above, with the garbage that the next tick will find. */
+  boolean hasWorkForNextMemtable() {
+    View view = store.view();
+    return isNextMemtableDue() || (view.frozenCount() == 0 && isWorthFlushingEarly(view));
+  }
+
+  /** Makes an early flush due, if the memtable is worth it. */
+  void lookForGarbage() {
+    trigger.reviewed();
+    View view = store.view();
+    if (isWorthFlushingEarly(view)) {
+      unwanted = view.active();
+    }
+  }
+
+  /** A flush drops dead entries. On a full disk, it also gives back the room of the log. */
+  private boolean isWorthFlushingEarly(View view) {
+    if (!store.options().autoCompaction()) {
+      return false;
+    }
+    MemtableFacts facts =
+        MemtableFacts.of(view.active(), view.tree(), store.timeline().retention());
+    return !view.active().isEmpty()
+        && (store.reserve().wasShort()
+            || picker.isWorthFlushing(facts, Shape.of(view.tree(), table -> false)));
+  }
+
+  /** The work of {@link Job#NEXT_MEMTABLE}. */
+  boolean prepareNextMemtable() {
+    if (isReviewDue()) {
+      lookForGarbage();
+    }
+    Memtable early = unwanted;
+    if (early != null && !hasFrozen()) {
+      if (early == store.view().active()) {
+        prepareSpareLog();
+        tryFreeze(early);
+        store.counters().addWork("early flush");
+      }
+      unwanted = null;
+    }
+    return needsSpareLog() && prepareSpareLog();
+  }
+
+  boolean prepareSpareLog() {
+    store.logs().prepareSpare();
+    return true;
+  }
+
+  boolean tryFreeze(Memtable memtable) {
+    return commit.tryFreeze(memtable);
+  }
+
+  /** The work of {@link Job#FLUSH}. Returns false if no memtable is frozen. */
+  boolean flushOldest() {
+    View view = store.view();
+    if (view.frozenCount() == 0) {
+      return false;
+    }
+    Memtable memtable = view.frozen(view.frozenCount() - 1);
+    // The memtable's last writers may not have published their writes yet, and pruning needs that.
+    if (store.options().durability() == Durability.SYNCED) {
+      store.health().failIfThrows(store.logs()::syncOldest);
+    }
+    store.timeline().publish(memtable.lastSequence());
+    Retention retention = store.timeline().retention();
+    return tryFlush(memtable, retention, view.tree())
+        || tryFlush(memtable, retention.keepingExpired(), view.tree());
+  }
+
+  /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
+  private boolean tryFlush(Memtable memtable, Retention retention, Tree older) {
+    List<Table> made = new ArrayList<>();
+    try {
+      store
+          .pipeline()
+          .write(MergeInput.of(memtable, retention, older), TablePipeline.Cuts.NONE, made);
+      if (!store.installer().install(tree -> tree.withFlushed(made), memtable, retention)) {
+        return false;
+      }
+    } finally {
+      store.versions().letGo(made);
+    }
+    store.logs().retireFlushed();
+    store.counters().add(Figure.FLUSHES, 1);
+    store.counters().add(Figure.FLUSH_BYTES_WRITTEN, Tree.fileBytes(made));
+    Diagnostics.debug(() -> "flushed a memtable to " + made.stream().map(Table::path).toList());
+    return true;
+  }
+
+  /** Flushes what is frozen, and leaves one log. For the closing thread, once no job runs. */
+  void close() {
+    unwanted = null;
+    store.logs().syncAll();
+    if (!store.health().hasFailed()) {
+      while (hasFrozen()) {
+        flushOldest();
+      }
+      store.logs().keepOnlyCurrent();
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package io.bloomery.internal.schedule;
+
+import java.util.List;
+
+/** The kinds of background work, the most urgent first. A store runs one of each kind at a time. */
+enum Job {
+  /** Makes the spare log, and freezes a memtable that is worth flushing before it is full. */
+  NEXT_MEMTABLE,
+  /** Writes the oldest frozen memtable as a table. */
+  FLUSH,
+  /** Runs the most urgent merge, or one step of a request. */
+  COMPACTION,
+  /** Merges the newest runs of level 0 beside that, so that writers need not wait for its end. */
+  LEVEL_0_COMPACTION,
+  /** Moves filter memory to where the misses go. */
+  ADAPT_FILTERS;
+
+  static final List<Job> ALL = List.of(values());
+}

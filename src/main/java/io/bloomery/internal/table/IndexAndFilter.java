@@ -1,0 +1,66 @@
+package io.bloomery.internal.table;
+
+import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.filter.FilterBlock;
+import io.bloomery.internal.filter.PrefixRule;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What leads a lookup to a table's blocks: its index and its filter, and its shelf in the cache.
+ */
+record IndexAndFilter(TableIndex index, FilterBlock filterBlock, BlockCache.Shelf shelf) {
+  /** Stands in for those that cannot be read, in figures and plans. No lookup may use it. */
+  static final IndexAndFilter UNKNOWN =
+      new IndexAndFilter(
+          TableIndex.readFrom(new ByteReader(Bytes.EMPTY, 0, 0), 0),
+          new FilterBlock(PrefixRule.NONE, 0, null),
+          new BlockCache(0).newShelf(0));
+
+  static long fileBytes(TableLayout layout) {
+    return layout.part(TableLayout.INDEX).size() + layout.part(TableLayout.FILTER).size();
+  }
+
+  static IndexAndFilter read(TableFile file, TableLayout layout, BlockCache cache) {
+    TableIndex index = file.readIndex(layout);
+    return new IndexAndFilter(index, file.readFilter(layout), cache.newShelf(index.blockCount()));
+  }
+
+  /**
+   * A key outside a table's bounds is taken for absent, so they must agree with its other parts.
+   */
+  void checkBounds(
+      TableProperties properties, RangeDeletions deletions, Path file, TableLayout layout) {
+    List<RangeTombstone> tombstones = deletions.tombstones();
+    int blocks = index.blockCount();
+    byte[] largest =
+        tombstones.stream()
+            .map(RangeTombstone::largestKey)
+            .reduce(blocks == 0 ? Bytes.EMPTY : index.separator(blocks - 1), Bytes::max);
+    if (!Arrays.equals(largest, properties.largestKey())
+        || tombstones.size() != properties.rangeDeletions()
+        || tombstones.stream()
+            .anyMatch(
+                tombstone -> Bytes.compare(tombstone.start(), properties.smallestKey()) < 0)) {
+      throw new CorruptionException(
+          file, layout.dataEnd(), "the index and the range deletions do not fit the properties");
+    }
+  }
+
+  /**
+   * Returns the share of the blocks from one key up to another, or to the end for null. With no
+   * block known, that is all.
+   */
+  double shareOf(byte[] from, byte @Nullable [] until) {
+    long all = index.offset(index.blockCount());
+    long end = until == null ? all : index.offset(index.blockFor(until));
+    return all == 0 ? 1 : (double) (end - index.offset(index.blockFor(from))) / all;
+  }
+}

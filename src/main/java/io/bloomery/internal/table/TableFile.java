@@ -1,0 +1,212 @@
+package io.bloomery.internal.table;
+
+import static io.bloomery.internal.base.MalformedException.require;
+
+import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.MalformedException;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.ReadableFile;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.filter.FilterBlock;
+import io.bloomery.internal.filter.RibbonFilter;
+import java.nio.file.Path;
+import java.util.function.Function;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads the parts of a table's file, each verified and each on its own, so that one damaged part
+ * does not hide the others. Any damage is a {@link CorruptionException}. Safe for many threads.
+ */
+public final class TableFile implements AutoCloseable {
+  private static final int SEARCH_BYTES = 8192;
+
+  private final Path path;
+  private final ReadableFile file;
+
+  public TableFile(Disk disk, Path path) {
+    this.path = path;
+    this.file = disk.open(path);
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public long size() {
+    return file.size();
+  }
+
+  public TableLayout readLayout() {
+    long offset = Math.max(0, size() - Footer.BYTES);
+    try {
+      require(size() >= Footer.BYTES, "the file is too short to be a table");
+      byte[] bytes = file.read(offset, Footer.BYTES);
+      if (Footer.versionOf(bytes, path) == Format1.VERSION) {
+        return Format1.layout(bytes, offset);
+      }
+      Footer footer = Footer.parse(bytes, offset, path);
+      return parse(
+          BlockType.DIRECTORY,
+          new TableLayout.Part(footer.directoryOffset(), offset),
+          in -> TableLayout.readFrom(in, footer));
+    } catch (MalformedException e) {
+      throw e.at(path, offset);
+    }
+  }
+
+  public TableIndex readIndex(TableLayout layout) {
+    long end = layout.dataEnd();
+    return parse(
+        BlockType.INDEX,
+        layout.part(TableLayout.INDEX),
+        in ->
+            isFormat1(layout)
+                ? TableIndex.readFrom(in, end, Format1::indexLine)
+                : TableIndex.readFrom(in, end));
+  }
+
+  public RangeDeletions readDeletions(TableLayout layout) {
+    TableLayout.Part part = layout.part(TableLayout.RANGE_DELETIONS);
+    return part.size() == 0 ? RangeDeletions.NONE : readDeletions(part);
+  }
+
+  public RangeDeletions readDeletions(TableLayout.Part part) {
+    return parse(BlockType.RANGE_DELETIONS, part, DeletionBlock::read);
+  }
+
+  private static boolean isFormat1(TableLayout layout) {
+    return layout.version() == Format1.VERSION;
+  }
+
+  /**
+   * Reads the head of the filter block: all of a Bloom filter, and no column of a Ribbon filter.
+   */
+  public FilterBlock readFilter(TableLayout layout) {
+    FilterBlock block =
+        parse(
+            BlockType.FILTER,
+            layout.part(TableLayout.FILTER),
+            isFormat1(layout) ? Format1::filter : FilterBlock::readFrom);
+    TableLayout.Part columns = layout.part(TableLayout.FILTER_COLUMNS);
+    long columnsBytes =
+        block.filter() instanceof RibbonFilter ribbon
+            ? RibbonFilter.STORED_COLUMNS * columnBytes(ribbon)
+            : 0;
+    if (columnsBytes != columns.size()) {
+      throw new CorruptionException(
+          path, columns.offset(), "the filter's columns do not fill their place");
+    }
+    return block;
+  }
+
+  /** Returns {@code ribbon} with so many words of its columns, and reads those that it lacks. */
+  public RibbonFilter readColumns(TableLayout layout, RibbonFilter ribbon, long words) {
+    long size = columnBytes(ribbon);
+    return ribbon.withWords(
+        words,
+        column -> {
+          long start = layout.part(TableLayout.FILTER_COLUMNS).offset() + column * size;
+          return parse(
+              BlockType.FILTER,
+              new TableLayout.Part(start, start + size),
+              in -> in.readLongs(ribbon.columnWords()));
+        });
+  }
+
+  private static long columnBytes(RibbonFilter ribbon) {
+    return (long) ribbon.columnWords() * Long.BYTES + BlockType.TRAILER_BYTES;
+  }
+
+  public TableProperties readProperties(TableLayout layout) {
+    return parse(
+        BlockType.PROPERTIES,
+        layout.part(TableLayout.PROPERTIES),
+        isFormat1(layout) ? Format1::properties : TableProperties::readFrom);
+  }
+
+  /** Returns a data block, decompressed if need be, for {@link DataBlock} to search. */
+  public byte[] readDataBlock(long offset, int size) {
+    return readDataBlock(offset, size, null);
+  }
+
+  /**
+   * As above. It returns {@code buffer}, with the block at its start, if the block fits and is not
+   * compressed.
+   */
+  byte[] readDataBlock(long offset, int size, byte @Nullable [] buffer) {
+    try {
+      byte[] block = readVerified(offset, size, buffer);
+      if (BlockType.LZ4_DATA.isTypeOf(block, size)) {
+        byte[] whole = Lz4Blocks.decompress(block, size);
+        DataBlock.checkLayout(whole, whole.length);
+        return whole;
+      }
+      require(BlockType.DATA.isTypeOf(block, size), "a data block is of an unknown type");
+      DataBlock.checkLayout(block, size);
+      return block;
+    } catch (MalformedException e) {
+      throw e.at(path, offset);
+    }
+  }
+
+  /**
+   * Finds where a block ends without the index: at the first four bytes that are the checksum of
+   * all before them.
+   */
+  public int findBlockSize(long offset) {
+    CRC32C checksum = new CRC32C();
+    long limit = Math.min(size(), offset + Integer.MAX_VALUE) - Integer.BYTES;
+    for (long at = offset; at < limit; at += SEARCH_BYTES) {
+      int count = (int) Math.min(SEARCH_BYTES, limit - at);
+      byte[] bytes = file.read(at, count + Integer.BYTES);
+      for (int i = 0; i < count; i++) {
+        checksum.update(bytes[i]);
+        if (Bytes.getInt(bytes, i + 1) == BlockType.seal((int) checksum.getValue(), offset)) {
+          return (int) (at + i - offset) + BlockType.TRAILER_BYTES;
+        }
+      }
+    }
+    throw new CorruptionException(path, offset, "no intact block starts here");
+  }
+
+  public boolean hasType(BlockType type, long offset, int size) {
+    return type.isTypeOf(
+        file.read(offset + size - BlockType.TRAILER_BYTES, BlockType.TRAILER_BYTES),
+        BlockType.TRAILER_BYTES);
+  }
+
+  private <T> T parse(BlockType type, TableLayout.Part part, Function<ByteReader, T> parser) {
+    try {
+      byte[] block = readVerified(part.offset(), part.size(), null);
+      require(type.isTypeOf(block, block.length), "a block is not of the type that its place says");
+      ByteReader in = new ByteReader(block, 0, block.length - BlockType.TRAILER_BYTES);
+      T parsed = parser.apply(in);
+      in.requireEnd();
+      return parsed;
+    } catch (MalformedException e) {
+      throw e.at(path, part.offset());
+    }
+  }
+
+  private byte[] readVerified(long offset, long size, byte @Nullable [] buffer) {
+    require(
+        size >= BlockType.TRAILER_BYTES && size <= Math.min(Integer.MAX_VALUE, size() - offset),
+        "a block has an impossible size");
+    byte[] block = buffer;
+    if (block != null && size <= block.length) {
+      file.readInto(block, offset, (int) size);
+    } else {
+      block = file.read(offset, (int) size);
+    }
+    require(BlockType.isIntact(block, (int) size, offset), "a block fails its checksum");
+    return block;
+  }
+
+  @Override
+  public void close() {
+    file.close();
+  }
+}

@@ -1,0 +1,172 @@
+package io.bloomery.internal.table;
+
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.KeyChain;
+import io.bloomery.internal.base.LongList;
+import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.EntrySizes;
+import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.filter.FilterBlock;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.RibbonFilter;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one table from front to back. For one thread. */
+public final class TableWriter {
+  /** A filter policy may ask for up to 100 bits a key. */
+  private static final int MAX_FILTER_BYTES_PER_HASH = 13;
+
+  private final TableOutput output;
+  private final long number;
+  private final long identity;
+  private final TableSettings settings;
+  private final RangeDeletions deletions;
+
+  private final DataBlockBuilder block = new DataBlockBuilder();
+  private final ByteWriter index = new ByteWriter(256);
+  private final KeyChain separators = new KeyChain(Limits.MAX_KEY_BYTES);
+  private final ByteWriter directory = new ByteWriter(128);
+  private final PropertiesCollector properties = new PropertiesCollector();
+  private final LongList hashes = new LongList();
+  private final LongConsumer addHash = hashes::add;
+  private final Entry last = new Entry();
+
+  /**
+   * Writes to {@code file}, which must be empty and which the caller closes. The {@code deletions}
+   * may reach past this table.
+   */
+  public TableWriter(
+      WritableFile file,
+      long number,
+      long identity,
+      TableSettings settings,
+      RangeDeletions deletions) {
+    this.output = new TableOutput(file, settings.compression());
+    this.number = number;
+    this.identity = identity;
+    this.settings = settings;
+    this.deletions = deletions;
+  }
+
+  /**
+   * Returns a size that the table of a memtable cannot pass. A memtable's links take more than a
+   * block's offsets, but a table has padding, an index that may repeat every key, a filter, and its
+   * first and last key once more.
+   */
+  public static long maxFileBytes(EntrySizes entries, TableSettings settings) {
+    long hashes = entries.count() * (1 + Math.max(1, settings.prefixes().depth()));
+    return TableOutput.withMostPadding(entries.bytes())
+        + entries.keyBytes()
+        + hashes * MAX_FILTER_BYTES_PER_HASH
+        + 2 * entries.longestKey();
+  }
+
+  /** Adds an entry, which must come after all those added before. */
+  public void add(Entry entry) {
+    int shared = entry.sharedKeyLength(last);
+    boolean isNewKey = properties.isEmpty() || shared < entry.keyLength();
+    if (!block.isEmpty() && (entry.isLarge() || !block.hasRoomFor(entry, shared, output.room()))) {
+      addLine(output.writeData(block, false), TableIndex.separator(last.key(), entry.key()), null);
+    }
+    long hash = KeyHash.of(entry.keyArray(), entry.keyStart(), entry.keyLength());
+    if (isNewKey) {
+      hashes.add(hash);
+      // Keys that share a prefix are neighbours, so the last key has added those that it shares.
+      settings
+          .prefixes()
+          .forEachHash(entry.keyArray(), entry.keyStart(), entry.keyLength(), shared, addHash);
+    }
+    if (entry.isLarge()) {
+      block.addKey(entry, shared, hash);
+      addLine(output.writeLarge(block, entry.loaded()), entry.key(), entry.outline());
+    } else {
+      block.add(entry.loaded(), shared, hash);
+    }
+    properties.add(entry, isNewKey, isCovered(entry));
+    last.moveToKeyOf(entry);
+  }
+
+  private boolean isCovered(Entry entry) {
+    RangeTombstone tombstone =
+        deletions.isEmpty() ? null : deletions.covering(entry.key(), Entry.NEWEST);
+    return tombstone != null && tombstone.sequence() > entry.sequence();
+  }
+
+  private void addLine(int size, byte[] separator, Entry.@Nullable Outline outline) {
+    new TableIndex.Line(size, separator, outline).writeTo(index, separators);
+  }
+
+  /** Returns whether {@code entry} is an older version of the key that was added last. */
+  public boolean continuesLastKey(Entry entry) {
+    return !properties.isEmpty() && entry.compareKey(last) == 0;
+  }
+
+  /** Returns the bytes of the data blocks so far. */
+  public long dataBytes() {
+    return output.offset() + block.size();
+  }
+
+  /** Writes the rest of a table that has an entry or a range deletion, and syncs it. */
+  public void finish() {
+    finish(deletions);
+  }
+
+  /**
+   * As {@link #finish}, for a table that another will follow. The range deletions are cut just past
+   * the last key, so that the two do not overlap. Returns the part that the next table must take.
+   */
+  public RangeDeletions finishAtLastKey() {
+    byte[] cut = Bytes.successor(last.key());
+    finish(deletions.within(Bytes.EMPTY, cut));
+    return deletions.within(cut, null);
+  }
+
+  private void finish(RangeDeletions own) {
+    if (!block.isEmpty()) {
+      addLine(output.writeData(block, true), last.key(), null);
+    }
+    long dataEnd = output.offset();
+    // They come first, where a repair finds them even if the rest of the file is lost.
+    if (!own.isEmpty()) {
+      writePart(
+          TableLayout.RANGE_DELETIONS,
+          BlockType.RANGE_DELETIONS,
+          out -> DeletionBlock.write(own, out));
+    }
+    writePart(TableLayout.INDEX, BlockType.INDEX, out -> out.write(index.array(), 0, index.size()));
+    writeFilter();
+    writePart(
+        TableLayout.PROPERTIES,
+        BlockType.PROPERTIES,
+        properties.finish(number, last.key(), own.tombstones())::writeTo);
+    long directoryOffset = output.offset();
+    output.write(BlockType.DIRECTORY, out -> out.write(directory.array(), 0, directory.size()));
+    output.finish(new Footer(dataEnd, directoryOffset, identity, 0));
+  }
+
+  private void writeFilter() {
+    // Each table has its own seed, so that a key which fools one filter is new to the next.
+    long seed = KeyHash.draw(number, 0);
+    FilterBlock filter =
+        FilterBlock.build(settings.filter(), settings.prefixes(), hashes.toArray(), seed);
+    writePart(TableLayout.FILTER, BlockType.FILTER, filter::writeTo);
+    if (filter.filter() instanceof RibbonFilter ribbon) {
+      long size = 0;
+      for (int column = 0; column < ribbon.columns(); column++) {
+        long[] bits = ribbon.column(column);
+        size += output.write(BlockType.FILTER, out -> out.writeLongs(bits));
+      }
+      TableLayout.writeLine(directory, TableLayout.FILTER_COLUMNS, size);
+    }
+  }
+
+  private void writePart(String name, BlockType type, Consumer<ByteWriter> contents) {
+    TableLayout.writeLine(directory, name, output.write(type, contents));
+  }
+}

@@ -1,0 +1,235 @@
+package io.bloomery.internal.version;
+
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.entry.Deletions;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.table.Table;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sorted runs of a store, newest first. Level 0 has a run for each flush, or for several that
+ * have been merged; each deeper level has at most one run. Immutable.
+ */
+public final class Tree implements Deletions, OlderData {
+  public static final int LAST_LEVEL = 6;
+  public static final Tree EMPTY = new Tree(List.of());
+
+  /** Of more range deletions than this, a sample is taken to estimate what they hide. */
+  private static final int SAMPLED_TOMBSTONES = 128;
+
+  private final SortedRun[] runs;
+  private final long lastSequence;
+  private final long fileBytes;
+  private final long largestTableBytes;
+
+  /** Remembered, because the picker asks again and again. */
+  private final Map<Table, Long> hiddenEntries = new ConcurrentHashMap<>();
+
+  public Tree(List<SortedRun> runs) {
+    this.runs = runs.toArray(SortedRun[]::new);
+    this.lastSequence = runs.stream().mapToLong(SortedRun::lastSequence).max().orElse(0);
+    this.fileBytes = runs.stream().mapToLong(SortedRun::fileBytes).sum();
+    this.largestTableBytes = tables().stream().mapToLong(Table::fileBytes).max().orElse(0);
+  }
+
+  public static long fileBytes(List<Table> tables) {
+    long bytes = 0;
+    for (Table table : tables) {
+      bytes += table.fileBytes();
+    }
+    return bytes;
+  }
+
+  public long fileBytes() {
+    return fileBytes;
+  }
+
+  public long largestTableBytes() {
+    return largestTableBytes;
+  }
+
+  /** Returns the newest write that any table has. */
+  public long lastSequence() {
+    return lastSequence;
+  }
+
+  public int runCount() {
+    return runs.length;
+  }
+
+  public SortedRun run(int index) {
+    return runs[index];
+  }
+
+  public List<SortedRun> runs() {
+    return List.of(runs);
+  }
+
+  public List<Table> tables() {
+    List<Table> tables = new ArrayList<>();
+    for (SortedRun run : runs) {
+      tables.addAll(run.tables());
+    }
+    return tables;
+  }
+
+  public boolean contains(Table table) {
+    for (SortedRun run : runs) {
+      if (run.tableFor(table.smallestKey()) == table) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the runs before the one that has {@code table}. */
+  public Tree newerThan(Table table) {
+    return new Tree(runs().subList(0, runOf(table)));
+  }
+
+  public int levelOf(Table table) {
+    return runs[runOf(table)].level();
+  }
+
+  private int runOf(Table table) {
+    int run = 0;
+    while (runs[run].tableFor(table.smallestKey()) != table) {
+      run++;
+    }
+    return run;
+  }
+
+  /** Returns how many runs level 0 has. */
+  public int level0Runs() {
+    int count = 0;
+    while (count < runs.length && runs[count].level() == 0) {
+      count++;
+    }
+    return count;
+  }
+
+  /** Returns the runs that will lie under a merge into {@code level} with this oldest input. */
+  public Tree olderThan(Table oldestInput, int level) {
+    Stream<SortedRun> older = Arrays.stream(runs, runOf(oldestInput) + 1, runs.length);
+    return new Tree(older.filter(run -> level == 0 || run.level() > level).toList());
+  }
+
+  /** Returns the tree that has only the {@code wanted} tables. */
+  public Tree only(Predicate<Table> wanted) {
+    List<SortedRun> next = new ArrayList<>();
+    for (SortedRun run : runs) {
+      List<Table> kept = run.tables().stream().filter(wanted).toList();
+      if (!kept.isEmpty()) {
+        next.add(kept.size() == run.tables().size() ? run : new SortedRun(run.level(), kept));
+      }
+    }
+    return new Tree(next);
+  }
+
+  @Override
+  public boolean mayContain(byte[] key) {
+    long hash = KeyHash.of(key);
+    for (SortedRun run : runs) {
+      if (run.tableThatMayHold(key, hash) != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public @Nullable RangeTombstone covering(byte[] key, long sequence) {
+    RangeTombstone tombstone = null;
+    for (int run = 0; tombstone == null && run < runs.length; run++) {
+      tombstone = runs[run].covering(key, sequence);
+    }
+    return tombstone;
+  }
+
+  @Override
+  public boolean hasRangeDeletions() {
+    return Arrays.stream(runs).anyMatch(SortedRun::hasRangeDeletions);
+  }
+
+  @Override
+  public boolean overlaps(RangeTombstone tombstone) {
+    return Arrays.stream(runs)
+        .anyMatch(run -> !run.overlapping(tombstone.start(), tombstone.end()).isEmpty());
+  }
+
+  /** Adds up a figure of each table, for the share of it between two keys. Reads no block. */
+  public double estimate(byte[] from, byte @Nullable [] until, ToLongFunction<Table> figure) {
+    return Arrays.stream(runs)
+        .flatMap(run -> run.overlapping(from, until).stream())
+        .mapToDouble(table -> table.shareOf(from, until) * figure.applyAsLong(table))
+        .sum();
+  }
+
+  /** Returns about how many entries of this tree lie under {@code tombstones}. */
+  public long entriesUnder(List<RangeTombstone> tombstones) {
+    int samples = Math.min(SAMPLED_TOMBSTONES, tombstones.size());
+    double entries = 0;
+    for (long sample = 0; sample < samples; sample++) {
+      RangeTombstone tombstone = tombstones.get((int) (sample * tombstones.size() / samples));
+      entries +=
+          estimate(tombstone.start(), tombstone.end(), table -> table.properties().entries());
+    }
+    return samples == 0 ? 0 : (long) (entries * tombstones.size() / samples);
+  }
+
+  /** Returns about how many entries of older runs a table's range deletions hide. */
+  public long entriesHiddenBy(Table table) {
+    return table.deletions().isEmpty()
+        ? 0
+        : hiddenEntries.computeIfAbsent(
+            table, same -> olderThan(table, 0).entriesUnder(table.deletions().tombstones()));
+  }
+
+  /** Returns this tree with a flush's tables, if it wrote any, as the newest run. */
+  public Tree withFlushed(List<Table> flushed) {
+    List<SortedRun> next = new ArrayList<>(runs());
+    if (!flushed.isEmpty()) {
+      next.add(0, new SortedRun(0, flushed));
+    }
+    return new Tree(next);
+  }
+
+  /**
+   * Returns this tree with {@code outputs} in the place of {@code inputs}. They join the run of
+   * their level or, in level 0, take the place of the runs that the inputs came from.
+   */
+  public Tree withCompacted(List<Table> inputs, int level, List<Table> outputs) {
+    Set<Table> removed = new HashSet<>(inputs);
+    List<Table> target = new ArrayList<>(outputs);
+    List<SortedRun> next = new ArrayList<>();
+    int place = 0;
+    for (SortedRun run : runs) {
+      List<Table> kept = run.tables().stream().filter(table -> !removed.contains(table)).toList();
+      boolean isUntouched = kept.size() == run.tables().size();
+      if (run.level() == level && (level > 0 || !isUntouched)) {
+        target.addAll(kept);
+        place = next.size();
+      } else if (!kept.isEmpty()) {
+        next.add(isUntouched ? run : new SortedRun(run.level(), kept));
+      }
+    }
+    if (!target.isEmpty()) {
+      target.sort(Comparator.comparing(Table::smallestKey, Bytes::compare));
+      next.add(place, new SortedRun(level, target));
+    }
+    next.sort(Comparator.comparingInt(SortedRun::level)); // Stable: level 0 keeps its order.
+    return new Tree(next);
+  }
+}

@@ -1,0 +1,200 @@
+package io.bloomery.internal.write;
+
+import java.util.Set;
+
+/**
+ * Decides whether a write may go ahead. A pure function from the store's state to one of four
+ * answers: go, go after a delay, stop until a need has been met, or be refused. Every limit on
+ * writers is here.
+ *
+ * <p>A writer that ran at full speed into a limit would stand still until a whole flush or merge
+ * had ended. So writers are delayed as they near a limit, a little at first and then more and more,
+ * and the wait is spread over many writes. That helps only while the work is running. If no thread
+ * has begun it, writers go on to the limit, and then do it themselves.
+ */
+public final class WriteController {
+  /** The memtables of a store may together hold as much as this many full ones. */
+  private static final int MEMTABLES_OF_MEMORY = 2;
+
+  /** Within that, this many may be frozen. A get asks each, and each has a log. */
+  private static final int MAX_FROZEN = 3;
+
+  /** Writers are delayed in the last eighth of the room that the active memtable has. */
+  private static final int DELAYED_ONE_IN = 8;
+
+  /** A writer merges at this many runs in level 0, if no other thread is merging. */
+  public static final int LEVEL_0_NEGLECTED = 12;
+
+  /** Writers are delayed from this many runs that no merge has taken. */
+  private static final int LEVEL_0_SLOW = 20;
+
+  /** They stop at this many, since each run is one more filter for every miss to ask. */
+  private static final int LEVEL_0_LIMIT = 36;
+
+  /** Right at a limit, a writer gets a quarter of a megabyte a second. */
+  private static final double MAX_NANOS_PER_BYTE = 4000;
+
+  private static final long MAX_DELAY_NANOS = 10_000_000;
+
+  /**
+   * A batch with any put, a batch of deletes alone, or a call that freezes the memtable as it is.
+   */
+  public enum Kind {
+    PUT,
+    DELETE,
+    FLUSH
+  }
+
+  /** What a caller wants to add to the memtable, and the most that this takes of the disk. */
+  public record Demand(Kind kind, long bytes, long diskBytes) {}
+
+  /**
+   * The memtables.
+   *
+   * @param frozenBytes with each counted as at most full, since a batch is never split
+   * @param isFlushing whether a thread is flushing, or making the spare log
+   * @param sharedBytesLeft what is left of the budget that the store shares with others
+   */
+  public record Memory(
+      long activeBytes,
+      long frozenBytes,
+      int frozenCount,
+      boolean hasSpareLog,
+      boolean isFlushing,
+      long sharedBytesLeft) {}
+
+  /**
+   * The runs of level 0.
+   *
+   * @param waitingRuns those that no merge has taken
+   * @param inheritedRuns those from before the open. A close abandons a running merge, so a store
+   *     that is only ever opened briefly must wait for one
+   */
+  public record Level0(int waitingRuns, int inheritedRuns, boolean isMerging) {
+    /** Stands for a level that has few runs, or that only the user merges. */
+    public static final Level0 QUIET = new Level0(0, 0, false);
+  }
+
+  /** The bytes that puts and deletes may still take, and the store's margin for deletions. */
+  public record DiskSpace(long forPuts, long forDeletes, long marginBytes) {
+    public static final DiskSpace AMPLE = new DiskSpace(Long.MAX_VALUE, Long.MAX_VALUE, 0);
+  }
+
+  /** What a stopped caller must see to, before it asks again. */
+  public enum Need {
+    /** Flush, and shrink tables. */
+    DISK_SPACE,
+    /** Flush the largest memtable of the stores that share a budget. */
+    SHARED_MEMORY,
+    /** Flush the oldest frozen memtable. */
+    FLUSH,
+    /** Merge runs of level 0. */
+    MERGE,
+    /** Freeze the active memtable. */
+    NEW_MEMTABLE
+  }
+
+  /** The answer. */
+  public sealed interface Decision {}
+
+  /** Write, after so long a delay. That is usually none. */
+  public record Go(long delayNanos) implements Decision {}
+
+  /** Meet the need, and ask again. */
+  public record Stop(Need need) implements Decision {}
+
+  /** The need cannot be met now, so throw. */
+  public record Refuse(Need need) implements Decision {}
+
+  private static final Go AT_ONCE = new Go(0);
+
+  private final long memtableBytes;
+
+  public WriteController(long memtableBytes) {
+    this.memtableBytes = memtableBytes;
+  }
+
+  /** {@code tried} has the needs for which this caller has already done all that it can. */
+  public Decision decide(
+      Demand demand, Memory memory, Level0 level0, DiskSpace disk, Set<Need> tried) {
+    if (demand.kind == Kind.FLUSH) {
+      return freeze(demand, memory, level0, tried);
+    }
+    if (demand.diskBytes > disk.forPuts) {
+      boolean mayUseReserve = demand.kind == Kind.DELETE && demand.diskBytes <= disk.forDeletes;
+      if (!tried.contains(Need.DISK_SPACE) && (!mayUseReserve || isShrinkingDue(memory, disk))) {
+        return new Stop(Need.DISK_SPACE);
+      }
+      if (!mayUseReserve) {
+        return new Refuse(Need.DISK_SPACE);
+      }
+    }
+    if (memory.sharedBytesLeft < 0 && !tried.contains(Need.SHARED_MEMORY)) {
+      return new Stop(Need.SHARED_MEMORY);
+    }
+    if (memoryUsed(memory) >= MEMTABLES_OF_MEMORY) {
+      return new Stop(Need.FLUSH);
+    }
+    if (fill(memory) >= 1) {
+      return freeze(demand, memory, level0, tried);
+    }
+    double pressure = Math.max(flushPressure(memory), level0Pressure(level0, fill(memory)));
+    return pressure > 0 ? delay(demand, pressure) : AT_ONCE;
+  }
+
+  /**
+   * A deletion takes room before it frees any. So tables are shrunk each time that deletions have
+   * taken a part of the margin, long before they reach the room that shrinking needs.
+   */
+  private static boolean isShrinkingDue(Memory memory, DiskSpace disk) {
+    return 4 * (memory.activeBytes + memory.frozenBytes)
+        > Math.min(disk.marginBytes, disk.forDeletes);
+  }
+
+  /** A frozen memtable needs a place in the queue of flushes, and will add a run to level 0. */
+  private static Decision freeze(Demand demand, Memory memory, Level0 level0, Set<Need> tried) {
+    boolean isCrowded =
+        level0.waitingRuns >= (level0.isMerging ? LEVEL_0_LIMIT : LEVEL_0_NEGLECTED)
+            || level0.inheritedRuns >= LEVEL_0_NEGLECTED;
+    if (isCrowded && !tried.contains(Need.MERGE)) {
+      return new Stop(Need.MERGE);
+    }
+    // Deletes go past the limit, since on a full disk they are what makes a merge possible again.
+    if (level0.waitingRuns >= LEVEL_0_LIMIT && demand.kind == Kind.PUT) {
+      return new Refuse(Need.MERGE);
+    }
+    return new Stop(memory.frozenCount >= MAX_FROZEN ? Need.FLUSH : Need.NEW_MEMTABLE);
+  }
+
+  private double fill(Memory memory) {
+    return Math.min(1, (double) memory.activeBytes / memtableBytes);
+  }
+
+  /** Returns the bytes of all the memtables, in full ones. */
+  private double memoryUsed(Memory memory) {
+    return fill(memory) + (double) memory.frozenBytes / memtableBytes;
+  }
+
+  /** From 0 to 1, as memory runs out, or as the memtable fills while the next one cannot start. */
+  private double flushPressure(Memory memory) {
+    double left = MEMTABLES_OF_MEMORY - memoryUsed(memory);
+    if (!memory.hasSpareLog || memory.frozenCount >= MAX_FROZEN) {
+      left = Math.min(left, 1 - fill(memory));
+    }
+    return memory.isFlushing ? 1 - DELAYED_ONE_IN * left : 0;
+  }
+
+  /** From 0 to 1, as level 0 fills. */
+  private static double level0Pressure(Level0 level0, double fill) {
+    return level0.isMerging
+        ? Math.min(
+            1, (level0.waitingRuns + fill - LEVEL_0_SLOW) / (LEVEL_0_LIMIT + 1 - LEVEL_0_SLOW))
+        : 0;
+  }
+
+  /** The fourth power keeps the first part of the way to a limit nearly free. */
+  private static Go delay(Demand demand, double pressure) {
+    double nanosPerByte = MAX_NANOS_PER_BYTE * pressure * pressure * pressure * pressure;
+    return new Go(Math.min(MAX_DELAY_NANOS, (long) (demand.bytes * nanosPerByte)));
+  }
+}
