@@ -22,8 +22,8 @@ class LayersTest {
   private static final List<List<String>> FLOORS =
       List.of(
           List.of(".error"),
-          List.of(".options", ".stats"),
           List.of(".internal.base"),
+          List.of(".options", ".stats"),
           List.of(".internal.disk", ".internal.filter", ".internal.entry", ".internal.cache"),
           List.of(".internal.disk.lock"),
           List.of(".internal.disk.local"),

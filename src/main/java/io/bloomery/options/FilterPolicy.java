@@ -1,5 +1,6 @@
 package io.bloomery.options;
 
+import io.bloomery.internal.base.Checks;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +95,8 @@ public final class FilterPolicy {
    * @throws IllegalArgumentException if {@code bytes} is negative
    */
   public static FilterPolicy ribbonWithin(long bytes) {
-    return new FilterPolicy(Kind.RIBBON_WITHIN, (double) Require.notNegative(bytes, "bytes"));
+    return new FilterPolicy(
+        Kind.RIBBON_WITHIN, (double) Checks.inRange(bytes, 0, Long.MAX_VALUE, "bytes"));
   }
 
   /** Returns which factory method made this policy. */

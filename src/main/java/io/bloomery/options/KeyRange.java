@@ -1,5 +1,6 @@
 package io.bloomery.options;
 
+import io.bloomery.internal.base.Checks;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -32,7 +33,7 @@ public final class KeyRange {
 
   /** Returns the range of {@code from} and all keys after it. */
   public static KeyRange from(byte[] from) {
-    return new KeyRange(Require.given(from, "from").clone(), null, false);
+    return new KeyRange(Checks.given(from, "from").clone(), null, false);
   }
 
   /**
@@ -42,8 +43,8 @@ public final class KeyRange {
    * @throws IllegalArgumentException if {@code from} is after {@code toExclusive}
    */
   public static KeyRange between(byte[] from, byte[] toExclusive) {
-    byte[] lower = Require.given(from, "from").clone();
-    byte[] upper = Require.given(toExclusive, "toExclusive").clone();
+    byte[] lower = Checks.given(from, "from").clone();
+    byte[] upper = Checks.given(toExclusive, "toExclusive").clone();
     if (Arrays.compareUnsigned(lower, upper) > 0) {
       throw new IllegalArgumentException(
           "from is after toExclusive; to scan backwards, give the lower bound first and call"
@@ -57,7 +58,7 @@ public final class KeyRange {
    * keys share their start, asks prefix filters: see {@link Options.Builder#prefixDelimiter}.
    */
   public static KeyRange prefix(byte[] prefix) {
-    byte[] lower = Require.given(prefix, "prefix").clone();
+    byte[] lower = Checks.given(prefix, "prefix").clone();
     return new KeyRange(lower, firstKeyAfter(lower), false);
   }
 
@@ -83,7 +84,7 @@ public final class KeyRange {
    * and may leave none.
    */
   public KeyRange startingAt(byte[] key) {
-    byte[] own = Require.given(key, "key").clone();
+    byte[] own = Checks.given(key, "key").clone();
     return narrowedTo(isReversed ? successor(own) : own);
   }
 
@@ -92,7 +93,7 @@ public final class KeyRange {
    * the range of the next.
    */
   public KeyRange after(byte[] key) {
-    byte[] own = Require.given(key, "key").clone();
+    byte[] own = Checks.given(key, "key").clone();
     return narrowedTo(isReversed ? own : successor(own));
   }
 

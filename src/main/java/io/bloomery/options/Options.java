@@ -1,5 +1,6 @@
 package io.bloomery.options;
 
+import io.bloomery.internal.base.Checks;
 import java.time.InstantSource;
 import java.util.Objects;
 import java.util.Optional;
@@ -211,7 +212,7 @@ public final class Options {
 
     /** Sets the filter of new tables. Stored; a new store has {@code FilterPolicy.bloom(10)}. */
     public Builder filter(FilterPolicy filter) {
-      this.filter = Require.given(filter, "filter");
+      this.filter = Checks.given(filter, "filter");
       return this;
     }
 
@@ -222,7 +223,7 @@ public final class Options {
      * {@link #prefixDelimiter}.
      */
     public Builder prefixLength(int prefixLength) {
-      Require.inRange(prefixLength, 0, MAX_PREFIX_LENGTH, "prefixLength");
+      Checks.inRange(prefixLength, 0, MAX_PREFIX_LENGTH, "prefixLength");
       this.prefixLength = OptionalInt.of(prefixLength);
       this.prefixDelimiter = null;
       return this;
@@ -237,7 +238,7 @@ public final class Options {
      * #prefixLength}.
      */
     public Builder prefixDelimiter(byte delimiter, int depth) {
-      Require.inRange(depth, 1, MAX_PREFIX_DEPTH, "depth");
+      Checks.inRange(depth, 1, MAX_PREFIX_DEPTH, "depth");
       this.prefixDelimiter = delimiter;
       this.prefixDepth = depth;
       this.prefixLength = OptionalInt.empty();
@@ -246,7 +247,7 @@ public final class Options {
 
     /** Sets the compression of new tables. Stored; a new store has {@link Compression#NONE}. */
     public Builder compression(Compression compression) {
-      this.compression = Require.given(compression, "compression");
+      this.compression = Checks.given(compression, "compression");
       return this;
     }
 
@@ -265,7 +266,7 @@ public final class Options {
      * them.
      */
     public Builder memtableBytes(long memtableBytes) {
-      this.memtableBytes = Require.inRange(memtableBytes, 1, MAX_FILE_TARGET, "memtableBytes");
+      this.memtableBytes = Checks.inRange(memtableBytes, 1, MAX_FILE_TARGET, "memtableBytes");
       return this;
     }
 
@@ -274,7 +275,7 @@ public final class Options {
      * still bounds each one. By default there is no such budget.
      */
     public Builder memtableBudget(SharedMemtableBudget memtableBudget) {
-      this.memtableBudget = Require.given(memtableBudget, "memtableBudget");
+      this.memtableBudget = Checks.given(memtableBudget, "memtableBudget");
       return this;
     }
 
@@ -283,7 +284,7 @@ public final class Options {
      * A flush writes one table whatever its size.
      */
     public Builder tableBytes(long tableBytes) {
-      this.tableBytes = Require.inRange(tableBytes, 1, MAX_FILE_TARGET, "tableBytes");
+      this.tableBytes = Checks.inRange(tableBytes, 1, MAX_FILE_TARGET, "tableBytes");
       return this;
     }
 
@@ -292,14 +293,14 @@ public final class Options {
      * and indexes are kept apart from it. Replaces an earlier {@link #blockCache}.
      */
     public Builder blockCacheBytes(long blockCacheBytes) {
-      this.blockCacheBytes = Require.notNegative(blockCacheBytes, "blockCacheBytes");
+      this.blockCacheBytes = Checks.inRange(blockCacheBytes, 0, Long.MAX_VALUE, "blockCacheBytes");
       this.blockCache = null;
       return this;
     }
 
     /** Uses a cache that other stores share. Replaces an earlier {@link #blockCacheBytes}. */
     public Builder blockCache(SharedBlockCache blockCache) {
-      this.blockCache = Require.given(blockCache, "blockCache");
+      this.blockCache = Checks.given(blockCache, "blockCache");
       this.blockCacheBytes = blockCache.capacityBytes();
       return this;
     }
@@ -310,7 +311,7 @@ public final class Options {
      * the work themselves. By default all stores share a pool of daemon threads.
      */
     public Builder executor(Executor executor) {
-      this.executor = Require.given(executor, "executor");
+      this.executor = Checks.given(executor, "executor");
       return this;
     }
 
@@ -325,7 +326,7 @@ public final class Options {
 
     /** Sets what a write survives. The default is {@link Durability#BUFFERED}. */
     public Builder durability(Durability durability) {
-      this.durability = Require.given(durability, "durability");
+      this.durability = Checks.given(durability, "durability");
       return this;
     }
 
@@ -342,7 +343,7 @@ public final class Options {
 
     /** Sets how tables are read. The default is {@link ReadMode#POSITIONAL}. */
     public Builder readMode(ReadMode readMode) {
-      this.readMode = Require.given(readMode, "readMode");
+      this.readMode = Checks.given(readMode, "readMode");
       return this;
     }
 
@@ -371,7 +372,7 @@ public final class Options {
      * is checked first.
      */
     public Builder clock(InstantSource clock) {
-      this.clock = Require.given(clock, "clock");
+      this.clock = Checks.given(clock, "clock");
       return this;
     }
 

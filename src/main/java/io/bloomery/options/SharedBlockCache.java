@@ -1,5 +1,7 @@
 package io.bloomery.options;
 
+import io.bloomery.internal.base.Checks;
+
 /**
  * One block cache for many stores: those opened with the same instance together keep at most its
  * capacity. A store's blocks leave the cache when it closes, so there is nothing to close here.
@@ -19,7 +21,7 @@ public final class SharedBlockCache {
    * @throws IllegalArgumentException if {@code capacityBytes} is negative
    */
   public static SharedBlockCache ofBytes(long capacityBytes) {
-    return new SharedBlockCache(Require.notNegative(capacityBytes, "capacityBytes"));
+    return new SharedBlockCache(Checks.inRange(capacityBytes, 0, Long.MAX_VALUE, "capacityBytes"));
   }
 
   /** Returns the capacity. */

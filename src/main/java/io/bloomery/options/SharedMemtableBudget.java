@@ -1,5 +1,7 @@
 package io.bloomery.options;
 
+import io.bloomery.internal.base.Checks;
+
 /**
  * One limit for the memtables of many stores. When those opened with the same instance hold more
  * than this together, the writer that notices flushes the largest memtables first. A store leaves
@@ -22,7 +24,7 @@ public final class SharedMemtableBudget {
    */
   public static SharedMemtableBudget ofBytes(long capacityBytes) {
     return new SharedMemtableBudget(
-        Require.inRange(capacityBytes, 1, Long.MAX_VALUE, "capacityBytes"));
+        Checks.inRange(capacityBytes, 1, Long.MAX_VALUE, "capacityBytes"));
   }
 
   /** Returns the limit. */

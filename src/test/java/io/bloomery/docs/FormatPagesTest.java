@@ -205,8 +205,8 @@ class FormatPagesTest {
         // equation.
         int slot = start + j;
         RibbonFilter filter =
-            empty.withColumns(
-                20,
+            empty.withWords(
+                20L * empty.columnWords(),
                 column -> {
                   long[] words = new long[1000];
                   words[slot / 64] = (long) ((fingerprint >> column) & 1) << slot;

@@ -120,14 +120,12 @@ public final class FilterLoader {
     return isRoundDue;
   }
 
-  /** Moves columns to where the missing keys have been going, and returns whether any moved. */
-  public boolean adapt() {
+  /** Moves columns to where the missing keys have been going. */
+  public void adapt() {
     isRoundDue = false;
-    boolean isBetter = adoptIfBetter();
-    if (isBetter) {
+    if (adoptIfBetter()) {
       grow();
     }
-    return isBetter;
   }
 
   private synchronized boolean adoptIfBetter() {

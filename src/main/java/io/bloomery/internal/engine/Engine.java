@@ -22,6 +22,7 @@ import io.bloomery.internal.recovery.FolderGuard;
 import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.recovery.TemporaryFolder;
 import io.bloomery.internal.schedule.Admission;
+import io.bloomery.internal.schedule.ForegroundJobs;
 import io.bloomery.internal.schedule.Scheduler;
 import io.bloomery.internal.schedule.SharedThreads;
 import io.bloomery.internal.schedule.StoreParts;
@@ -60,6 +61,7 @@ public final class Engine {
   private final Scans scans;
   private final GroupCommit commit;
   private final Scheduler scheduler;
+  private final ForegroundJobs foreground;
   private final Admission admission;
   private final WritePath writes;
   private final Transactions transactions;
@@ -157,7 +159,8 @@ public final class Engine {
             installer);
     SharedThreads.Lease threads = new SharedThreads.Lease();
     scheduler = new Scheduler(parts, commit, trigger, options.executor().orElse(threads));
-    admission = new Admission(parts, scheduler);
+    foreground = new ForegroundJobs(scheduler, health);
+    admission = new Admission(parts, scheduler, foreground);
     writes = new WritePath(admission, commit);
     transactions = new Transactions(versions, timeline, health, reads, scans, writes, scheduler);
     checkpointer = new Checkpointer(folder, versions, timeline);
@@ -286,7 +289,7 @@ public final class Engine {
 
   public void compact(KeyRange range) {
     flush();
-    scheduler.compact(range);
+    foreground.compact(range);
   }
 
   public long estimatedBytes(KeyRange range) {
@@ -300,7 +303,7 @@ public final class Engine {
 
   public void rebuildFilters() {
     health.checkWritable();
-    scheduler.rebuildFilters();
+    foreground.rebuildFilters();
   }
 
   View view() {

@@ -187,15 +187,8 @@ public final class RibbonFilter implements TableFilter {
   }
 
   /**
-   * Returns this filter with {@code count} columns. Those that it lacks come from {@code stored}.
-   */
-  public RibbonFilter withColumns(int count, IntFunction<long[]> stored) {
-    return withWords((long) count * columnWords(), stored);
-  }
-
-  /**
-   * As {@link #withColumns}, for so many words. They may end within a column, which then serves the
-   * keys that start there.
+   * Returns this filter with {@code count} words of columns. Those that it lacks come from {@code
+   * stored}. They may end within a column, which then serves the keys that start there.
    */
   public RibbonFilter withWords(long count, IntFunction<long[]> stored) {
     int whole = (int) (count / columnWords());

@@ -41,6 +41,8 @@ public final class Admission {
 
   private final StoreParts store;
   private final Scheduler scheduler;
+  private final JobSlots slots;
+  private final ForegroundJobs jobs;
   private final DiskReserve reserve;
   private final Health health;
   private final WriteController controller;
@@ -48,9 +50,11 @@ public final class Admission {
   private final long sequenceAtOpen;
   private final AtomicLong savedUpNanos = new AtomicLong();
 
-  public Admission(StoreParts store, Scheduler scheduler) {
+  public Admission(StoreParts store, Scheduler scheduler, ForegroundJobs jobs) {
     this.store = store;
     this.scheduler = scheduler;
+    this.slots = scheduler.slots;
+    this.jobs = jobs;
     this.reserve = store.reserve();
     this.health = store.health();
     this.controller = new WriteController(store.options().memtableBytes());
@@ -107,7 +111,7 @@ public final class Admission {
     DiskReserve.Use use = demand.kind() == Kind.PUT ? DiskReserve.Use.PUT : DiskReserve.Use.DELETE;
     Set<Need> tried = Set.of();
     while (true) {
-      long seen = scheduler.changes();
+      long seen = slots.changes();
       View view = store.view();
       DiskReserve.Space space = reserve.take(demand.diskBytes(), use);
       Decision decision;
@@ -139,14 +143,14 @@ public final class Admission {
     if (!active.isEmpty()) {
       freeze(active);
     }
-    scheduler.flushFrozen();
+    jobs.flushFrozen();
     scheduler.wake();
   }
 
   private void freeze(Memtable memtable) {
     Set<Need> tried = Set.of();
     while (true) {
-      long seen = scheduler.changes();
+      long seen = slots.changes();
       View view = store.versions().view();
       if (view.active() != memtable) {
         return;
@@ -179,18 +183,18 @@ public final class Admission {
   private boolean meet(Need need, Demand demand, View view, long seen) {
     return switch (need) {
       case NEW_MEMTABLE -> {
-        scheduler.freeze(view.active());
+        jobs.freeze(view.active());
         yield true;
       }
       case FLUSH -> {
-        scheduler.flush(view.frozen(view.frozenCount() - 1));
+        jobs.flush(view.frozen(view.frozenCount() - 1));
         yield true;
       }
-      case MERGE -> scheduler.mergeForWriter(seen);
+      case MERGE -> jobs.mergeForWriter(seen);
       case SHARED_MEMORY -> share.flushLargest();
       case DISK_SPACE -> {
         flush(); // That gives back the room of the logs, and lets deletions take effect.
-        scheduler.shrinkForWriter(
+        jobs.shrinkForWriter(
             () -> reserve.measure().forPuts() < demand.diskBytes(),
             demand.kind() == Kind.PUT ? Shrinker.Gain.WORTHWHILE : Shrinker.Gain.ANY);
         yield false;
@@ -208,7 +212,7 @@ public final class Admission {
         frozenBytes,
         view.frozenCount(),
         store.logs().hasSpare(),
-        scheduler.isFlushing(),
+        slots.isFlushing(),
         share.bytesLeft());
   }
 
@@ -219,10 +223,10 @@ public final class Admission {
     int waiting = 0;
     int inherited = 0;
     for (int run = tree.level0Runs() - 1; run >= 0; run--) {
-      waiting += scheduler.isInUse(tree.run(run).table(0)) ? 0 : 1;
+      waiting += slots.isInUse(tree.run(run).table(0)) ? 0 : 1;
       inherited += tree.run(run).lastSequence() <= sequenceAtOpen ? 1 : 0;
     }
-    return new Level0(waiting, inherited, scheduler.isMerging());
+    return new Level0(waiting, inherited, slots.isMerging());
   }
 
   private DiskSpace diskOf(DiskReserve.Space space) {
@@ -262,7 +266,7 @@ public final class Admission {
       if (!active.isEmpty()) {
         freeze(active);
       }
-      scheduler.flushFrozen();
+      jobs.flushFrozen();
     } else if (health.isWritable() && active.bytes() > Memtable.MAX_CARRIED_BYTES) {
       try {
         freeze(active);

@@ -95,7 +95,7 @@ final class Flusher {
   }
 
   /** The work of {@link Job#NEXT_MEMTABLE}. */
-  boolean prepareNextMemtable() {
+  void prepareNextMemtable() {
     if (isReviewDue()) {
       lookForGarbage();
     }
@@ -108,23 +108,24 @@ final class Flusher {
       }
       unwanted = null;
     }
-    return needsSpareLog() && prepareSpareLog();
+    if (needsSpareLog()) {
+      prepareSpareLog();
+    }
   }
 
-  boolean prepareSpareLog() {
+  void prepareSpareLog() {
     store.logs().prepareSpare();
-    return true;
   }
 
   boolean tryFreeze(Memtable memtable) {
     return commit.tryFreeze(memtable);
   }
 
-  /** The work of {@link Job#FLUSH}. Returns false if no memtable is frozen. */
-  boolean flushOldest() {
+  /** The work of {@link Job#FLUSH}. */
+  void flushOldest() {
     View view = store.view();
     if (view.frozenCount() == 0) {
-      return false;
+      return;
     }
     Memtable memtable = view.frozen(view.frozenCount() - 1);
     // The memtable's last writers may not have published their writes yet, and pruning needs that.
@@ -133,8 +134,9 @@ final class Flusher {
     }
     store.timeline().publish(memtable.lastSequence());
     Retention retention = store.timeline().retention();
-    return tryFlush(memtable, retention, view.tree())
-        || tryFlush(memtable, retention.keepingExpired(), view.tree());
+    if (!tryFlush(memtable, retention, view.tree())) {
+      tryFlush(memtable, retention.keepingExpired(), view.tree());
+    }
   }
 
   /** Returns false, with nothing changed, if the clock went back past rows that were left out. */

@@ -53,6 +53,14 @@ final class JobSlots {
     return slot(job).owner != null;
   }
 
+  boolean isFlushing() {
+    return isRunning(Job.FLUSH) || isRunning(Job.NEXT_MEMTABLE);
+  }
+
+  boolean isMerging() {
+    return isRunning(Job.COMPACTION) || isRunning(Job.LEVEL_0_COMPACTION);
+  }
+
   boolean isRunningHere(Job job) {
     return Thread.currentThread().equals(slot(job).owner);
   }

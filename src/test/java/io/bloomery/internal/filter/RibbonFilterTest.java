@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 class RibbonFilterTest {
   private static RibbonFilter withColumns(RibbonFilter full, int columns) {
-    return full.withColumns(columns, full::column);
+    return full.withWords((long) columns * full.columnWords(), full::column);
   }
 
   private static long passing(TableFilter filter, long[] hashes) {

@@ -50,7 +50,7 @@ public enum Contender {
   /** As in a store, all columns are solved and only some are kept in memory. */
   private static RibbonFilter ribbon(long[] keys) {
     RibbonFilter whole = RibbonBuilder.build(keys, SEED);
-    return whole.withColumns(RIBBON_COLUMNS, whole::column);
+    return whole.withWords((long) RIBBON_COLUMNS * whole.columnWords(), whole::column);
   }
 
   private static BuiltFilter ours(TableFilter filter) {
