@@ -138,9 +138,14 @@ class NoNeedlessWaitTest {
   void aSlowFlushOfASmallMemtableLeavesWritersAllTheRestOfTheMemory() throws Exception {
     try (Store store = open(RealFiles.churning().executor(Runnable::run))) {
       fill(store, 0, 10, 1);
-      whileHeld("sync .*sst", store::flush, () -> fill(store, 10, 180, 1));
-      assertThat(store.stats().stalls()).isZero();
-      assertThat(store.stats().memtableBytes()).isGreaterThan(24 << 10);
+      whileHeld(
+          "sync .*sst",
+          store::flush,
+          () -> {
+            fill(store, 10, 180, 1);
+            assertThat(store.stats().stalls()).isZero();
+            assertThat(store.stats().memtableBytes()).isGreaterThan(24 << 10);
+          });
       assertThat(keysOf(store, KeyRange.all())).hasSize(180);
     }
   }

@@ -6,9 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
 import io.bloomery.internal.disk.local.LocalDisk;
-import io.bloomery.internal.engine.Engine;
 import io.bloomery.internal.engine.Environment;
-import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -62,14 +61,14 @@ class VerifyAndRepairCommandsTest {
     Path killed = Files.createDirectory(root.resolve("killed"));
     // With no timer, nothing syncs the log.
     Environment noTimer = new Environment(new LocalDisk(), task -> () -> {});
-    Engine engine = Engine.open(store, Options.builder().build(), noTimer);
+    Store writer = ToolDoor.open(Store.class, store, Options.builder().build(), noTimer);
     for (String key : List.of("lost", "stranded")) {
-      engine.transactions().write(List.of(Mutation.put(key.getBytes(UTF_8), new byte[0])));
+      writer.put(key.getBytes(UTF_8), new byte[0]);
     }
     for (Path file : TestStores.files(store, "")) {
       Files.copy(file, killed.resolve(file.getFileName()));
     }
-    engine.close();
+    writer.close();
     Path log = TestStores.files(killed, ".log").get(0);
     TestStores.flipBit(log, 22);
 
