@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.jimfs.Jimfs;
+import io.bloomery.Snapshot;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.WritesRefusedException;
@@ -26,6 +27,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -188,6 +190,92 @@ class FullDiskTest {
       assertThat(rows).isGreaterThan(4000);
       assertThat(keysOf(store, KeyRange.all())).hasSize(4000 + rows - 1);
       assertThat(slow.overflows()).isZero();
+    }
+  }
+
+  /** Writes that have been let in, and still wait for the write lock, need their room too. */
+  @Test
+  void soCanThoseOfManyThreadsAtOnce() throws Exception {
+    disk.growBy((30 << 20) - DISK_BYTES);
+    Environment environment = new Environment(disk, ticker);
+    AtomicInteger rows = new AtomicInteger();
+    byte[] value = noise(0, 400 << 10);
+    try (Store store = StoreBridge.open(folder, Options.builder().build(), environment)) {
+      Fixtures.onThreads(
+          64,
+          thread -> {
+            try {
+              for (int row = thread; ; row += 64) {
+                store.put(scattered(row), value);
+                rows.incrementAndGet();
+              }
+            } catch (WritesRefusedException e) {
+              assertThat(e.needsReopen()).isFalse();
+            }
+          });
+    }
+    try (Store store = StoreBridge.open(folder, Options.builder().build(), environment)) {
+      assertThat(keysOf(store, KeyRange.all()).size()).isEqualTo(rows.get()).isGreaterThan(25);
+    }
+  }
+
+  @Test
+  @SuppressWarnings("try") // The snapshot is only held.
+  void deletesUnderASnapshotLeaveTheRoomToShrinkOnceItHasClosed() {
+    try (Store store = open(true)) {
+      int rows = fillUp(store, row -> store.put(scattered(row), noise(row, 100)));
+      int deleted;
+      try (Snapshot snapshot = store.snapshot()) {
+        deleted = fillUp(store, row -> store.delete(scattered(row)));
+        assertThat(store.stats().writeFailure().orElseThrow())
+            .hasMessageContaining("close the snapshots");
+      }
+      IntStream.range(deleted, rows / 2).forEach(row -> store.delete(scattered(row)));
+      ticker.tick();
+      assertThat(freeBytes()).isGreaterThan(DISK_BYTES * 2 / 5);
+    }
+  }
+
+  @Test
+  void aRangeDeletionFreesADiskOnWhichAnotherProgramHasLeftNoRoomToShrink() {
+    try (Store store = open(true)) {
+      fillUp(store, row -> store.put(scattered(row), noise(row, 100)));
+      disk.growBy(60_000 - freeBytes());
+      fillUp(store, row -> store.delete(scattered(row)));
+      store.deleteRange(KeyRange.all());
+      ticker.tick();
+      assertThat(freeBytes()).isGreaterThan(DISK_BYTES / 2);
+    }
+  }
+
+  @Test
+  void aPutThatFindsNoRoomFlushesTheGarbageOfAnotherStore() {
+    Options options = Options.builder().executor(Runnable::run).build();
+    Environment environment = new Environment(disk, ticker);
+    try (Store first = StoreBridge.open(folder.resolve("first"), options, environment);
+        Store second = StoreBridge.open(folder.resolve("second"), options, environment)) {
+      IntStream.range(0, 60).forEach(version -> first.put(key(0), noise(version, 10_000)));
+      assertThat(first.stats().flushes()).isZero();
+      second.put(key(0), noise(0, 400_000));
+      assertThat(first.stats().flushes()).isOne();
+    }
+  }
+
+  @Test
+  void anIdleStoreWithNothingToGainStartsNoJob() {
+    AtomicInteger jobs = new AtomicInteger();
+    Options.Builder options = Options.builder().memtableBytes(TABLE_BYTES).tableBytes(TABLE_BYTES);
+    options.executor(
+        job -> {
+          jobs.incrementAndGet();
+          job.run();
+        });
+    try (Store store = StoreBridge.open(folder, options.build(), new Environment(disk, ticker))) {
+      fillUp(store, row -> store.put(scattered(row), noise(row, 100)));
+      ticker.tick();
+      jobs.set(0);
+      IntStream.range(0, 3).forEach(second -> ticker.tick());
+      assertThat(jobs).hasValue(0);
     }
   }
 

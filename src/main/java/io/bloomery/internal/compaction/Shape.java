@@ -107,12 +107,12 @@ public record Shape(List<Run> runs) {
 
   /** Returns the tables of all deeper levels that lie within the key range of {@code upper}. */
   List<TableFacts> tablesUnder(List<Run> upper) {
-    List<TableFacts> tombstone = tablesOf(upper);
+    List<TableFacts> tables = tablesOf(upper);
     int level = upper.get(0).level;
     return tablesOf(
         runs.stream()
             .filter(run -> run.level > level)
-            .map(run -> run.overlapping(tombstone))
+            .map(run -> run.overlapping(tables))
             .toList());
   }
 

@@ -12,11 +12,13 @@ import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds space when the disk has no room for a merge. A merge keeps all its inputs until its last
@@ -24,7 +26,8 @@ import java.util.concurrent.TimeUnit;
  * and so needs room only for what stays of that table.
  *
  * <p>Each table is read first, to learn what would stay. The oldest go first: once their values are
- * gone, the deletions in newer tables hide nothing, and go too. For one thread at a time.
+ * gone, the deletions in newer tables hide nothing, and go too. One thread at a time may pick, and
+ * any may ask {@link #mayHaveWork}.
  */
 public final class Shrinker {
   /** How much of a table must go for it to be rewritten. */
@@ -47,9 +50,13 @@ public final class Shrinker {
   private static final long EXPIRY_RECHECK_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   /** The share of a table that would go and the bytes that would stay, as of a write and a time. */
-  private record Estimate(long sequence, long time, double gain, long bytes) {}
+  private record Estimate(long sequence, long time, double gain, long bytes) {
+    boolean isWorth(Gain least, long roomBytes) {
+      return gain >= least.share && bytes <= roomBytes;
+    }
+  }
 
-  private final Map<Table, Estimate> estimates = new WeakHashMap<>();
+  private final Map<Table, Estimate> estimates = Collections.synchronizedMap(new WeakHashMap<>());
   private final Health health;
 
   public Shrinker(Health health) {
@@ -71,12 +78,7 @@ public final class Shrinker {
 
   private List<Compaction> pickGaining(Gain gain, Tree tree, Retention retention, long roomBytes) {
     List<Table> tables = tree.tables();
-    long sequence =
-        tables.stream()
-            .mapToLong(table -> table.properties().lastSequence())
-            .filter(retention::isSeenByAll)
-            .max()
-            .orElse(0);
+    long sequence = lastSeenByAll(tree, retention);
     List<Compaction> job = new ArrayList<>();
     long room = Math.max(0, roomBytes);
     long toRead = CompactionPicker.jobBytes(tables.size());
@@ -84,7 +86,7 @@ public final class Shrinker {
       for (Table table : tree.run(run).tables()) {
         if (toRead > 0 && mayShrink(table, tree)) {
           Estimate estimate = estimate(table, tree, retention, sequence);
-          if (estimate.gain >= gain.share && estimate.bytes <= room) {
+          if (estimate.isWorth(gain, room)) {
             job.add(Compaction.inPlace(Compaction.Reason.NO_ROOM, table, tree));
             // Further tables get only half of what is left, since these sizes are estimates.
             room = (room - estimate.bytes) / (job.size() == 1 ? 2 : 1);
@@ -94,6 +96,23 @@ public final class Shrinker {
       }
     }
     return job;
+  }
+
+  /** Returns false if {@link #pick} would find nothing worthwhile. It reads no table. */
+  public boolean mayHaveWork(Tree tree, Retention retention, long roomBytes) {
+    long sequence = lastSeenByAll(tree, retention);
+    return tree.tables().stream()
+        .filter(table -> mayShrink(table, tree))
+        .map(table -> knownEstimate(table, retention, sequence))
+        .anyMatch(known -> known == null || known.isWorth(Gain.WORTHWHILE, Math.max(0, roomBytes)));
+  }
+
+  private static long lastSeenByAll(Tree tree, Retention retention) {
+    return tree.tables().stream()
+        .mapToLong(table -> table.properties().lastSequence())
+        .filter(retention::isSeenByAll)
+        .max()
+        .orElse(0);
   }
 
   /** Hears that values have gone, so that the deletions over them may now go too. */
@@ -126,10 +145,8 @@ public final class Shrinker {
 
   private Estimate estimate(Table table, Tree tree, Retention retention, long sequence) {
     long time = retention.expiryHorizon();
-    Estimate estimate = estimates.get(table);
-    if (estimate == null
-        || estimate.sequence < sequence
-        || mayHaveExpiredOtherwise(table, estimate.time, time)) {
+    Estimate estimate = knownEstimate(table, retention, sequence);
+    if (estimate == null) {
       MergeInput.Survivors staying =
           Compaction.inPlace(Compaction.Reason.NO_ROOM, table, tree)
               .read(tree, retention, health)
@@ -141,6 +158,16 @@ public final class Shrinker {
       estimates.put(table, estimate);
     }
     return estimate;
+  }
+
+  /** Returns null if the table has not been read yet, or may have changed its worth since. */
+  private @Nullable Estimate knownEstimate(Table table, Retention retention, long sequence) {
+    Estimate known = estimates.get(table);
+    return known == null
+            || known.sequence < sequence
+            || mayHaveExpiredOtherwise(table, known.time, retention.expiryHorizon())
+        ? null
+        : known;
   }
 
   /** Returns whether a different part of a table may have expired {@code now} than {@code then}. */

@@ -23,9 +23,11 @@ import io.bloomery.internal.write.WriteController.Memory;
 import io.bloomery.internal.write.WriteController.Need;
 import io.bloomery.internal.write.WriteController.Refuse;
 import io.bloomery.internal.write.WriteController.Stop;
+import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -38,6 +40,16 @@ public final class Admission {
   private static final long MIN_SLEEP_NANOS = 500_000;
 
   private static final Demand FLUSH_CALL = new Demand(Kind.FLUSH, 0, 0);
+
+  /** A put that finds the disk full makes room so often, if other puts keep taking it. */
+  private static final int MAX_ROUNDS = 8;
+
+  /** A table of less than this would take more blocks than its flush frees. */
+  private static final long MIN_BYTES_WORTH_FLUSHING = 16 << 10;
+
+  /** Every store that is open for writing, so that one can flush another on a full disk. */
+  private static final Set<Admission> OPEN =
+      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private final StoreParts store;
   private final Scheduler scheduler;
@@ -64,6 +76,7 @@ public final class Admission {
 
   /** Joins the accounts that stores share. The recovered memtable may already break the budget. */
   public void open() {
+    OPEN.add(this);
     reserve.open();
     share.open();
   }
@@ -73,42 +86,46 @@ public final class Admission {
   }
 
   public void close() {
+    OPEN.remove(this);
     reserve.close();
     share.close();
   }
 
-  /** Returns when a batch may be written, or throws. The caller must then call {@link #finish}. */
-  public DiskReserve.Space admit(List<Mutation> batch) {
+  /**
+   * Returns when a batch may be written, or throws. The result must be passed to {@link #finish}.
+   */
+  public long admit(List<Mutation> batch) {
     health.checkWritable();
     EntrySizes sizes = EntrySizes.of(store.view().withEnds(batch));
-    Demand demand =
-        new Demand(
-            onlyDeletes(batch) ? Kind.DELETE : Kind.PUT, sizes.bytes(), reserve.costOf(sizes));
+    Demand demand = new Demand(kindOf(batch), sizes.bytes(), reserve.costOf(sizes));
     try {
       scheduler.hearWriter();
-      return awaitGo(demand);
+      awaitGo(demand);
+      return demand.diskBytes();
     } catch (RuntimeException | Error e) {
       throw health.refuse(e);
     }
   }
 
   /** Ends a write that was let in, whether or not it has succeeded. */
-  public void finish(DiskReserve.Space taken) {
-    reserve.release(taken);
+  public void finish(long diskBytes) {
+    reserve.release(diskBytes);
     share.update();
   }
 
-  private static boolean onlyDeletes(List<Mutation> batch) {
+  private static Kind kindOf(List<Mutation> batch) {
+    Kind kind = Kind.DELETE_RANGE;
     for (int i = 0; i < batch.size(); i++) {
       if (!batch.get(i).isDelete()) {
-        return false;
+        return Kind.PUT;
       }
+      kind = batch.get(i).isRangeDeletion() ? kind : Kind.DELETE;
     }
-    return true;
+    return kind;
   }
 
-  private DiskReserve.Space awaitGo(Demand demand) {
-    DiskReserve.Use use = demand.kind() == Kind.PUT ? DiskReserve.Use.PUT : DiskReserve.Use.DELETE;
+  private void awaitGo(Demand demand) {
+    DiskReserve.Use use = demand.kind() == Kind.PUT ? DiskReserve.Use.PUT : DiskReserve.Use.SHRINK;
     Set<Need> tried = Set.of();
     while (true) {
       long seen = slots.changes();
@@ -118,18 +135,19 @@ public final class Admission {
       boolean isAdmitted = false;
       try {
         decision =
-            controller.decide(demand, memoryOf(view), level0Of(view.tree()), diskOf(space), tried);
+            controller.decide(
+                demand, memoryOf(view), level0Of(view.tree()), diskOf(space, demand), tried);
         if (decision instanceof Go go) {
           if (demand.diskBytes() <= space.forPuts()) {
             health.clearRefusal();
           }
           delay(go.delayNanos());
           isAdmitted = true;
-          return space;
+          return;
         }
       } finally {
-        if (!isAdmitted) {
-          reserve.release(space);
+        if (!isAdmitted && space.fits(demand.diskBytes(), use)) {
+          reserve.release(demand.diskBytes());
         }
       }
       tried = obey(decision, demand, view, seen, tried);
@@ -168,15 +186,26 @@ public final class Admission {
   private Set<Need> obey(Decision decision, Demand demand, View view, long seen, Set<Need> tried) {
     health.checkWritable();
     if (decision instanceof Refuse refuse) {
-      throw refuse.need() == Need.DISK_SPACE
-          ? reserve.lacking(demand.kind() == Kind.PUT ? "for more rows" : "even for deletions")
-          : new StoreException(
-              "level 0 is full, and no merge can make room in it: the disk has no space left for one, or a damaged table is in the way");
+      throw refusalFor(refuse.need(), demand);
     }
     Need need = ((Stop) decision).need();
     BooleanSupplier work = () -> meet(need, demand, view, seen);
     boolean mayHelpAgain = need == Need.NEW_MEMTABLE ? work.getAsBoolean() : stall(work);
     return mayHelpAgain ? tried : EnumSet.of(need, tried.toArray(Need[]::new));
+  }
+
+  private StoreException refusalFor(Need need, Demand demand) {
+    if (need == Need.MERGE) {
+      return new StoreException(
+          "level 0 is full, and no merge can make room in it: the disk has no space left for one, or a damaged table is in the way");
+    }
+    return demand.kind() == Kind.PUT
+        ? reserve.lacking("for more rows", "delete rows")
+        : reserve.lacking(
+            "even for deletions",
+            isHeldBySnapshot()
+                ? "close the snapshots that keep deleted rows"
+                : "delete a whole range");
   }
 
   /** Returns false if doing it again would not help. */
@@ -192,14 +221,49 @@ public final class Admission {
       }
       case MERGE -> jobs.mergeForWriter(seen);
       case SHARED_MEMORY -> share.flushLargest();
-      case DISK_SPACE -> {
-        flush(); // That gives back the room of the logs, and lets deletions take effect.
-        jobs.shrinkForWriter(
-            () -> reserve.measure().forPuts() < demand.diskBytes(),
-            demand.kind() == Kind.PUT ? Shrinker.Gain.WORTHWHILE : Shrinker.Gain.ANY);
-        yield false;
-      }
+      case DISK_SPACE -> makeDiskRoom(demand);
     };
+  }
+
+  /** A flush gives back the room of its log, and lets deletions take effect. */
+  private boolean makeDiskRoom(Demand demand) {
+    BooleanSupplier isNeeded = () -> reserve.measure().forPuts() < demand.diskBytes();
+    boolean isPut = demand.kind() == Kind.PUT;
+    int rounds = 0;
+    do {
+      flush();
+      flushNeighboursWhile(isNeeded);
+      jobs.shrinkForWriter(isNeeded, isPut ? Shrinker.Gain.WORTHWHILE : Shrinker.Gain.ANY);
+      if (!isNeeded.getAsBoolean()) {
+        return true;
+      }
+    } while (isPut
+        && ++rounds < MAX_ROUNDS
+        && (store.view().active().values() > 0 || reserve.isHolding()));
+    return false;
+  }
+
+  private void flushNeighboursWhile(BooleanSupplier isNeeded) {
+    for (Admission other : OPEN.toArray(new Admission[0])) {
+      if (other != this
+          && other.reserve.sharesDiskWith(reserve)
+          && other.store.view().memtableHeapBytes() >= MIN_BYTES_WORTH_FLUSHING
+          && isNeeded.getAsBoolean()) {
+        other.tryFlush();
+      }
+    }
+  }
+
+  /** Flushes for the sake of another store, and returns whether that has worked. */
+  boolean tryFlush() {
+    try {
+      flush();
+      return true;
+    } catch (IllegalStateException | StoreException e) {
+      // This store's own writers hear of its trouble, and the caller may have no part in it.
+      Diagnostics.debug("could not flush a store to make room for another", e);
+      return false;
+    }
   }
 
   private Memory memoryOf(View view) {
@@ -229,8 +293,14 @@ public final class Admission {
     return new Level0(waiting, inherited, slots.isMerging());
   }
 
-  private DiskSpace diskOf(DiskReserve.Space space) {
-    return new DiskSpace(space.forPuts(), space.forDeletes(), reserve.marginBytes());
+  private DiskSpace diskOf(DiskReserve.Space space, Demand demand) {
+    return demand.diskBytes() <= space.forPuts()
+        ? DiskSpace.AMPLE
+        : new DiskSpace(space, reserve.marginBytes(), isHeldBySnapshot());
+  }
+
+  private boolean isHeldBySnapshot() {
+    return !store.timeline().retention().isSeenByAll(store.tree().lastSequence());
   }
 
   /** A writer sleeps for its own delay, and for at most half a millisecond of other writes'. */

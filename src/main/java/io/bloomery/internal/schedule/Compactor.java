@@ -11,6 +11,7 @@ import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.write.DiskFullException;
 import io.bloomery.internal.write.DiskReserve;
+import io.bloomery.internal.write.WriteController;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,14 +57,29 @@ final class Compactor {
     return wantsWork(table -> false);
   }
 
+  /** Goes by what the disk last said, so that a store with nothing to gain starts no job. */
   private boolean wantsWork(Predicate<Table> isTaken) {
     Tree tree = store.tree();
-    return store.options().autoCompaction() && lackedRoom != tree && needsWork(tree, isTaken);
+    if (!store.options().autoCompaction() || lackedRoom == tree) {
+      return false;
+    }
+    DiskReserve.Space space = store.reserve().lastMeasured();
+    Shape shape = Shape.of(tree, isTaken);
+    Retention retention = store.timeline().retention();
+    boolean isMergeDue = picker.mostUrgent(shape, retention) != null;
+    if (isMergeDue && !picker.pick(shape, retention, space.forMerges()).isEmpty()) {
+      return true;
+    }
+    return (isMergeDue || space.forMerges() < 0)
+        && (!mergeInReserve(shape, space.forShrinks()).isEmpty()
+            || shrinker.mayHaveWork(tree, retention, space.forShrinks()));
   }
 
-  private boolean needsWork(Tree tree, Predicate<Table> isTaken) {
-    return store.reserve().wasShort()
-        || picker.mostUrgent(Shape.of(tree, isTaken), store.timeline().retention()) != null;
+  /** Returns whether a merge is due, be there room for it or not. */
+  private boolean isMergeDue() {
+    return store.options().autoCompaction()
+        && picker.mostUrgent(Shape.of(store.tree(), slots::isInUse), store.timeline().retention())
+            != null;
   }
 
   boolean isDueInLevel0() {
@@ -72,8 +88,9 @@ final class Compactor {
         && !picker.withinLevel0(Shape.of(store.tree(), slots::isInUse), room).isEmpty();
   }
 
-  boolean isWaitingForRoom() {
-    return lackedRoom != null;
+  boolean hasFullLevel0() {
+    return store.options().autoCompaction()
+        && store.tree().level0Runs() >= WriteController.LEVEL_0_LIMIT;
   }
 
   void lookForRoomAgain() {
@@ -89,7 +106,7 @@ final class Compactor {
         () -> run(Job.COMPACTION, (shape, retention) -> picker.pick(shape, retention, room)))) {
       return true;
     }
-    if (!needsWork(tree, slots::isInUse)) {
+    if (room >= 0 && !isMergeDue()) {
       return false;
     }
     boolean didShrink = shrink(Shrinker.Gain.WORTHWHILE);
@@ -149,17 +166,13 @@ final class Compactor {
   private boolean shrink(Tree tree, Shrinker.Gain least) {
     DiskReserve reserve = store.reserve();
     Retention retention = store.timeline().retention();
-    long room = reserve.withShrinkRoom(reserve::measure).forDeletes();
-    // Each round of deletions leaves a small run. Those are merged first, or they would pile up.
-    List<Compaction> merge =
-        store.options().autoCompaction()
-            ? picker.withinLevel0(Shape.of(tree, table -> false), room / 2)
-            : List.of();
+    long room = reserve.withShrinkRoom(reserve::measure).forShrinks();
+    List<Compaction> merge = mergeInReserve(Shape.of(tree, table -> false), room);
     List<Compaction> plans = merge.isEmpty() ? shrinker.pick(tree, retention, room, least) : merge;
     if (plans.isEmpty()) {
       return false;
     }
-    CompactionJob job = new CompactionJob(store, plans, tree, DiskReserve.Use.DELETE);
+    CompactionJob job = new CompactionJob(store, plans, tree, DiskReserve.Use.SHRINK);
     try {
       reserve.withShrinkRoom(() -> job.run(retention));
       shrinker.shrunk();
@@ -168,6 +181,11 @@ final class Compactor {
       job.inputs().forEach(table -> shrinker.didNotFit(table, room));
       return merge.isEmpty();
     }
+  }
+
+  /** Each round of deletions leaves a small run. Those are merged first, or they would pile up. */
+  private List<Compaction> mergeInReserve(Shape shape, long room) {
+    return store.options().autoCompaction() ? picker.withinLevel0(shape, room / 2) : List.of();
   }
 
   boolean dropCovered() {

@@ -104,8 +104,8 @@ public final class Scheduler {
   public void tick() {
     slots.tick();
     if (health.isWritable()) {
-      if (reserve.wasShort()) {
-        reserve.measure();
+      if (reserve.mayLackRoomToMerge()) {
+        reserve.measureOncePerTick();
         clearRefusalIfPassed();
       }
       compactor.lookForRoomAgain();
@@ -176,9 +176,10 @@ public final class Scheduler {
 
   /** Writers are refused for a full disk or for work that fails, and both may have passed. */
   private void clearRefusalIfPassed() {
-    if (!reserve.wasShort()
-        && !compactor.isWaitingForRoom()
-        && Job.ALL.stream().noneMatch(slots::isResting)) {
+    if (health.writeFailure().isPresent()
+        && !reserve.wasShort()
+        && Job.ALL.stream().noneMatch(slots::isResting)
+        && !compactor.hasFullLevel0()) {
       health.clearRefusal();
     }
   }

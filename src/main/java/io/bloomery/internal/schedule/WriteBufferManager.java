@@ -1,7 +1,5 @@
 package io.bloomery.internal.schedule;
 
-import io.bloomery.error.StoreException;
-import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.options.SharedMemtableBudget;
 import java.util.Comparator;
 import java.util.Map;
@@ -114,13 +112,7 @@ final class WriteBufferManager {
     }
 
     private void flush() {
-      try {
-        admission.flush();
-      } catch (IllegalStateException | StoreException e) {
-        // That store's own writers hear of its trouble, and this writer may have no part in it.
-        hasFailedToFlush = true;
-        Diagnostics.debug("could not flush a store for the shared memtable budget", e);
-      }
+      hasFailedToFlush = !admission.tryFlush();
       update();
     }
   }

@@ -9,13 +9,14 @@
  * <h2>The order of locks</h2>
  *
  * <ol>
+ *   <li>The monitor of {@code Engine}, which only a close takes.
  *   <li>A job's slot, in {@code JobSlots}.
  *   <li>The room for shrinking, in {@code DiskAccount}.
  *   <li>The write lock in {@code GroupCommit}, or the manifest lock in {@code VersionSet}. Never
  *       both.
  * </ol>
  *
- * <p>Every other lock is the monitor of one object, whose holder takes none of these three.
+ * <p>Every other lock is the monitor of one object, whose holder takes none of these.
  *
  * <p>Read next: {@code io.bloomery.internal.transaction}.
  */

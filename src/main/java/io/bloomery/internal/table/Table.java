@@ -73,7 +73,7 @@ public final class Table {
 
   /**
    * As above, but leaves the index and a Bloom filter for later if they take over {@code
-   * maxGuideBytes}.
+   * maxEagerBytes}.
    */
   public static Table open(
       StoreFolder folder, long number, BlockCache blockCache, long maxEagerBytes) {

@@ -33,8 +33,9 @@ public final class ConflictRetry implements AutoCloseable {
    */
   void conflicted(ReadSet read, List<Mutation> written, boolean isByWrite) {
     WriterGate.Turn last = turn;
-    // A write can spoil a turn that held only if it was already past the gate, or is to a key that
-    // the turn did not cover. Both run out, so such a conflict is no reason to give up.
+    // A write can spoil a turn that held only if it was already past the gate, is to a key that
+    // the turn did not cover, or comes from an earlier turn. All three run out, so such a conflict
+    // is no reason to give up.
     if (last == null || !last.hasHeld() || !isByWrite) {
       conflicts++;
     }

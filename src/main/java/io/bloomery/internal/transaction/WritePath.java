@@ -2,7 +2,6 @@ package io.bloomery.internal.transaction;
 
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.schedule.Admission;
-import io.bloomery.internal.write.DiskReserve;
 import io.bloomery.internal.write.GroupCommit;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -32,14 +31,14 @@ public final class WritePath {
    * Writes a batch unless {@code condition} fails under the write lock, and returns whether it did.
    */
   boolean writeIf(List<Mutation> batch, @Nullable BooleanSupplier condition) {
-    DiskReserve.Space space = admission.admit(batch);
+    long admitted = admission.admit(batch);
     List<WriterGate.Turn> turns = List.of();
     try {
       turns = gate.enter(batch);
       return commit.write(batch, condition);
     } finally {
       gate.leave(turns);
-      admission.finish(space);
+      admission.finish(admitted);
     }
   }
 }

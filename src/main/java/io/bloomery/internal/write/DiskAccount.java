@@ -61,30 +61,31 @@ final class DiskAccount {
    */
   synchronized DiskReserve.Space measure(DiskReserve asker, long bytes, DiskReserve.Use use) {
     long forFlushes = 0;
-    long forShrinking = 0;
+    long shrinkRoom = 0;
     long margins = 0;
     long largestMargin = 0;
     for (DiskReserve store : stores) {
+      store.setCredit(0);
       DiskReserve.Needs needs = store.needs();
       forFlushes += needs.toFlush();
-      forShrinking = Math.max(forShrinking, needs.toShrink());
+      shrinkRoom = Math.max(shrinkRoom, needs.toShrink());
       margins += needs.margin();
       largestMargin = Math.max(largestMargin, needs.margin());
     }
     // The disk is asked last, so a write that ends meanwhile is counted twice and not missed.
-    long forDeletes = asker.freeBytes() - forFlushes;
-    long forPuts = forDeletes - forShrinking - margins;
+    long forShrinks = asker.freeBytes() - forFlushes;
+    long forPuts = forShrinks - shrinkRoom - margins;
     DiskReserve.Space space =
-        new DiskReserve.Space(forDeletes, forPuts, forPuts - largestMargin, 0);
+        new DiskReserve.Space(
+            forShrinks, forShrinks - shrinkRoom, forPuts, forPuts - largestMargin);
     last = space;
-    long held = bytes <= space.left(use) ? bytes : 0;
+    long held = space.fits(bytes, use) ? bytes : 0;
     long credit =
         Math.min(MAX_CREDIT_BYTES, (space.forMerges() - held) / (2L * Math.max(1, stores.size())));
     for (DiskReserve store : stores) {
       store.setCredit(credit);
     }
-    DiskReserve.Space result = new DiskReserve.Space(forDeletes, forPuts, space.forMerges(), held);
     asker.hold(held);
-    return result;
+    return space;
   }
 }

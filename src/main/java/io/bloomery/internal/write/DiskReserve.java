@@ -18,8 +18,9 @@ import java.util.function.Supplier;
  *
  * <ol>
  *   <li>Room to flush every memtable, and to write a manifest. Only flushes use it.
- *   <li>Room to shrink the largest table, and a margin for the deletions that make that worth
- *       doing. Deletes and shrinking use it. These two layers are the reserve.
+ *   <li>Room to shrink the largest table. Deletes use it only as a last resort.
+ *   <li>A margin for the deletions that make shrinking worth doing. These three layers are the
+ *       reserve.
  *   <li>A second margin, which puts may use and merges may not. So when the disk fills during a
  *       merge, the merge gives up and the puts go on.
  *   <li>The rest.
@@ -34,28 +35,26 @@ public final class DiskReserve {
   private static final long MIN_MARGIN_BYTES = 16 << 10;
   private static final long USUAL_MARGIN_BYTES = 1 << 20;
 
-  /** Who wants room, which decides how deep it may go. Shrinking goes as deep as a delete. */
+  /** Who wants room, which decides how deep it may go. */
   public enum Use {
-    DELETE,
+    SHRINK,
     PUT,
     MERGE
   }
 
-  /**
-   * The bytes that were left for each use when the disk was asked. Any may be negative.
-   *
-   * @param heldBytes what the asker then took, and must {@link #release}
-   */
-  public record Space(long forDeletes, long forPuts, long forMerges, long heldBytes) {
+  /** The bytes that were left above each layer when the disk was asked. Any may be negative. */
+  public record Space(long forShrinks, long forDeletes, long forPuts, long forMerges) {
     /** The answer for a write that had credit, so that the disk was not asked. */
-    public static final Space AMPLE = new Space(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, 0);
+    public static final Space AMPLE =
+        new Space(Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE);
 
-    public long left(Use use) {
-      return switch (use) {
-        case DELETE -> forDeletes;
-        case PUT -> forPuts;
-        case MERGE -> forMerges;
-      };
+    public boolean fits(long bytes, Use use) {
+      return bytes
+          <= switch (use) {
+            case SHRINK -> forShrinks;
+            case PUT -> forPuts;
+            case MERGE -> forMerges;
+          };
     }
   }
 
@@ -72,6 +71,9 @@ public final class DiskReserve {
 
   /** Bytes that writes have been promised, and have not written yet. */
   private final AtomicLong held = new AtomicLong();
+
+  /** The last answer that this store got from the disk, or took over at a tick. */
+  private volatile Space lastAsked = Space.AMPLE;
 
   public DiskReserve(StoreFolder folder, VersionSet versions, Logs logs) {
     this.folder = folder;
@@ -134,21 +136,48 @@ public final class DiskReserve {
     held.addAndGet(bytes);
   }
 
-  /** Takes room for so many bytes if there is any, and returns what there was before. */
+  /**
+   * Returns what room there is. If {@code bytes} fit in it, they are held for the caller, who must
+   * {@link #release} them once they have been written or will not be.
+   */
   public Space take(long bytes, Use use) {
-    return credit.addAndGet(-bytes) >= 0 ? Space.AMPLE : account.measure(this, bytes, use);
+    if (credit.get() >= bytes) {
+      hold(bytes); // First, so that whoever takes the credit back sees what has been spent of it.
+      if (credit.addAndGet(-bytes) >= 0) {
+        return Space.AMPLE;
+      }
+      release(bytes);
+    }
+    Space space = account.measure(this, bytes, use);
+    lastAsked = space;
+    return space;
   }
 
-  /** Ends a {@link #take}, once its bytes have been written or will not be. */
-  public void release(Space taken) {
-    if (taken.heldBytes != 0) {
-      held.addAndGet(-taken.heldBytes);
-    }
+  public void release(long bytes) {
+    held.addAndGet(-bytes);
+  }
+
+  /** Returns whether any write has been let in, and has not ended yet. */
+  public boolean isHolding() {
+    return held.get() > 0;
   }
 
   /** Asks the disk. */
   public Space measure() {
-    return account.measure(this, 0, Use.MERGE);
+    Space space = account.measure(this, 0, Use.MERGE);
+    lastAsked = space;
+    return space;
+  }
+
+  /** Asks the disk at a tick, unless another store has done so since the last one. */
+  @SuppressWarnings("ReferenceEquality") // An equal answer may be a later one.
+  public void measureOncePerTick() {
+    Space last = account.last();
+    lastAsked = last == lastAsked ? measure() : last;
+  }
+
+  public boolean sharesDiskWith(DiskReserve other) {
+    return account == other.account;
   }
 
   /** Returns what the disk said when any of its stores last asked. This does no I/O. */
@@ -159,6 +188,13 @@ public final class DiskReserve {
   /** Returns whether the disk was at or near its reserve when it was last asked. */
   public boolean wasShort() {
     return account.last().forMerges < 0;
+  }
+
+  /**
+   * Returns false if even a merge of the whole store would have fitted then, with room to spare.
+   */
+  public boolean mayLackRoomToMerge() {
+    return account.last().forMerges < 2 * versions.lastView().tree().fileBytes();
   }
 
   /** Runs {@code work} while no other store uses the room that is kept for shrinking. */
@@ -176,14 +212,13 @@ public final class DiskReserve {
     return new WritableFile() {
       @Override
       public void append(byte[] data, int length) {
-        Space space = take(length, use);
+        if (!take(length, use).fits(length, use)) {
+          throw lacking("for a merge", "delete rows");
+        }
         try {
-          if (space.left(use) < length) {
-            throw lacking("for a merge");
-          }
           file.append(data, length);
         } finally {
-          release(space);
+          release(length);
         }
       }
 
@@ -199,7 +234,7 @@ public final class DiskReserve {
     };
   }
 
-  public DiskFullException lacking(String forWhat) {
+  public DiskFullException lacking(String forWhat, String remedy) {
     return new DiskFullException(
         "the disk of "
             + folder.path()
@@ -207,6 +242,7 @@ public final class DiskReserve {
             + forWhat
             + ", with "
             + freeBytes()
-            + " bytes free; free some space, or delete rows");
+            + " bytes free; free some space, or "
+            + remedy);
   }
 }

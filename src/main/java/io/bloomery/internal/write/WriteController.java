@@ -29,19 +29,25 @@ public final class WriteController {
   private static final int LEVEL_0_SLOW = 20;
 
   /** They stop at this many, since each run is one more filter for every miss to ask. */
-  private static final int LEVEL_0_LIMIT = 36;
+  public static final int LEVEL_0_LIMIT = 36;
 
   /** Right at a limit, a writer gets a quarter of a megabyte a second. */
   private static final double MAX_NANOS_PER_BYTE = 4000;
 
   private static final long MAX_DELAY_NANOS = 10_000_000;
 
-  /**
-   * A batch with any put, a batch of deletes alone, or a call that freezes the memtable as it is.
-   */
+  /** A range deletion can free tables with no room to shrink them, so the last bytes are for it. */
+  private static final long BYTES_FOR_RANGE_DELETIONS = 16 << 10;
+
+  /** What the caller brings. */
   public enum Kind {
+    /** A batch with any put. */
     PUT,
+    /** A batch of deletes alone. */
     DELETE,
+    /** A batch of range deletions alone. */
+    DELETE_RANGE,
+    /** A call that freezes the memtable as it is. */
     FLUSH
   }
 
@@ -75,9 +81,14 @@ public final class WriteController {
     public static final Level0 QUIET = new Level0(0, 0, false);
   }
 
-  /** The bytes that puts and deletes may still take, and the store's margin for deletions. */
-  public record DiskSpace(long forPuts, long forDeletes, long marginBytes) {
-    public static final DiskSpace AMPLE = new DiskSpace(Long.MAX_VALUE, Long.MAX_VALUE, 0);
+  /**
+   * The disk.
+   *
+   * @param marginBytes the store's margin for deletions
+   * @param isHeldBySnapshot whether a snapshot keeps deleted rows from being removed
+   */
+  public record DiskSpace(DiskReserve.Space left, long marginBytes, boolean isHeldBySnapshot) {
+    public static final DiskSpace AMPLE = new DiskSpace(DiskReserve.Space.AMPLE, 0, false);
   }
 
   /** What a stopped caller must see to, before it asks again. */
@@ -120,8 +131,9 @@ public final class WriteController {
     if (demand.kind == Kind.FLUSH) {
       return freeze(demand, memory, level0, tried);
     }
-    if (demand.diskBytes > disk.forPuts) {
-      boolean mayUseReserve = demand.kind == Kind.DELETE && demand.diskBytes <= disk.forDeletes;
+    if (demand.diskBytes > disk.left.forPuts()) {
+      boolean mayUseReserve =
+          demand.kind != Kind.PUT && demand.diskBytes <= roomToDelete(demand, disk);
       if (!tried.contains(Need.DISK_SPACE) && (!mayUseReserve || isShrinkingDue(memory, disk))) {
         return new Stop(Need.DISK_SPACE);
       }
@@ -143,12 +155,23 @@ public final class WriteController {
   }
 
   /**
+   * Under a snapshot, deletions would use up the room for shrinking and free nothing, and no table
+   * could be shrunk afterwards. Otherwise they may have that room too, since another program may
+   * have taken the rest.
+   */
+  private static long roomToDelete(Demand demand, DiskSpace disk) {
+    return disk.isHeldBySnapshot
+        ? disk.left.forDeletes()
+        : disk.left.forShrinks() - (demand.kind == Kind.DELETE ? BYTES_FOR_RANGE_DELETIONS : 0);
+  }
+
+  /**
    * A deletion takes room before it frees any. So tables are shrunk each time that deletions have
    * taken a part of the margin, long before they reach the room that shrinking needs.
    */
   private static boolean isShrinkingDue(Memory memory, DiskSpace disk) {
     return 4 * (memory.activeBytes + memory.frozenBytes)
-        > Math.min(disk.marginBytes, disk.forDeletes);
+        > Math.min(disk.marginBytes, disk.left.forShrinks());
   }
 
   /** A frozen memtable needs a place in the queue of flushes, and will add a run to level 0. */

@@ -74,7 +74,13 @@ class WriteControllerTest {
                     (int) state.take("inherited", 0),
                     state.take("merging", 0) == 1),
                 new DiskSpace(
-                    state.take("forPuts", LARGE), state.take("forDeletes", LARGE), 1 << 20),
+                    new DiskReserve.Space(
+                        state.take("forShrinks", LARGE),
+                        state.take("forDeletes", LARGE),
+                        state.take("forPuts", LARGE),
+                        0),
+                    1 << 20,
+                    state.take("snapshot", 0) == 1),
                 tried);
     state.checkAllTaken();
     assertThat("=> " + describe(decision)).as(lines.get(0)).isEqualTo(lines.get(lines.size() - 1));
