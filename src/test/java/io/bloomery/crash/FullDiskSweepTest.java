@@ -58,7 +58,9 @@ class FullDiskSweepTest {
   /** Values of 1,780 bytes are padded the most, and long keys are repeated in the index. */
   static List<Case> cases() {
     List<Case> cases = new ArrayList<>();
-    int[][] sizes = {{13, 0}, {13, 100}, {13, 1780}, {13, 3590}, {13, 20_000}, {1900, 10}};
+    int[][] sizes = {
+      {13, Fixtures.LONG ? 0 : 30}, {13, 100}, {13, 1780}, {13, 3590}, {13, 20_000}, {1900, 10}
+    };
     for (int size = 0; size < sizes.length; size++) {
       for (int bits = 0; bits < 32; bits++) {
         // The usual run has each size with and without a log, and each of the others in turn.

@@ -3,7 +3,6 @@ package io.bloomery.internal.schedule;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.base.Uninterruptibly;
-import io.bloomery.internal.compaction.Shrinker;
 import io.bloomery.internal.entry.EntrySizes;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.memtable.Memtable;
@@ -23,11 +22,9 @@ import io.bloomery.internal.write.WriteController.Memory;
 import io.bloomery.internal.write.WriteController.Need;
 import io.bloomery.internal.write.WriteController.Refuse;
 import io.bloomery.internal.write.WriteController.Stop;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
@@ -41,16 +38,6 @@ public final class Admission {
 
   private static final Demand FLUSH_CALL = new Demand(Kind.FLUSH, 0, 0);
 
-  /** A put that finds the disk full makes room so often, if other puts keep taking it. */
-  private static final int MAX_ROUNDS = 8;
-
-  /** A table of less than this would take more blocks than its flush frees. */
-  private static final long MIN_BYTES_WORTH_FLUSHING = 16 << 10;
-
-  /** Every store that is open for writing, so that one can flush another on a full disk. */
-  private static final Set<Admission> OPEN =
-      Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
-
   private final StoreParts store;
   private final Scheduler scheduler;
   private final JobSlots slots;
@@ -59,6 +46,7 @@ public final class Admission {
   private final Health health;
   private final WriteController controller;
   private final WriteBufferManager.Share share;
+  private final SpaceReclaimer reclaimer;
   private final long sequenceAtOpen;
   private final AtomicLong savedUpNanos = new AtomicLong();
 
@@ -71,13 +59,13 @@ public final class Admission {
     this.health = store.health();
     this.controller = new WriteController(store.options().memtableBytes());
     this.share = WriteBufferManager.shareFor(store, this);
+    this.reclaimer = new SpaceReclaimer(store, this, jobs);
     this.sequenceAtOpen = store.tree().lastSequence();
   }
 
   /** Joins the accounts that stores share. The recovered memtable may already break the budget. */
   public void open() {
-    OPEN.add(this);
-    reserve.open();
+    reclaimer.open();
     share.open();
   }
 
@@ -86,8 +74,7 @@ public final class Admission {
   }
 
   public void close() {
-    OPEN.remove(this);
-    reserve.close();
+    reclaimer.close();
     share.close();
   }
 
@@ -221,37 +208,8 @@ public final class Admission {
       }
       case MERGE -> jobs.mergeForWriter(seen);
       case SHARED_MEMORY -> share.flushLargest();
-      case DISK_SPACE -> makeDiskRoom(demand);
+      case DISK_SPACE -> reclaimer.makeRoom(demand.diskBytes(), demand.kind() == Kind.PUT);
     };
-  }
-
-  /** A flush gives back the room of its log, and lets deletions take effect. */
-  private boolean makeDiskRoom(Demand demand) {
-    BooleanSupplier isNeeded = () -> reserve.measure().forPuts() < demand.diskBytes();
-    boolean isPut = demand.kind() == Kind.PUT;
-    int rounds = 0;
-    do {
-      flush();
-      flushNeighboursWhile(isNeeded);
-      jobs.shrinkForWriter(isNeeded, isPut ? Shrinker.Gain.WORTHWHILE : Shrinker.Gain.ANY);
-      if (!isNeeded.getAsBoolean()) {
-        return true;
-      }
-    } while (isPut
-        && ++rounds < MAX_ROUNDS
-        && (store.view().active().values() > 0 || reserve.isHolding()));
-    return false;
-  }
-
-  private void flushNeighboursWhile(BooleanSupplier isNeeded) {
-    for (Admission other : OPEN.toArray(new Admission[0])) {
-      if (other != this
-          && other.reserve.sharesDiskWith(reserve)
-          && other.store.view().memtableHeapBytes() >= MIN_BYTES_WORTH_FLUSHING
-          && isNeeded.getAsBoolean()) {
-        other.tryFlush();
-      }
-    }
   }
 
   /** Flushes for the sake of another store, and returns whether that has worked. */

@@ -16,7 +16,7 @@ final class DiskAccount {
   /** An account lives for as long as a store refers to it, and its key for as long as it does. */
   private static final Map<Object, WeakReference<DiskAccount>> ALL = new WeakHashMap<>();
 
-  /** A write is charged about four times its size, so this lasts for about a megabyte of rows. */
+  /** A write is charged several times its size, so this lasts for about a megabyte of rows. */
   private static final long MAX_CREDIT_BYTES = 4 << 20;
 
   /** The reserve has room to shrink one table. So one store at a time may do that. */
