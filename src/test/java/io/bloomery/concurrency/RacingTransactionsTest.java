@@ -252,7 +252,10 @@ class RacingTransactionsTest {
     store.transact(
         transaction -> {
           if (tries.incrementAndGet() <= 3) {
-            CompletableFuture.runAsync(() -> store.put(key(0), COUNTER)).join();
+            // A pool's thread that waits might run the task itself, inside this transaction.
+            CompletableFuture.runAsync(
+                    () -> store.put(key(0), COUNTER), task -> new Thread(task).start())
+                .join();
           }
           transaction.put(key(1), transaction.contains(key(0)) ? COUNTER : new byte[0]);
           return null;

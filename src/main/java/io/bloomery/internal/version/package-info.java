@@ -18,7 +18,7 @@
  *       io.bloomery.internal.version.ExpiryClock} believes it.
  * </ul>
  *
- * <p>Read next: {@code io.bloomery.internal.read}.
+ * <p>Read next: {@code io.bloomery.internal.metrics}.
  */
 @NullMarked
 package io.bloomery.internal.version;
