@@ -4,7 +4,7 @@
  * <p>One thread adds while any number read, without locks. Entries are only ever added, and memory
  * is never reused, so a reader may keep whatever it has found.
  *
- * <p>Read next: {@code io.bloomery.internal.table}.
+ * <p>Read next: {@code io.bloomery.internal.cache}.
  */
 @NullMarked
 package io.bloomery.internal.memtable;
