@@ -62,6 +62,11 @@ public record Shape(List<Run> runs) {
     }
   }
 
+  /** Describes {@code tree} as if no merge were running. */
+  public static Shape of(Tree tree) {
+    return of(tree, table -> false);
+  }
+
   /** Describes {@code tree}, given which tables are the inputs of running merges. */
   public static Shape of(Tree tree, Predicate<Table> isTaken) {
     List<Run> runs = new ArrayList<>();

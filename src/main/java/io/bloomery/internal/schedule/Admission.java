@@ -144,12 +144,16 @@ public final class Admission {
   /** Returns once every write that has returned is in a table. */
   public void flush() {
     health.checkWritable();
+    flushMemtables();
+    scheduler.wake();
+  }
+
+  private void flushMemtables() {
     Memtable active = store.view().active();
     if (!active.isEmpty()) {
       freeze(active);
     }
     jobs.flushFrozen();
-    scheduler.wake();
   }
 
   private void freeze(Memtable memtable) {
@@ -291,10 +295,7 @@ public final class Admission {
   public void flushBeforeClose() {
     Memtable active = store.view().active();
     if (!store.options().writeAheadLog() && !store.options().readOnly()) {
-      if (!active.isEmpty()) {
-        freeze(active);
-      }
-      jobs.flushFrozen();
+      flushMemtables();
     } else if (health.isWritable() && active.bytes() > Memtable.MAX_CARRIED_BYTES) {
       try {
         freeze(active);

@@ -167,7 +167,7 @@ final class Compactor {
     DiskReserve reserve = store.reserve();
     Retention retention = store.timeline().retention();
     long room = reserve.withShrinkRoom(reserve::measure).forShrinks();
-    List<Compaction> merge = mergeInReserve(Shape.of(tree, table -> false), room);
+    List<Compaction> merge = mergeInReserve(Shape.of(tree), room);
     List<Compaction> plans = merge.isEmpty() ? shrinker.pick(tree, retention, room, least) : merge;
     if (plans.isEmpty()) {
       return false;
@@ -194,7 +194,7 @@ final class Compactor {
 
   boolean shrinkToMakeRoomFor(KeyRange range) {
     long room = store.reserve().measure().forMerges();
-    return CompactionPicker.requested(Shape.of(store.tree(), table -> false), range).stream()
+    return CompactionPicker.requested(Shape.of(store.tree()), range).stream()
             .anyMatch(plan -> plan.roomNeeded() > room)
         && shrink(Shrinker.Gain.WORTHWHILE);
   }

@@ -84,14 +84,12 @@ final class Flusher {
 
   /** A flush drops dead entries. On a full disk, it also gives back the room of the log. */
   private boolean isWorthFlushingEarly(View view) {
-    if (!store.options().autoCompaction()) {
+    if (!store.options().autoCompaction() || view.active().isEmpty()) {
       return false;
     }
     MemtableFacts facts =
         MemtableFacts.of(view.active(), view.tree(), store.timeline().retention());
-    return !view.active().isEmpty()
-        && (store.reserve().wasShort()
-            || picker.isWorthFlushing(facts, Shape.of(view.tree(), table -> false)));
+    return store.reserve().wasShort() || picker.isWorthFlushing(facts, Shape.of(view.tree()));
   }
 
   /** The work of {@link Job#NEXT_MEMTABLE}. */

@@ -118,9 +118,7 @@ final class JobSlots {
   synchronized void takeForRequest() {
     long ticket = ticketsGiven;
     ticketsGiven = ticket + 1;
-    while (ticketsServed != ticket
-        || isRunning(Job.COMPACTION)
-        || isRunning(Job.LEVEL_0_COMPACTION)) {
+    while (ticketsServed != ticket || isMerging()) {
       Uninterruptibly.waitOn(this);
     }
     slot(Job.COMPACTION).owner = Thread.currentThread();

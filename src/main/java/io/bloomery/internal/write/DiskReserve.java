@@ -148,6 +148,10 @@ public final class DiskReserve {
       }
       release(bytes);
     }
+    return askDisk(bytes, use);
+  }
+
+  private Space askDisk(long bytes, Use use) {
     Space space = account.measure(this, bytes, use);
     lastAsked = space;
     return space;
@@ -164,9 +168,7 @@ public final class DiskReserve {
 
   /** Asks the disk. */
   public Space measure() {
-    Space space = account.measure(this, 0, Use.MERGE);
-    lastAsked = space;
-    return space;
+    return askDisk(0, Use.MERGE);
   }
 
   /** Asks the disk at a tick, unless another store has done so since the last one. */
