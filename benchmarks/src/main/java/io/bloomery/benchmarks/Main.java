@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
       AllCommand.class,
       RenderCommand.class,
       EverydayCommand.class,
+      WritingCommand.class,
       TimeCommand.class,
       BlocksCommand.class,
       LoadCommand.class,

@@ -27,22 +27,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** Runs the JMH cases, the engines back to back for each, and prints how they compare. */
-@Command(name = "time", description = "Times reads and puts with JMH, and prints the ratios.")
+@Command(name = "time", description = "Times reads with JMH, and prints the ratios.")
 final class TimeCommand implements Callable<Integer> {
   private static final String LINE = "%-6s %-9s %18s %18s %17s%n";
-
-  /** Small loads are repeated until they add up to about this many rows. */
-  private static final int PUT_ROWS_TIMED = 2_000_000;
-
-  private static final int MAX_PUT_ITERATIONS = 5;
 
   /** Each is named for its benchmark method. */
   enum Case {
     MISS,
     BATCH,
     HIT,
-    SCAN,
-    PUT
+    SCAN
   }
 
   @Parameters(paramLabel = "CASE", description = "The cases to time.")
@@ -76,9 +70,7 @@ final class TimeCommand implements Callable<Integer> {
     if (cacheMib < 0 || forks < 1) {
       throw new IllegalArgumentException("--cache-mib must be at least 0, and --forks at least 1");
     }
-    if (cases.stream().anyMatch(timed -> timed != Case.PUT)) {
-      buildStores();
-    }
+    buildStores();
     StringBuilder table = new StringBuilder(heading());
     for (Case timed : cases) {
       for (KeyShape shape : selection.shapes) {
@@ -117,10 +109,6 @@ final class TimeCommand implements Callable<Integer> {
             .forks(forks)
             .jvmArgsAppend(jvmArgs.toArray(String[]::new));
     profilers.forEach(options::addProfiler);
-    if (timed == Case.PUT) {
-      int iterations = Math.max(1, Math.min(MAX_PUT_ITERATIONS, PUT_ROWS_TIMED / selection.rows));
-      options.operationsPerInvocation(selection.rows).measurementIterations(iterations);
-    }
     OutputFormat progress =
         OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL);
     return new Runner(options.build(), progress).runSingle().getPrimaryResult();

@@ -137,6 +137,11 @@ public final class BloomeryEngine implements Engine {
   }
 
   @Override
+  public int runs() {
+    return runEntries().size();
+  }
+
+  @Override
   public long filterBytes() {
     return store.stats().filterBytes();
   }

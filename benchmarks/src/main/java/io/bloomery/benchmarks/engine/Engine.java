@@ -51,6 +51,9 @@ public interface Engine extends Peer {
   /** Returns the number of entries in each sorted run, oldest run first. */
   List<Long> runEntries();
 
+  /** Returns the number of sorted runs. Any thread may ask, also during a merge. */
+  int runs();
+
   /** Returns the bytes of all table filters. */
   long filterBytes();
 

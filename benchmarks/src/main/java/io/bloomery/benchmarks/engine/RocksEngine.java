@@ -4,6 +4,7 @@ import io.bloomery.error.StoreLockedException;
 import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -222,6 +223,13 @@ final class RocksEngine implements Engine {
       oldestFirst.merge(age, stored.getNumEntries(), Long::sum);
     }
     return List.copyOf(oldestFirst.values());
+  }
+
+  @Override
+  public int runs() {
+    List<Integer> levels = db.getLiveFilesMetaData().stream().map(LiveFileMetaData::level).toList();
+    return Collections.frequency(levels, 0)
+        + (int) levels.stream().filter(level -> level > 0).distinct().count();
   }
 
   @Override

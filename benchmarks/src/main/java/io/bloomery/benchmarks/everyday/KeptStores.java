@@ -99,7 +99,7 @@ final class KeptStores {
     try (Peer store = kind.open(directory, setting.peerSettings())) {
       return loadsInKeyOrder(kind)
           ? TimedLoad.inKeyOrder(store, rows)
-          : TimedLoad.inRandomOrder(store, rows, 1);
+          : TimedLoad.inRandomOrder(store, rows);
     }
   }
 }

@@ -7,6 +7,7 @@ import io.bloomery.benchmarks.report.Measure;
 import io.bloomery.benchmarks.report.Table;
 import io.bloomery.benchmarks.yardstick.Client;
 import io.bloomery.benchmarks.yardstick.KeyShape;
+import io.bloomery.benchmarks.yardstick.Machine;
 import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
 import io.bloomery.benchmarks.yardstick.Yardstick;

@@ -10,6 +10,8 @@ import io.bloomery.benchmarks.lived.Scale;
 import io.bloomery.benchmarks.lived.Use;
 import io.bloomery.benchmarks.report.SectionResult;
 import io.bloomery.benchmarks.report.Table;
+import io.bloomery.benchmarks.writing.Writing;
+import io.bloomery.benchmarks.yardstick.Machine;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -20,8 +22,8 @@ import java.util.stream.Stream;
 /** The parts of a full run, in the order in which they run and are shown. */
 public enum Section {
   EVERYDAY("Everyday: each store at its defaults", Section::everyday),
+  WRITING("Writing: each store at its defaults", Section::writing),
   TIME("Reads on the layered yardstick", Timings::yardstick),
-  PUTS("Puts from one thread and from two", Writers::run),
   BUDGET("One filter budget against a fixed size for each table", Budget::run),
   ADAPT("Following a hot range", HotRange::run),
   SAVED("Reads saved by filters", ReadsSaved::run),
@@ -63,6 +65,13 @@ public enum Section {
   private static List<Table> everyday(Plan plan) {
     Setting setting = Setting.of(plan.rows() / 5 * 4, plan.quick(), plan.stores(), plan.progress());
     return Everyday.run(setting, List.of(PeerKind.values()), List.of(Question.values()));
+  }
+
+  private static List<Table> writing(Plan plan) {
+    int divisor = plan.quick() ? Writing.QUICK_DIVISOR : 1;
+    return new Writing(
+            List.of(EngineKind.values()), divisor, Writing.ROUNDS, plan.stores(), plan.progress())
+        .run(List.of(io.bloomery.benchmarks.writing.Use.values()));
   }
 
   private static List<Table> lived(Plan plan, Predicate<Use> wanted) {

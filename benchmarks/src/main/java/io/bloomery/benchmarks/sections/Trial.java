@@ -9,6 +9,7 @@ import io.bloomery.benchmarks.report.Measure;
 import io.bloomery.benchmarks.yardstick.CheckedScan;
 import io.bloomery.benchmarks.yardstick.Client;
 import io.bloomery.benchmarks.yardstick.KeyShape;
+import io.bloomery.benchmarks.yardstick.Machine;
 import io.bloomery.benchmarks.yardstick.Rounds;
 import io.bloomery.benchmarks.yardstick.Rows;
 import java.io.IOException;

@@ -1,9 +1,6 @@
 package io.bloomery.benchmarks.yardstick;
 
 import io.bloomery.benchmarks.engine.Peer;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 
 /**
  * Loads an empty store. The clock runs until the store is idle, so it gains nothing by putting work
@@ -20,27 +17,8 @@ public final class TimedLoad {
     return new Rows(rows.shape(), Math.min(WARM_UP_ROWS, Math.max(1, rows.count() / 3)));
   }
 
-  /** Each thread puts an equal share of the rows. */
-  public static double inRandomOrder(Peer store, Rows rows, int threads) {
-    return timed(
-        store,
-        rows,
-        () -> {
-          List<CompletableFuture<Void>> others = new ArrayList<>();
-          for (int thread = 1; thread < threads; thread++) {
-            long from = (long) rows.count() * thread / threads;
-            long to = rows.count() * (thread + 1L) / threads;
-            others.add(
-                CompletableFuture.runAsync(
-                    () -> new Client(store, rows, 0).put(from, to),
-                    task -> new Thread(task).start()));
-          }
-          try {
-            new Client(store, rows, 0).put(0, rows.count() / threads);
-          } finally {
-            others.forEach(CompletableFuture::join);
-          }
-        });
+  public static double inRandomOrder(Peer store, Rows rows) {
+    return timed(store, rows, () -> new Client(store, rows, 0).put(0, rows.count()));
   }
 
   /** The sorting is not timed. */

@@ -1,4 +1,4 @@
-package io.bloomery.benchmarks.sections;
+package io.bloomery.benchmarks.yardstick;
 
 import com.sun.management.OperatingSystemMXBean;
 import java.io.IOException;
@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 import org.rocksdb.RocksDB;
 
 /** What the JVM and Linux say about this machine and this process. */
-final class Machine {
+public final class Machine {
   private Machine() {}
 
-  static String describe() {
+  public static String describe() {
     RocksDB.loadLibrary();
     long memory =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
@@ -32,16 +32,16 @@ final class Machine {
   }
 
   /** Returns the bytes that this process has had fetched from a device. */
-  static long deviceBytesRead() {
+  public static long deviceBytesRead() {
     return number("/proc/self/io", "read_bytes");
   }
 
   /** Returns the bytes that this process has passed to write calls. */
-  static long bytesWritten() {
+  public static long bytesWritten() {
     return number("/proc/self/io", "wchar");
   }
 
-  static long peakResidentBytes() {
+  public static long peakResidentBytes() {
     return number("/proc/self/status", "VmHWM") << 10;
   }
 
