@@ -122,7 +122,7 @@ class FailingDiskTest {
     ManualTicker ticker = new ManualTicker();
     Store store =
         StoreBridge.open(
-            FOLDER, OPTIONS.toBuilder().memtableBytes(2000).build(), new Environment(disk, ticker));
+            FOLDER, OPTIONS.toBuilder().memtableBytes(1600).build(), new Environment(disk, ticker));
     disk.failWhen(operation -> operation.is(Kind.WRITE, ".sst"));
     write(store, 0, 20);
     assertThat(store.stats().backgroundFailures()).isOne();

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A skip list of entries, behind a small Bloom filter that spares most misses the search, and the
+ * A B+tree of entries, behind a small Bloom filter that spares most misses the search, and the
  * range deletions beside it.
  */
 public final class Memtable implements Deletions {
@@ -34,7 +34,7 @@ public final class Memtable implements Deletions {
    */
   public static final long MAX_CARRIED_BYTES = 4 << 20;
 
-  private final SkipList entries = new SkipList();
+  private final BPlusTree entries = new BPlusTree();
   private final GrowingDeletions rangeDeletions = new GrowingDeletions();
   private final long capacityBytes;
   private final long expectedBytes;
@@ -73,12 +73,19 @@ public final class Memtable implements Deletions {
   }
 
   /** Where a key belongs in one memtable. */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
-  public record Place(Memtable memtable, long[] path) {}
+  public static final class Place {
+    private final Memtable memtable;
+    private final BPlusTree.Slot slot;
+
+    private Place(Memtable memtable, BPlusTree.Slot slot) {
+      this.memtable = memtable;
+      this.slot = slot;
+    }
+  }
 
   /** Does the slow half of an {@link #add}, which waits for memory and needs no lock. */
   public Place placeOf(byte[] key) {
-    return new Place(this, entries.pathTo(key));
+    return new Place(this, entries.slotFor(key));
   }
 
   /** Copies in an entry that is newer than all the others. For one thread at a time. */
@@ -96,18 +103,18 @@ public final class Memtable implements Deletions {
       countKey(tombstone.start().length + tombstone.end().length);
       deletions += Math.max(1, entries.estimateCount(tombstone.start(), tombstone.end()));
     } else {
-      addEntry(entry, place != null && place.memtable == this ? place.path : null);
+      addEntry(entry, place != null && place.memtable == this ? place.slot : null);
     }
     lastSequence = entry.sequence();
   }
 
-  private void addEntry(Entry entry, long @Nullable [] path) {
+  private void addEntry(Entry entry, BPlusTree.@Nullable Slot slot) {
     if (bytes >= filterIsFullAt) {
       growFilter();
     }
     addKey(entry, filter);
     countKey(entry.keyLength());
-    int added = entries.add(entry, path);
+    int added = entries.add(entry, slot);
     bytes += added;
     if (entry.isDeletion()) {
       deletions++;
@@ -167,7 +174,7 @@ public final class Memtable implements Deletions {
     return entries.find(key, sequence);
   }
 
-  /** Returns a cursor from the near end of {@code range}. It also sees entries added later. */
+  /** Returns a cursor from the near end of {@code range}. It may miss entries added later. */
   public EntryCursor cursor(KeyRange range) {
     return range.isReversed()
         ? entries.backwardFrom(range.upperBound())
@@ -204,7 +211,7 @@ public final class Memtable implements Deletions {
     return lastSequence;
   }
 
-  /** Returns what the entries and their links take, which decides when the memtable is full. */
+  /** Returns what the entries and their nodes take, which decides when the memtable is full. */
   public long bytes() {
     return bytes;
   }

@@ -6,17 +6,17 @@ import io.bloomery.internal.entry.SeekableCursor;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A scan's cursor over a skip list. A key that is rewritten often has thousands of versions there,
+ * A scan's cursor over a memtable. A key that is rewritten often has thousands of versions there,
  * of which a reader wants one. So when a few in a row have the same key, it seeks past the rest.
  */
 final class SeekingCursor implements SeekableCursor {
-  /** Going forward, a seek costs many steps. Going backward, every step is a seek anyway. */
-  private static final int REPEATS_BEFORE_FORWARD_SEEK = 4;
+  /** A seek costs several steps. */
+  private static final int REPEATS_BEFORE_SEEK = 4;
 
   /** Before every real sequence number, and so after every version of a key. */
   private static final long OLDEST = 0;
 
-  private final SkipList list;
+  private final BPlusTree tree;
   private final boolean reversed;
   private final long sequence;
   private final Entry previous = new Entry();
@@ -25,8 +25,8 @@ final class SeekingCursor implements SeekableCursor {
   /** The entries in a row that have had the previous entry's key. */
   private int repeats;
 
-  SeekingCursor(SkipList list, EntryCursor entries, boolean reversed, long sequence) {
-    this.list = list;
+  SeekingCursor(BPlusTree tree, EntryCursor entries, boolean reversed, long sequence) {
+    this.tree = tree;
     this.entries = entries;
     this.reversed = reversed;
     this.sequence = sequence;
@@ -34,7 +34,7 @@ final class SeekingCursor implements SeekableCursor {
 
   @Override
   public void seek(byte[] bound) {
-    entries = reversed ? list.backwardFrom(bound) : list.forwardFrom(bound, Entry.NEWEST);
+    entries = reversed ? tree.backwardFrom(bound) : tree.forwardFrom(bound, Entry.NEWEST);
     repeats = 0;
   }
 
@@ -43,7 +43,7 @@ final class SeekingCursor implements SeekableCursor {
     Entry entry = entries.next();
     if (entry == null || repeats == 0 || entry.compareKey(previous) != 0) {
       repeats = 0;
-    } else if (reversed || repeats == REPEATS_BEFORE_FORWARD_SEEK) {
+    } else if (repeats == REPEATS_BEFORE_SEEK) {
       entry = reversed ? seekBackward(entry) : seekForward(entry.key());
       repeats = 0;
     }
@@ -56,14 +56,14 @@ final class SeekingCursor implements SeekableCursor {
 
   /** Versions come newest first: if the reader has seen one, it wants no more of them. */
   private @Nullable Entry seekForward(byte[] key) {
-    entries = list.forwardFrom(key, previous.sequence() <= sequence ? OLDEST : sequence);
+    entries = tree.forwardFrom(key, previous.sequence() <= sequence ? OLDEST : sequence);
     return entries.next();
   }
 
   /** Versions come oldest first: the one that the reader wants is still ahead, or has passed. */
   private @Nullable Entry seekBackward(Entry entry) {
     byte[] key = entry.key();
-    entries = list.backwardFrom(key);
-    return entry.sequence() <= sequence ? list.find(key, sequence) : entries.next();
+    entries = tree.backwardFrom(key);
+    return entry.sequence() <= sequence ? tree.find(key, sequence) : entries.next();
   }
 }
