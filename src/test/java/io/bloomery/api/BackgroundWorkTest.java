@@ -26,17 +26,21 @@ import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class BackgroundWorkTest {
   @TempDir Path folder;
+  private final ManualTicker ticker = new ManualTicker();
 
   private Store open(String name, Options.Builder options) {
-    Environment fast = new Environment(new UnsyncedDisk(), new ManualTicker());
+    Environment fast = new Environment(new UnsyncedDisk(), ticker);
     return StoreBridge.open(folder.resolve(name), options.build(), fast);
   }
 
@@ -48,18 +52,76 @@ class BackgroundWorkTest {
   void overwritesLeaveFewRunsAndLittleWaste() {
     try (Store store = open("store", small().executor(Runnable::run))) {
       new Random(1).ints(40_000, 0, 10_000).forEach(i -> store.put(key(i), noise(i, 100)));
+      assertThat(store.stats().tableBytes()).isLessThan(10_000 * 130 * 15 / 10);
+      assertThat(store.stats().backgroundWorkPending()).isTrue();
+
+      ticker.rest();
       Stats stats = store.stats();
 
-      assertThat(stats.sortedRuns()).isLessThanOrEqualTo(6);
-      assertThat(stats.tableBytes()).isLessThan(10_000 * 130 * 13 / 10);
-      assertThat(stats.compactionBytesWritten()).isBetween(1L, 12 * stats.flushBytesWritten());
+      assertThat(stats.sortedRuns()).isLessThanOrEqualTo(3);
+      assertThat(stats.tableBytes()).isLessThan(10_000 * 130 * 11 / 10);
+      assertThat(stats.compactionBytesWritten()).isBetween(1L, 4 * stats.flushBytesWritten());
       assertThat(stats.backgroundWorkPending()).isFalse();
       assertThat(Fixtures.files(folder.resolve("store"), ".sst")).hasSize((int) stats.tables());
       assertThat(Fixtures.files(folder.resolve("store"), ".log"))
           .as("the log in use, and perhaps an empty one for the next memtable")
           .hasSizeLessThanOrEqualTo(2)
           .filteredOn(log -> log.toFile().length() > 0)
-          .hasSize(1);
+          .hasSizeLessThanOrEqualTo(1);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoadIsMergedOnceWhenItEnds(boolean flushes) {
+    try (Store store = open("store", small().executor(Runnable::run))) {
+      IntStream.range(0, 4000).forEach(i -> store.put(noise(i, 13), noise(i, 100)));
+      ticker.tick();
+      assertThat(store.stats().sortedRuns()).isGreaterThan(30).isEqualTo(store.stats().flushes());
+      assertThat(store.stats().backgroundWorkPending()).isTrue();
+
+      if (flushes) {
+        store.flush();
+      } else {
+        ticker.tick();
+      }
+
+      Stats stats = store.stats();
+      assertThat(stats.sortedRuns()).isOne();
+      assertThat(stats.compactionBytesWritten()).isLessThan(stats.flushBytesWritten() * 11 / 10);
+      assertThat(stats.backgroundWorkPending()).isFalse();
+    }
+  }
+
+  @Test
+  void aLongLoadKeepsItsRunsBoundedAndIsNeverOnTheDiskTwice() {
+    AtomicLong peak = new AtomicLong();
+    Path path = folder.resolve("store");
+    Disk watched =
+        new UnsyncedDisk() {
+          @Override
+          protected void sync(Path synced, WritableFile file) {
+            if (synced.toString().contains("MANIFEST")) {
+              long bytes =
+                  Fixtures.files(path, "").stream().mapToLong(each -> each.toFile().length()).sum();
+              peak.accumulateAndGet(bytes, Math::max);
+            }
+          }
+        };
+    Options options = small().executor(Runnable::run).build();
+    try (Store store = StoreBridge.open(path, options, new Environment(watched, ticker))) {
+      for (int i = 0; i < 6000; i++) {
+        store.put(noise(i, 13), noise(i, 1000));
+        if (i % 100 == 0) {
+          assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(48);
+        }
+      }
+      store.flush();
+
+      Stats stats = store.stats();
+      assertThat(stats.sortedRuns()).isLessThanOrEqualTo(2);
+      assertThat(stats.compactionBytesWritten()).isLessThan(stats.flushBytesWritten() * 25 / 10);
+      assertThat(peak.get()).isLessThan(stats.tableBytes() * 14 / 10);
     }
   }
 
@@ -77,13 +139,13 @@ class BackgroundWorkTest {
   void writersDoTheWorkThatTheExecutorNeverDoes() {
     try (Store store = open("store", small().executor(task -> {}))) {
       for (int round = 0; round < 50; round++) {
-        fill(store, round, 5000, 50);
-        assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(14);
+        fill(store, round, 15_000, 50);
+        assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(58);
         assertThat(store.stats().memtableBytes()).isLessThan(2 * 17_500);
       }
       assertThat(store.stats().stalls()).isPositive();
       assertThat(store.stats().stallNanos()).isPositive();
-      assertThat(keysOf(store, KeyRange.all())).hasSize(5000);
+      assertThat(keysOf(store, KeyRange.all())).hasSize(15_000);
     }
   }
 

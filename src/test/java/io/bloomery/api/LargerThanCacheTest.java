@@ -140,7 +140,7 @@ class LargerThanCacheTest {
   }
 
   @Test
-  void missesMergeLevel0OnceTheyHavePaidForIt() {
+  void missesMergeRunsOnceTheyHavePaidForIt() {
     ManualTicker ticker = new ManualTicker();
     Options options = Options.builder().executor(Runnable::run).tableBytes(1 << 20).build();
     try (Store store =
@@ -152,10 +152,12 @@ class LargerThanCacheTest {
       byte[] missing = Arrays.copyOf(key(ROWS / 2), 17);
       IntConsumer miss =
           i -> assertThat(store.contains(ByteBuffer.wrap(missing).putInt(13, i).array())).isFalse();
-      IntStream.range(0, 100_000).forEach(miss);
+      IntStream.range(0, 50_000).forEach(miss);
+      store.put(key(0), noise(0, 100)); // So the store is not at rest.
       ticker.tick();
       assertThat(store.stats().sortedRuns()).isEqualTo(3);
       IntStream.range(0, 500_000).forEach(miss);
+      store.put(key(0), noise(0, 100)); // So the store is not at rest.
       ticker.tick();
       assertThat(store.stats().sortedRuns()).isOne();
     }

@@ -253,7 +253,7 @@ class LivedInTest {
                           store.put(key(61 * i), noise(i, 100));
                           store.flush();
                         }));
-    assertThat(stats.sortedRuns()).isLessThanOrEqualTo(4);
+    assertThat(stats.sortedRuns()).isLessThanOrEqualTo(12);
     assertThat(stats.compactionBytesWritten()).isLessThan(stats.tableBytes() / 4);
   }
 

@@ -26,7 +26,6 @@ import io.bloomery.rig.UnsyncedDisk;
 import io.bloomery.rig.WorkSeen;
 import io.bloomery.stats.FilterKind;
 import io.bloomery.stats.Stats;
-import io.bloomery.stats.TableStats;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -79,7 +78,7 @@ final class SortedMapRun implements AutoCloseable {
     store = open(folder.resolve("store"), choose.options());
   }
 
-  /** Returns the most levels below 0 that were in use at once. */
+  /** Returns the most runs that the store has had at once. */
   int deepestTree() {
     return deepestTree;
   }
@@ -98,9 +97,7 @@ final class SortedMapRun implements AutoCloseable {
     if (before != null && !snapshots.isEmpty()) {
       Stats after = store.stats();
       work.add(after.minus(before));
-      IntStream levels = after.tableStats().stream().mapToInt(TableStats::level);
-      deepestTree =
-          Math.max(deepestTree, (int) levels.filter(level -> level > 0).distinct().count());
+      deepestTree = Math.max(deepestTree, (int) after.sortedRuns());
     }
   }
 

@@ -63,7 +63,7 @@ class SortedMapTest {
     System.out.println("sorted map, under snapshots: " + WORK);
     System.out.printf("after jumps back: %,d rows returned, %,d gone%n", rowsReturned, rowsGone);
     if (seeds().count() >= SEEDS) {
-      assertThat(deepestTree).isGreaterThanOrEqualTo(3);
+      assertThat(deepestTree).isGreaterThanOrEqualTo(10);
       assertThat(ribbonTables).isPositive();
       assertThat(rowsReturned).as("rows that were back after a jump of the clock").isPositive();
       assertThat(rowsGone).as("rows that had been removed by then").isPositive();

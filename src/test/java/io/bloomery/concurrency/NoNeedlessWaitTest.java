@@ -200,7 +200,7 @@ class NoNeedlessWaitTest {
               IntStream.range(100 * round, 100 * round + 99).forEach(i -> store.delete(key(i)));
             }
             assertThat(store.stats().flushes()).isGreaterThan(80);
-            assertThat(store.stats().compactions()).isGreaterThan(10);
+            assertThat(store.stats().compactions()).isGreaterThan(1);
             assertThat(store.stats().stalls()).isZero();
             assertThat(keysOf(store, KeyRange.all())).hasSize(6030);
           });

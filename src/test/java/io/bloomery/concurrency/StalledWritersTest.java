@@ -39,9 +39,9 @@ class StalledWritersTest {
   private final List<Thread> threads = new ArrayList<>();
   private final List<FutureTask<Boolean>> writers = new ArrayList<>();
 
-  /** Returns a store whose level 0 is full, with three writers waiting behind held merges. */
+  /** Returns a store that has too many runs, with three writers waiting behind held merges. */
   private Store stalled() throws InterruptedException {
-    return stalled(11, 11 + 6 + 36);
+    return stalled(11, 11 + 80);
   }
 
   private Store stalled(int runsAtOpen, int runsAtStall) throws InterruptedException {
@@ -125,13 +125,13 @@ class StalledWritersTest {
 
   @Test
   void aBacklogFromEarlierOpensIsMergedBeforeItGrows() throws Exception {
-    try (Store store = stalled(12, 12)) {
+    try (Store store = stalled(56, 56)) {
       long runsAtStall = store.stats().sortedRuns();
       endOfMerge.complete(() -> {});
       for (FutureTask<Boolean> writer : writers) {
         writer.get();
       }
-      assertThat(runsAtStall).isEqualTo(12);
+      assertThat(runsAtStall).isEqualTo(56);
     }
   }
 

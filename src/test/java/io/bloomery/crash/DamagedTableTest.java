@@ -30,27 +30,28 @@ class DamagedTableTest {
   private static final int ROWS = 3000;
 
   @TempDir Path folder;
+  private final ManualTicker ticker = new ManualTicker();
 
   private Store open(Options.Builder options) {
     return StoreBridge.open(
         folder,
         options.executor(Runnable::run).build(),
-        new Environment(new UnsyncedDisk(), new ManualTicker()));
+        new Environment(new UnsyncedDisk(), ticker));
   }
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void mergesGoAroundItAfterEveryOpenAndOnlyItsBlockThrows(boolean inLevel0) throws IOException {
+  void mergesGoAroundItAfterEveryOpenAndOnlyItsBlockThrows(boolean isNewest) throws IOException {
     try (Store store = open(RealFiles.churning().autoCompaction(false))) {
       fill(store, 0, ROWS, 1);
       store.compact();
-      if (inLevel0) {
+      if (isNewest) {
         fill(store, 0, ROWS, 30);
         store.flush();
       }
     }
     List<Path> tables = Fixtures.files(folder, ".sst");
-    Path damaged = tables.get(inLevel0 ? tables.size() - 1 : 0);
+    Path damaged = tables.get(isNewest ? tables.size() - 1 : 0);
     Fixtures.flipBit(damaged, 100);
 
     for (int round = 1; round <= 3; round++) {
@@ -66,6 +67,7 @@ class DamagedTableTest {
             }
           }
         }
+        ticker.rest();
         Stats stats = store.stats();
         assertThat(stats.damagedTables()).containsExactly(damaged.getFileName().toString());
         assertThat(warnings.texts()).singleElement().asString().contains(damaged.toString());

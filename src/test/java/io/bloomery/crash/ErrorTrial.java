@@ -18,7 +18,7 @@ public final class ErrorTrial {
   /** Longer than a job rests after the failures of one step. */
   private static final int TICKS = 4;
 
-  /** Enough runs in level 0 to make a merge due. */
+  /** Enough overwrites to make a merge due. */
   private static final int FLUSHES = 5;
 
   private final ShortLife life;
@@ -102,6 +102,7 @@ public final class ErrorTrial {
     for (int put = 0; put <= FLUSHES; put++) {
       life.put(put % 2, (int) life.options.memtableBytes(), null);
     }
+    life.tick();
     life.tick();
     Stats after = life.store().stats();
     assertThat(after.backgroundWorkPending()).as("work is due, and nothing starts it").isFalse();

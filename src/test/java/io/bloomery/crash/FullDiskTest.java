@@ -101,7 +101,7 @@ class FullDiskTest {
       IntStream.range(0, rows)
           .filter(row -> row % 3 == 0)
           .forEach(row -> store.delete(key.apply(row)));
-      ticker.tick();
+      ticker.rest();
 
       assertThat(store.stats().writeFailure()).isEmpty();
       assertThat(store.stats().backgroundWorkPending()).isFalse();

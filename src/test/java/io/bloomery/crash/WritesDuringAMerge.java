@@ -34,7 +34,7 @@ final class WritesDuringAMerge {
   WritesDuringAMerge(long seed) {
     random = new SplittableRandom(seed);
     disk = Sweeps.disk(seed);
-    options = Sweeps.options(seed).clock(clock).build();
+    options = Sweeps.options(seed).tableBytes(16_000).clock(clock).build();
     store = Sweeps.open(disk, FOLDER, options);
   }
 

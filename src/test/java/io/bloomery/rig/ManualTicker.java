@@ -17,4 +17,10 @@ public final class ManualTicker implements Environment.Ticker {
   public void tick() {
     tasks.forEach(Runnable::run);
   }
+
+  /** Lets a whole tick pass with no write, after which a store is at rest. */
+  public void rest() {
+    tick();
+    tick();
+  }
 }

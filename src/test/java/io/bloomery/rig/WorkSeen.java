@@ -13,13 +13,11 @@ import java.util.stream.Stream;
  * Collects the kinds of flush and merge that stores have done, to show that a sweep reached them.
  */
 public final class WorkSeen {
-  /** An early flush, a move, and every reason for a merge of sound tables, whichever those are. */
+  /** An early flush, and every reason for a merge, whichever those are. */
   public static final Set<String> EVERY_KIND =
       Stream.concat(
-              Stream.of("early flush", "move"),
-              Stream.of(Compaction.Reason.values())
-                  .filter(reason -> reason != Compaction.Reason.DAMAGE)
-                  .map(Compaction.Reason::words))
+              Stream.of("early flush"),
+              Stream.of(Compaction.Reason.values()).map(Compaction.Reason::words))
           .collect(Collectors.toUnmodifiableSet());
 
   private final Map<String, Long> underASnapshot = new TreeMap<>();

@@ -22,6 +22,7 @@ import io.bloomery.internal.table.TableSignature;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.SortedRun;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Repair;
@@ -105,7 +106,8 @@ public final class Repairer {
       keys += table.properties().keys();
       lastSequence = Math.max(lastSequence, table.properties().lastSequence());
     }
-    Tree tree = Tree.EMPTY.withCompacted(List.of(), Tree.LAST_LEVEL, tables);
+    Tree tree =
+        tables.isEmpty() ? Tree.EMPTY : new Tree(List.of(new SortedRun(Tree.LAST_LEVEL, tables)));
     ManifestFile.write(
         copy,
         new Manifest(settings, numbers.get(), lastSequence, List.of(), Manifest.runsOf(tree)));

@@ -1,5 +1,6 @@
 package io.bloomery.internal.compaction;
 
+import io.bloomery.internal.compaction.Shape.Window;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
 import io.bloomery.internal.entry.RangeTombstone;
@@ -15,39 +16,30 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * A plan to merge some tables, and to put the result in their place.
+ * A plan to merge some tables, and to put the result into the oldest run of a window.
  *
- * @param inputs the tables to merge, as runs, newest first
- * @param isMove whether the tables can go to the output level as they are, unread
+ * @param inputs tables of that window
  * @param cutKeys keys at which a new output table must begin
  */
 public record Compaction(
-    Reason reason, List<Shape.Run> inputs, int outputLevel, boolean isMove, List<byte[]> cutKeys) {
-  /** Why a merge was chosen. */
+    Reason reason, Window window, List<TableFacts> inputs, List<byte[]> cutKeys) {
+
+  /** Why a merge was chosen. Of the first four, it is the largest part of the gain. */
   public enum Reason {
-    /** A level is over its target, and gives tables to the next. */
-    FULL_LEVEL,
-    /** Level 0 has too many runs, and the level below is busy or much larger. */
-    CROWDED_LEVEL_0,
-    /** Deletions hide a good share of what lies under them. */
-    DELETIONS,
+    /** Entries are deleted, overwritten or expired, or were kept for snapshots that have closed. */
+    GARBAGE,
+    /** Readers have lost time to dead entries, or to the number of runs. */
+    READERS,
+    /** Small tables have gathered, or the runs have reached their bound. */
+    MANY_RUNS,
+    /** The writers have paused. */
+    REST,
+    /** The tables overlap nothing in their window, and change their run unread. */
+    MOVE,
     /** A range deletion hides all of these tables, which are dropped unread. */
     COVERED,
-    /** A good share of a table has expired. */
-    EXPIRY,
-    /** A good share of a table was kept for snapshots that have been closed. */
-    CLOSED_SNAPSHOTS,
-    /**
-     * Readers have lost as much time to dead entries, or to the runs of level 0, as the merge will
-     * take.
-     */
-    WASTED_READS,
-    /** Small tables lie side by side. */
-    SMALL_TABLES,
     /** The disk has no room for a merge, so one table drops what newer runs hide. */
     NO_ROOM,
-    /** A damaged table cannot be merged, so it leaves level 0 unread. */
-    DAMAGE,
     /** The user called {@code compact()} or {@code compactRange()}. */
     REQUEST,
     /** The user called {@code rebuildFilters()}. */
@@ -59,28 +51,24 @@ public record Compaction(
     }
   }
 
-  Compaction(Reason reason, List<Shape.Run> inputs, int outputLevel, boolean isMove) {
-    this(reason, inputs, outputLevel, isMove, List.of());
-  }
-
-  /** Returns the plan that rewrites a stretch of a run where it is. */
-  static Compaction inPlace(Reason reason, Shape.Run stretch) {
-    return new Compaction(reason, List.of(stretch), stretch.level(), false);
-  }
-
   /** Returns the plan that rewrites one table of {@code tree} where it is. */
   public static Compaction inPlace(Reason reason, Table table, Tree tree) {
-    return inPlace(
-        reason, new Shape.Run(tree.levelOf(table), List.of(TableFacts.of(table, 0, false))));
+    int run = tree.runOf(table);
+    return new Compaction(
+        reason, new Window(run, run), List.of(TableFacts.of(table, run, 0)), List.of());
+  }
+
+  Compaction cutAt(List<byte[]> keys) {
+    return new Compaction(reason, window, inputs, keys);
   }
 
   /** Returns false if the inputs are moved or dropped, and so not read. */
   public boolean writesTables() {
-    return !isMove && reason != Reason.COVERED;
+    return reason != Reason.MOVE && reason != Reason.COVERED;
   }
 
   public long inputBytes() {
-    return inputs.stream().mapToLong(Shape.Run::fileBytes).sum();
+    return TableFacts.sum(inputs, TableFacts::fileBytes);
   }
 
   /** Returns the bytes that the output may take. It may be padded more than the inputs were. */
@@ -92,15 +80,15 @@ public record Compaction(
     return inputBytes + inputBytes / 8;
   }
 
-  Set<Long> inputNumbers() {
-    Set<Long> numbers = new HashSet<>();
-    Shape.tablesOf(inputs).forEach(table -> numbers.add(table.properties().number()));
-    return numbers;
+  boolean canRunIn(long roomBytes) {
+    return !writesTables()
+        || (roomNeeded() <= roomBytes && inputs.stream().noneMatch(TableFacts::isDamaged));
   }
 
   /** Returns the open tables that this plan names, given the tree that it was made for. */
   public Tree inputsIn(Tree tree) {
-    Set<Long> numbers = inputNumbers();
+    Set<Long> numbers = new HashSet<>();
+    inputs.forEach(table -> numbers.add(table.properties().number()));
     return tree.only(table -> numbers.contains(table.properties().number()));
   }
 
@@ -110,40 +98,26 @@ public record Compaction(
    */
   public MergeInput read(Tree tree, Retention retention, Health health) {
     Tree merged = inputsIn(tree);
-    Table oldest = merged.run(merged.runCount() - 1).table(0);
-    EntryCursor all = entriesOf(merged, KeyRange.all());
+    EntryCursor all =
+        new MergingCursor(
+            merged.runs().stream()
+                .<EntryCursor>map(
+                    run -> run.cursor(KeyRange.all(), BlockObserver.NONE, any -> true))
+                .toList(),
+            false);
     EntryCursor entries =
         () -> {
           health.checkOpen();
           return all.next();
         };
-    if (reason == Reason.NO_ROOM) {
-      // A damaged table is left out. Then it shadows nothing, which only keeps more.
-      Tree newer = tree.newerThan(oldest).only(table -> !table.isDamaged());
+    boolean mayBeHidden =
+        reason == Reason.NO_ROOM || inputs.stream().anyMatch(table -> table.hiddenShare() > 0);
+    if (mayBeHidden && window.newest() > 0) {
       entries =
-          new ShadowedVersionFilter(
-              entries, entriesOf(newer, KeyRange.from(oldest.smallestKey())), retention);
+          new NewerVersions(tree.runs().subList(0, window.newest())).notIn(entries, retention);
     }
     List<RangeTombstone> tombstones =
         merged.tables().stream().flatMap(table -> table.deletions().tombstones().stream()).toList();
-    return new MergeInput(
-        entries, tombstones, tree, retention, tree.olderThan(oldest, outputLevel));
-  }
-
-  /** Returns {@code tree} with the plan carried out, given the tables that it read and wrote. */
-  public Tree applyTo(Tree tree, List<Table> read, List<Table> written) {
-    if (reason == Reason.COVERED) {
-      Set<Table> dropped = Set.copyOf(read);
-      return tree.only(table -> !dropped.contains(table));
-    }
-    return tree.withCompacted(read, outputLevel, isMove ? read : written);
-  }
-
-  private static EntryCursor entriesOf(Tree tree, KeyRange range) {
-    return new MergingCursor(
-        tree.runs().stream()
-            .<EntryCursor>map(run -> run.cursor(range, BlockObserver.NONE, table -> true))
-            .toList(),
-        false);
+    return new MergeInput(entries, tombstones, tree, retention, tree.olderThan(window.oldest()));
   }
 }

@@ -2,27 +2,28 @@ package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.compaction.Compaction.Reason;
+import io.bloomery.internal.compaction.Shape.Window;
 import io.bloomery.internal.version.Retention;
-import io.bloomery.internal.version.Tree;
-import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Chooses the next merge, from the shape of a tree and the disk's room. A pure function.
+ * Chooses the next merges, from the shape of a tree and the disk's room. A pure function.
  *
- * <p>Tables that a range deletion hides go first, since that costs nothing. Then three rules are
- * asked in turn: {@link Levels} keeps the runs few, {@link Garbage} removes dead entries, and
- * {@link SmallTables} keeps the files few. Every merge that they choose moves entries down, or
- * leaves fewer runs, dead entries or small tables, and none moves an entry up. So a store that
- * takes no writes comes to rest.
+ * <p>It shows the {@link MergeRule} the slices of one window after another, the widest first, and
+ * takes those of the first window in which any is worth merging. Two things need no weighing:
+ * tables that a range deletion hides are dropped, and {@link #MAX_RUNS} runs are too many.
  */
 public final class CompactionPicker {
+  /** A store that is only written piles up this many runs, and then merges them at once. */
+  public static final int MAX_RUNS = 48;
+
+  /** A move writes only a manifest. While writers go on, this many tables share one. */
+  private static final int MOVES_PER_JOB = 4;
+
   /**
    * A job may read this much for each table of the store, if its first merge reads less. Each job
    * writes a manifest, which lists all tables. With a job for each table, the manifests of a
@@ -30,38 +31,24 @@ public final class CompactionPicker {
    */
   private static final long JOB_BYTES_PER_TABLE = 64 << 10;
 
-  private final Levels levels;
-  private final Garbage garbage;
-  private final SmallTables smallTables;
+  /** A large store is merged in about this many slices, so that it is never on the disk twice. */
+  private static final int SLICES = 16;
 
-  public CompactionPicker(long memtableBytes, long tableBytes) {
-    this.smallTables = new SmallTables(tableBytes);
-    this.levels = new Levels(memtableBytes, tableBytes, smallTables);
-    this.garbage = new Garbage(memtableBytes, levels);
-  }
+  /** A merge is large if it reads more than this many memtables, and this part of the store. */
+  private static final int LARGE_IN_MEMTABLES = 64;
 
-  /**
-   * Returns the merge that takes {@code range} to the last level, if any table overlaps it. A table
-   * may reach past the range, and must take along all that lies under it there.
-   */
-  public static List<Compaction> requested(Shape tree, KeyRange range) {
-    byte[] from = range.lowerBound();
-    byte[] until = range.upperBound();
-    List<Shape.Run> inputs = new ArrayList<>();
-    for (Shape.Run run : Arrays.equals(from, until) ? List.<Shape.Run>of() : tree.runs()) {
-      Shape.Run stretch = run.overlapping(from, until);
-      if (!stretch.tables().isEmpty()) {
-        inputs.add(stretch);
-        from = Bytes.min(from, Shape.smallestKey(stretch.tables()));
-        until =
-            until == null
-                ? null
-                : Bytes.max(until, Bytes.successor(Shape.largestKey(stretch.tables())));
-      }
-    }
-    return inputs.isEmpty()
-        ? List.of()
-        : List.of(new Compaction(Reason.REQUEST, inputs, Tree.LAST_LEVEL, false));
+  private static final int LARGE_IS_ONE_IN = 4;
+
+  private final Shape tree;
+  private final MergeRule rule;
+
+  /** The newest runs, down to the first that another merge has taken. */
+  private final int freeRuns;
+
+  public CompactionPicker(Shape tree, MergeRule rule, int freeRuns) {
+    this.tree = tree;
+    this.rule = rule;
+    this.freeRuns = freeRuns;
   }
 
   /** Returns how many bytes of small merges are worth doing in one job. */
@@ -70,70 +57,163 @@ public final class CompactionPicker {
   }
 
   /**
-   * Returns the merges of the next job, which is none if the tree is in shape or nothing fits in
-   * {@code roomBytes}. No two of them share a table.
+   * Returns the merges of the next job, which is none if none is worth it and fits in {@code
+   * roomBytes}. No two of them share a table.
    */
-  public List<Compaction> pick(Shape tree, Retention retention, long roomBytes) {
-    Compaction first = mostUrgent(tree, retention);
-    if (first == null) {
-      return List.of();
+  public List<Compaction> pick(long roomBytes) {
+    long room = Math.max(0, roomBytes);
+    long large =
+        Math.max(LARGE_IN_MEMTABLES * rule.memtableBytes(), tree.fileBytes() / LARGE_IS_ONE_IN);
+    List<Compaction> job = covered();
+    if (job.isEmpty() && large < Math.min(room, Compaction.roomFor(tree.fileBytes()))) {
+      job = pickWithin(large);
     }
-    if (first.roomNeeded() > Math.max(0, roomBytes)) {
-      return withinLevel0(tree, roomBytes);
+    return job.isEmpty() ? pickWithin(room) : job;
+  }
+
+  private List<Compaction> pickWithin(long room) {
+    List<Compaction> job = freeRuns >= MAX_RUNS ? reduceRuns(room) : List.of();
+    for (Window window : windows()) {
+      job = job.isEmpty() ? firstJobOf(plans(window, false), room) : job;
     }
-    List<Compaction> job = new ArrayList<>(List.of(first));
-    long left =
-        Math.min(roomBytes / 2, jobBytes(Shape.tablesOf(tree.runs()).size())) - first.inputBytes();
-    int level = first.inputs().get(0).level();
-    if (left > 0 && level > 0 && first.writesTables()) {
-      // Merges that start in one level and share no table cannot write overlapping tables.
-      Set<Long> taken = first.inputNumbers();
-      for (Compaction other : garbage.merges(tree, retention).toList()) {
-        if (other.inputs().get(0).level() == level
-            && other.inputBytes() <= left
-            && Collections.disjoint(taken, other.inputNumbers())) {
-          job.add(other);
-          taken.addAll(other.inputNumbers());
-          left -= other.inputBytes();
-        }
+    return job;
+  }
+
+  /** Returns the windows that start at the newest run, end at the oldest, or are one run. */
+  private List<Window> windows() {
+    return IntStream.range(0, freeRuns)
+        .boxed()
+        .flatMap(
+            run ->
+                Stream.of(new Window(0, run), new Window(run, freeRuns - 1), new Window(run, run)))
+        .distinct()
+        .sorted(Comparator.comparing(Window::runs).thenComparing(Window::oldest).reversed())
+        .toList();
+  }
+
+  /**
+   * Merges the window whose result is the most times as large as its largest run. So a large run is
+   * not rewritten to take in a few small ones.
+   */
+  private List<Compaction> reduceRuns(long room) {
+    long[] runBytes = new long[tree.runCount()];
+    tree.tables().forEach(table -> runBytes[table.run()] += table.rawBytes());
+    List<Compaction> best = List.of();
+    double bestGrowth = 1;
+    for (Window window : windows()) {
+      var sizes =
+          IntStream.rangeClosed(window.newest(), window.oldest())
+              .mapToLong(run -> runBytes[run])
+              .summaryStatistics();
+      double growth = (double) sizes.getSum() / sizes.getMax();
+      List<Compaction> plans = growth > bestGrowth ? plans(window, true) : List.of();
+      if (!plans.isEmpty() && plans.stream().allMatch(plan -> plan.canRunIn(room))) {
+        best = plans;
+        bestGrowth = growth;
+      }
+    }
+    return firstJobOf(best, room);
+  }
+
+  /**
+   * Plans each slice of a window that is worth merging, or that is not yet in its oldest run if the
+   * merge is forced. A table that overlaps no other can be moved there unread.
+   */
+  private List<Compaction> plans(Window window, boolean isForced) {
+    boolean isUrgent = isForced || rule.isAtRest();
+    List<Compaction> plans = new ArrayList<>();
+    List<TableFacts> movable = new ArrayList<>();
+    for (List<TableFacts> slice : withSmallNeighboursJoined(tree.slices(window))) {
+      boolean isInPlace = slice.stream().allMatch(table -> table.run() == window.oldest());
+      boolean canMove = !isInPlace && slice.size() == 1;
+      Reason ifForced = isInPlace || canMove ? null : Reason.MANY_RUNS;
+      Reason reason = isForced ? ifForced : rule.reasonToMerge(slice, window, tree);
+      if (reason != null) {
+        plans.add(new Compaction(reason, window, slice, List.of()));
+      } else if (canMove && (isUrgent || !isSmall(slice))) {
+        movable.addAll(slice);
+      }
+    }
+    if (movable.size() >= (isUrgent ? 1 : MOVES_PER_JOB)) {
+      plans.add(0, new Compaction(Reason.MOVE, window, movable, List.of()));
+    }
+    return plans;
+  }
+
+  /** Makes one slice of small ones that lie side by side, up to the size of a full table. */
+  private List<List<TableFacts>> withSmallNeighboursJoined(List<List<TableFacts>> slices) {
+    List<List<TableFacts>> joined = new ArrayList<>();
+    long room = 0;
+    for (List<TableFacts> slice : slices) {
+      boolean isSmall = isSmall(slice);
+      if (!isSmall || room <= 0) {
+        joined.add(new ArrayList<>());
+        room = isSmall ? rule.tableBytes() : 0;
+      }
+      joined.get(joined.size() - 1).addAll(slice);
+      room -= TableFacts.sum(slice, TableFacts::rawBytes);
+    }
+    return joined;
+  }
+
+  private boolean isSmall(List<TableFacts> slice) {
+    return slice.stream().allMatch(table -> rule.isSmall(table.rawBytes()) && !table.isDamaged());
+  }
+
+  /** Takes the first plan that fits, and as many more as are worth doing in the same job. */
+  private List<Compaction> firstJobOf(List<Compaction> plans, long room) {
+    List<Compaction> job = new ArrayList<>();
+    long left = Math.min(room / 2, jobBytes(tree.tables().size()));
+    for (Compaction plan : plans) {
+      if (plan.canRunIn(job.isEmpty() ? room : left)) {
+        job.add(plan.cutAt(cutKeysFor(plan)));
+        left -= plan.roomNeeded();
       }
     }
     return job;
   }
 
-  /**
-   * Returns the most urgent merge whatever room it needs, or null if the tree is in shape. Other
-   * merges may have taken tables of level 0 only.
-   */
-  public @Nullable Compaction mostUrgent(Shape tree, Retention retention) {
-    Compaction plan = Garbage.covered(tree, retention);
-    if (plan == null) {
-      plan = levels.clearDamage(tree);
+  /** A large output is cut where the runs under it are, so that they can be merged in slices. */
+  private List<byte[]> cutKeysFor(Compaction plan) {
+    List<byte[]> keys = new ArrayList<>();
+    if (plan.inputBytes() >= SLICES * rule.tableBytes()) {
+      Window older = new Window(plan.window().oldest() + 1, tree.runCount() - 1);
+      long sliceBytes = TableFacts.sum(tree.tablesIn(older), TableFacts::fileBytes) / SLICES;
+      long bytes = 0;
+      for (List<TableFacts> slice : tree.slices(older)) {
+        bytes += TableFacts.sum(slice, TableFacts::fileBytes);
+        if (bytes >= sliceBytes) {
+          keys.add(Shape.endOf(slice));
+          bytes = 0;
+        }
+      }
     }
-    if (plan == null) {
-      plan = levels.next(tree);
-    }
-    if (plan == null) {
-      plan = garbage.merges(tree, retention).findFirst().orElse(null);
-    }
-    if (plan == null) {
-      plan = garbage.forReaders(tree);
-    }
-    return plan != null ? plan : smallTables.next(tree);
+    return keys;
   }
 
-  /** Returns the merge that keeps level 0 small while no other can take its runs, if one is due. */
-  public List<Compaction> withinLevel0(Shape tree, long roomBytes) {
-    return Stream.ofNullable(levels.withinLevel0(tree, roomBytes)).toList();
+  /** Returns the plan to drop each table that a newer one's range deletions hide from all. */
+  public List<Compaction> covered() {
+    Window free = new Window(0, freeRuns - 1);
+    List<TableFacts> reaching = new ArrayList<>();
+    List<TableFacts> covered = new ArrayList<>();
+    Retention retention = rule.retention();
+    // Of two tables that start at one key, the newer must come first.
+    for (TableFacts table : tree.tablesIn(free)) {
+      reaching.removeIf(over -> Bytes.compare(over.largestKey(), table.smallestKey()) < 0);
+      if (reaching.stream().anyMatch(over -> covers(over, table, retention))) {
+        covered.add(table);
+      } else if (!table.rangeDeletions().isEmpty()) {
+        reaching.add(table);
+      }
+    }
+    return covered.isEmpty()
+        ? List.of()
+        : List.of(new Compaction(Reason.COVERED, free, covered, List.of()));
   }
 
-  /** Returns whether the memtable should be flushed for its dead entries, before it is full. */
-  public boolean isWorthFlushing(MemtableFacts memtable, Shape tree) {
-    return garbage.isWorthFlushing(memtable, tree);
-  }
-
-  /** Returns the plan that drops the tables which a range deletion hides, if there are any. */
-  public static List<Compaction> covered(Shape tree, Retention retention) {
-    return Stream.ofNullable(Garbage.covered(tree, retention)).toList();
+  private static boolean covers(TableFacts over, TableFacts table, Retention retention) {
+    return over.run() < table.run()
+        && over.rangeDeletions()
+            .coversAll(table.smallestKey(), table.largestKey(), retention.firstReaderOf(0));
   }
 }

@@ -1,26 +1,26 @@
 package io.bloomery.internal.compaction;
 
-import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.version.Retention;
-import io.bloomery.internal.version.Tree;
 
 /**
- * What the picker knows of the memtable that takes writes.
+ * What the rule knows of the memtable that takes writes.
  *
- * @param deletions with each range deletion counted as about the entries that it hides
- * @param expiredBytes an estimate of the bytes that have expired for every reader
- * @param wastedSteps what its dead entries have cost readers, as {@link Garbage} counts it
+ * @param deadBytes about how many of its own bytes are deleted or have expired
+ * @param hiddenBytes about how many bytes of tables its flush would have merges free
+ * @param wastedSteps what its dead entries and range deletions have cost readers
  */
-public record MemtableFacts(
-    long bytes, long values, long deletions, long expiredBytes, long wastedSteps) {
-
-  public static MemtableFacts of(Memtable memtable, Tree tree, Retention retention) {
+public record MemtableFacts(long bytes, long deadBytes, long hiddenBytes, long wastedSteps) {
+  /** A deletion is taken to hide one of the store's {@code tableEntries} or of its own values. */
+  static MemtableFacts of(
+      Memtable memtable, long tableEntries, long hiddenBytes, Retention retention) {
+    double deletedShare =
+        (double) memtable.deletions() / Math.max(1, memtable.values() + tableEntries);
     return new MemtableFacts(
         memtable.bytes(),
-        memtable.values(),
-        memtable.deletions() + tree.entriesUnder(memtable.tombstones(Entry.NEWEST)),
-        memtable.expiredBytesAt(retention.expiryHorizon()),
+        (long) (Math.min(1, deletedShare) * memtable.bytes())
+            + memtable.expiredBytesAt(retention.expiryHorizon()),
+        hiddenBytes,
         memtable.wastedSteps());
   }
 }

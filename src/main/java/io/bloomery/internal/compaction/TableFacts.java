@@ -7,45 +7,46 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 
 /**
- * What the picker knows of a table: plain figures, with no file behind them.
+ * What the picker knows of a table: plain figures, with no file behind them. Readers' time is in
+ * steps, and a step is a cursor passing one entry.
  *
+ * @param run the place of its run, where 0 is the newest
  * @param rawBytes about the size that the table would have without compression
- * @param wastedSteps what its dead entries have cost readers, as {@link Garbage} counts it
+ * @param hiddenShare about how much of it newer runs hide from every reader, from 0 to 1
+ * @param wastedSteps what its dead entries and range deletions have cost readers
  * @param detourSteps what it has cost readers to ask this table at all
- * @param hiddenEntries about how many entries of older runs its range deletions hide
- * @param isTaken whether a running merge has the table as an input
  * @param isDamaged whether a read has found damage in it, so that no merge of it can succeed
  */
 public record TableFacts(
+    int run,
     TableProperties properties,
     long fileBytes,
     long rawBytes,
+    double hiddenShare,
     long wastedSteps,
     long detourSteps,
     RangeDeletions rangeDeletions,
-    long hiddenEntries,
-    boolean isTaken,
     boolean isDamaged) {
-  static TableFacts of(Table table, long hiddenEntries, boolean isTaken) {
+
+  static TableFacts of(Table table, int run, double hiddenShare) {
     return new TableFacts(
+        run,
         table.properties(),
         table.fileBytes(),
         table.rawBytes(),
+        hiddenShare,
         table.traffic().wastedSteps(),
         table.traffic().detourSteps(),
         table.deletions(),
-        hiddenEntries,
-        isTaken,
         table.isDamaged());
   }
 
   static long sum(List<TableFacts> tables, ToLongFunction<TableFacts> figure) {
-    return tables.stream().mapToLong(figure).sum();
-  }
-
-  /** Returns whether a merge may have this table as an input. */
-  boolean isFree() {
-    return !isTaken && !isDamaged;
+    long sum = 0;
+    for (TableFacts table : tables) {
+      sum += figure.applyAsLong(table);
+    }
+    return sum;
   }
 
   byte[] smallestKey() {
@@ -54,14 +55,5 @@ public record TableFacts(
 
   byte[] largestKey() {
     return properties.largestKey();
-  }
-
-  /** Counts a range deletion as the entries that it hides, and at least as one. */
-  long deletions() {
-    return properties.deletions() + Math.max(properties.rangeDeletions(), hiddenEntries);
-  }
-
-  long values() {
-    return properties.entries() - properties.deletions();
   }
 }

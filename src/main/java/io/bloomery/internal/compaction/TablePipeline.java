@@ -4,7 +4,6 @@ import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
@@ -40,8 +39,15 @@ public record TablePipeline(
   public record Cuts(long tableBytes, List<byte[]> keys) {
     public static final Cuts NONE = new Cuts(Long.MAX_VALUE, List.of());
 
-    private byte @Nullable [] firstAfter(Entry entry) {
-      return keys.stream().filter(key -> entry.compareKey(key) < 0).findFirst().orElse(null);
+    /** Returns the first key that has {@code entry} or a whole range deletion before it. */
+    private byte @Nullable [] firstAfter(@Nullable Entry entry, RangeDeletions deletions) {
+      return keys.stream()
+          .filter(
+              key ->
+                  (entry != null && entry.compareKey(key) < 0)
+                      || deletions.largestKeyBefore(key) != null)
+          .findFirst()
+          .orElse(null);
     }
   }
 
@@ -76,13 +82,15 @@ public record TablePipeline(
           TableWriter writer =
               new TableWriter(
                   guard.apply(file), number, identities.getAsLong(), settings.get(), deletions);
-          entry = entry == null ? null : fill(writer, entry, survivors.entries(), cuts);
-          if (entry == null) {
-            writer.finish();
-            deletions = RangeDeletions.NONE;
-          } else {
-            deletions = writer.finishAtLastKey();
+          byte[] end = cuts.firstAfter(entry, deletions);
+          while (entry != null && isBefore(entry, end) && !isFull(writer, entry, cuts)) {
+            writer.add(entry);
+            entry = survivors.entries().next();
           }
+          deletions =
+              entry != null && isBefore(entry, end)
+                  ? writer.finishAtLastKey()
+                  : writer.finishBefore(end);
         }
         Table.open(folder, number, cache).handTo(made);
       } finally {
@@ -104,17 +112,11 @@ public record TablePipeline(
     }
   }
 
-  /** Returns the first entry of the next table, or null if there is none. */
-  private static @Nullable Entry fill(
-      TableWriter writer, Entry first, EntryCursor rest, Cuts cuts) {
-    byte[] end = cuts.firstAfter(first);
-    Entry entry = first;
-    do {
-      writer.add(entry);
-      entry = rest.next();
-    } while (entry != null
-        && (end == null || entry.compareKey(end) < 0)
-        && (writer.dataBytes() < cuts.tableBytes || writer.continuesLastKey(entry)));
-    return entry;
+  private static boolean isBefore(Entry entry, byte @Nullable [] end) {
+    return end == null || entry.compareKey(end) < 0;
+  }
+
+  private static boolean isFull(TableWriter writer, Entry next, Cuts cuts) {
+    return writer.dataBytes() >= cuts.tableBytes && writer.canEndBefore(next);
   }
 }

@@ -284,11 +284,11 @@ public final class Engine {
   }
 
   public void flush() {
-    admission.flush();
+    admission.flushForUser();
   }
 
   public void compact(KeyRange range) {
-    flush();
+    admission.flush();
     foreground.compact(range);
   }
 

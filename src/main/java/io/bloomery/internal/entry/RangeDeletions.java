@@ -59,6 +59,15 @@ public final class RangeDeletions implements Deletions {
     return tombstone != null;
   }
 
+  /** Returns the largest key of the tombstones that lie wholly before {@code key}, if any does. */
+  public byte @Nullable [] largestKeyBefore(byte[] key) {
+    return tombstones().stream()
+        .map(RangeTombstone::largestKey)
+        .filter(largest -> Bytes.compare(largest, key) < 0)
+        .max(Bytes::compare)
+        .orElse(null);
+  }
+
   /** Returns what lies from {@code from} up to {@code until}, or to the end if that is null. */
   public RangeDeletions within(byte[] from, byte @Nullable [] until) {
     return isEmpty()

@@ -7,7 +7,7 @@ import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.options.KeyRange;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,18 +15,22 @@ import org.jspecify.annotations.Nullable;
  * deletion is newer than all of that place, the cursor jumps over it, and reads nothing in between.
  */
 final class RangeTombstoneFilter implements SeekableCursor {
+  /** A jump searches the index and a block, and may have to read that. */
+  private static final int STEPS_PER_JUMP = 32;
+
   private final SeekableCursor entries;
   private final long lastSequence;
   private final List<Deletions> places;
   private final long sequence;
   private final boolean reversed;
   private final byte @Nullable [] endKey;
-  private final Consumer<Entry> onDead;
+  private final ObjIntConsumer<Entry> onDead;
 
   /**
    * Filters a cursor over {@code range} for a reader at {@code sequence}.
    *
    * @param lastSequence no entry that the reader can see is newer
+   * @param onDead hears of each hidden entry that is met, with the steps that it has cost
    * @param places this place and the newer ones, newest first, as far as they have range deletions
    */
   RangeTombstoneFilter(
@@ -35,7 +39,7 @@ final class RangeTombstoneFilter implements SeekableCursor {
       List<Deletions> places,
       KeyRange range,
       long sequence,
-      Consumer<Entry> onDead) {
+      ObjIntConsumer<Entry> onDead) {
     this.entries = entries;
     this.lastSequence = lastSequence;
     this.places = places;
@@ -57,8 +61,9 @@ final class RangeTombstoneFilter implements SeekableCursor {
       if (tombstone == null || tombstone.sequence() < entry.sequence()) {
         return entry;
       }
-      onDead.accept(entry);
-      if (tombstone.sequence() >= lastSequence) {
+      boolean canJump = tombstone.sequence() >= lastSequence;
+      onDead.accept(entry, canJump ? STEPS_PER_JUMP : 1);
+      if (canJump) {
         entries.seek(farEndOf(tombstone));
       }
     }

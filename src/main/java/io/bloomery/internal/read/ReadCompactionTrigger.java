@@ -2,17 +2,17 @@ package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.filter.KeyHash;
-import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableTraffic;
+import io.bloomery.internal.version.SortedRun;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.View;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * Charges the time that readers spend on dead entries to the newest memtable or table that has the
- * key. That place is flushed or merged once the charges outweigh the work. Time is counted in steps
- * of a cursor. Safe for many threads.
+ * key, or a range deletion over it. That place is flushed or merged once the charges outweigh the
+ * work. Time is counted in steps of a cursor. Safe for many threads.
  */
 public final class ReadCompactionTrigger {
   /** Finding the place costs several steps, so a scan reports one dead entry in this many. */
@@ -48,15 +48,16 @@ public final class ReadCompactionTrigger {
     }
   }
 
-  /** A scan has passed {@link #STEPS_PER_REPORT} dead entries, the last of them with this key. */
+  /** A scan has lost {@link #STEPS_PER_REPORT} steps to dead entries, the last with this key. */
   void passedDead(View view, byte[] key) {
     long hash = KeyHash.of(key);
-    Memtable memtable = view.memtableThatMayHold(hash);
-    if (memtable != null) {
-      memtable.wasted(STEPS_PER_REPORT);
-    } else {
-      chargeTables(view.tree(), key, hash, STEPS_PER_REPORT);
-    }
+    view.memtables().stream()
+        .filter(
+            memtable -> memtable.mayContain(hash) || memtable.covering(key, Entry.NEWEST) != null)
+        .findFirst()
+        .ifPresentOrElse(
+            memtable -> memtable.wasted(STEPS_PER_REPORT),
+            () -> chargeTables(view.tree(), key, hash, STEPS_PER_REPORT));
     reports.incrementAndGet();
   }
 
@@ -69,13 +70,19 @@ public final class ReadCompactionTrigger {
     unreportedSteps = stepsLeft;
   }
 
-  /** Without a filter, nothing says whether a table has the key, so the next is charged too. */
+  /**
+   * Under a range deletion, the table with the hidden entry is charged too: to rewrite it alone may
+   * be the cheaper cure. Without a filter, nothing says whether a table has the key, so the next is
+   * charged as well.
+   */
   private static void chargeTables(Tree tree, byte[] key, long hash, int steps) {
-    for (int run = 0; run < tree.runCount(); run++) {
-      Table table = tree.run(run).tableThatMayHold(key, hash);
+    for (int place = 0; place < tree.runCount(); place++) {
+      SortedRun run = tree.run(place);
+      boolean isCovered = run.covering(key, Entry.NEWEST) != null;
+      Table table = isCovered ? run.tableFor(key) : run.tableThatMayHold(key, hash);
       if (table != null) {
         table.traffic().wasted(steps);
-        if (table.filter() != null) {
+        if (!isCovered && table.filter() != null) {
           return;
         }
       }

@@ -11,7 +11,7 @@ import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 final class Rows implements SeekableCursor {
   private final KeyRange range;
   private final ReadPoint readPoint;
-  private final Consumer<Entry> onDead;
+  private final ObjIntConsumer<Entry> onDead;
   private final List<SeekableCursor> places = new ArrayList<>();
   private final List<Deletions> deleting = new ArrayList<>();
 
   /** Null until the first step, and again after a seek. */
   private @Nullable EntryCursor visible;
 
-  Rows(KeyRange range, ReadPoint readPoint, Consumer<Entry> onDead) {
+  Rows(KeyRange range, ReadPoint readPoint, ObjIntConsumer<Entry> onDead) {
     this.range = range;
     this.readPoint = readPoint;
     this.onDead = onDead;
@@ -69,7 +69,10 @@ final class Rows implements SeekableCursor {
     if (visible == null) {
       visible =
           new VisibleCursor(
-              new MergingCursor(List.copyOf(places), range.isReversed()), range, readPoint, onDead);
+              new MergingCursor(List.copyOf(places), range.isReversed()),
+              range,
+              readPoint,
+              dead -> onDead.accept(dead, 1));
     }
     return visible.next();
   }

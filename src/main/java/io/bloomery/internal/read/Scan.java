@@ -57,7 +57,7 @@ public final class Scan implements BlockObserver {
   void start(ReadPoint readPoint, boolean useFilters) {
     byte[] prefix = useFilters ? sharedPrefix(range) : Bytes.EMPTY;
     View held = ifOpen(view);
-    Rows all = new Rows(range, readPoint, entry -> passDead(held, entry));
+    Rows all = new Rows(range, readPoint, (dead, steps) -> passDead(held, dead, steps));
     held.memtables().forEach(all::add);
     for (SortedRun run : held.tree().runs()) {
       all.add(
@@ -73,7 +73,7 @@ public final class Scan implements BlockObserver {
    * moment}.
    */
   public void layUnder(Memtable newer, ReadPoint readPoint) {
-    Rows both = new Rows(range, readPoint.withSequence(newer.lastSequence()), dead -> {});
+    Rows both = new Rows(range, readPoint.withSequence(newer.lastSequence()), (dead, steps) -> {});
     both.add(newer);
     both.add(ifOpen(rows), 0, null);
     rows = both;
@@ -105,9 +105,10 @@ public final class Scan implements BlockObserver {
     ifOpen(rows).seek(range.isReversed() ? requireNonNull(rest.upperBound()) : rest.lowerBound());
   }
 
-  private void passDead(View held, Entry entry) {
+  private void passDead(View held, Entry entry, int steps) {
     hasPassedDead = true;
-    if (++unreportedSteps >= ReadCompactionTrigger.STEPS_PER_REPORT) {
+    unreportedSteps += steps;
+    if (unreportedSteps >= ReadCompactionTrigger.STEPS_PER_REPORT) {
       unreportedSteps = 0;
       trigger.passedDead(held, entry.key());
     }

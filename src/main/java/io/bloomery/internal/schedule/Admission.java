@@ -17,10 +17,10 @@ import io.bloomery.internal.write.WriteController.Demand;
 import io.bloomery.internal.write.WriteController.DiskSpace;
 import io.bloomery.internal.write.WriteController.Go;
 import io.bloomery.internal.write.WriteController.Kind;
-import io.bloomery.internal.write.WriteController.Level0;
 import io.bloomery.internal.write.WriteController.Memory;
 import io.bloomery.internal.write.WriteController.Need;
 import io.bloomery.internal.write.WriteController.Refuse;
+import io.bloomery.internal.write.WriteController.Runs;
 import io.bloomery.internal.write.WriteController.Stop;
 import java.util.EnumSet;
 import java.util.List;
@@ -123,7 +123,7 @@ public final class Admission {
       try {
         decision =
             controller.decide(
-                demand, memoryOf(view), level0Of(view.tree()), diskOf(space, demand), tried);
+                demand, memoryOf(view), runsOf(view.tree()), diskOf(space, demand), tried);
         if (decision instanceof Go go) {
           if (demand.diskBytes() <= space.forPuts()) {
             health.clearRefusal();
@@ -148,6 +148,14 @@ public final class Admission {
     scheduler.wake();
   }
 
+  /** As {@link #flush}, for a user who may thereby say that a load has ended. */
+  public void flushForUser() {
+    health.checkWritable();
+    flushMemtables();
+    scheduler.rest.flushCalled(store.counters().total(Figure.FLUSHES).sum());
+    scheduler.wake();
+  }
+
   private void flushMemtables() {
     Memtable active = store.view().active();
     if (!active.isEmpty()) {
@@ -166,7 +174,7 @@ public final class Admission {
       }
       Decision decision =
           controller.decide(
-              FLUSH_CALL, memoryOf(view), level0Of(view.tree()), DiskSpace.AMPLE, tried);
+              FLUSH_CALL, memoryOf(view), runsOf(view.tree()), DiskSpace.AMPLE, tried);
       tried = obey(decision, FLUSH_CALL, view, seen, tried);
     }
   }
@@ -188,7 +196,7 @@ public final class Admission {
   private StoreException refusalFor(Need need, Demand demand) {
     if (need == Need.MERGE) {
       return new StoreException(
-          "level 0 is full, and no merge can make room in it: the disk has no space left for one, or a damaged table is in the way");
+          "the store has too many runs, and none can be merged: the disk has no space left for a merge, or damaged tables are in the way");
     }
     return demand.kind() == Kind.PUT
         ? reserve.lacking("for more rows", "delete rows")
@@ -242,17 +250,17 @@ public final class Admission {
         share.bytesLeft());
   }
 
-  private Level0 level0Of(Tree tree) {
-    if (tree.runCount() < WriteController.LEVEL_0_NEGLECTED || !store.options().autoCompaction()) {
-      return Level0.QUIET;
+  private Runs runsOf(Tree tree) {
+    if (tree.runCount() < WriteController.RUNS_NEGLECTED || !store.options().autoCompaction()) {
+      return Runs.QUIET;
     }
     int waiting = 0;
     int inherited = 0;
-    for (int run = tree.level0Runs() - 1; run >= 0; run--) {
+    for (int run = tree.runCount() - 1; run >= 0; run--) {
       waiting += slots.isInUse(tree.run(run).table(0)) ? 0 : 1;
       inherited += tree.run(run).lastSequence() <= sequenceAtOpen ? 1 : 0;
     }
-    return new Level0(waiting, inherited, slots.isMerging());
+    return new Runs(waiting, inherited, slots.isMerging());
   }
 
   private DiskSpace diskOf(DiskReserve.Space space, Demand demand) {

@@ -10,7 +10,9 @@ import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.write.DiskReserve;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -33,9 +35,21 @@ final class CompactionJob {
     this.inputs = plans.stream().map(plan -> plan.inputsIn(tree).tables()).toList();
   }
 
-  /** The caller must claim these. They then stay open without being retained. */
   Set<Table> inputs() {
     return inputs.stream().flatMap(List::stream).collect(Collectors.toUnmodifiableSet());
+  }
+
+  /**
+   * Returns all the tables of the plans' windows, which the caller must claim. They then stay in
+   * their runs, and open without being retained.
+   */
+  Set<Table> toClaim() {
+    return plans.stream()
+        .map(Compaction::window)
+        .distinct()
+        .flatMap(window -> tree.runs().subList(window.newest(), window.oldest() + 1).stream())
+        .flatMap(run -> run.tables().stream())
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   /** Returns false, with nothing changed, if the plans must be picked again. */
@@ -78,19 +92,19 @@ final class CompactionJob {
   }
 
   private Tree applyTo(Tree now, List<List<Table>> outputs) {
-    Tree next = now;
+    Map<Table, List<Table>> added = new HashMap<>();
     for (int i = 0; i < plans.size(); i++) {
-      next = plans.get(i).applyTo(next, inputs.get(i), outputs.get(i));
+      Compaction plan = plans.get(i);
+      added
+          .computeIfAbsent(tree.run(plan.window().oldest()).table(0), run -> new ArrayList<>())
+          .addAll(plan.reason() == Compaction.Reason.MOVE ? inputs.get(i) : outputs.get(i));
     }
-    return next;
+    return now.withCompacted(inputs(), added);
   }
 
   private void report(Compaction plan, List<Table> read, List<Table> written) {
     Counters counters = store.counters();
     counters.addWork(plan.reason().words());
-    if (plan.isMove()) {
-      counters.addWork("move");
-    }
     if (plan.reason() != Compaction.Reason.NEW_FILTERS) {
       counters.add(Figure.COMPACTIONS, 1);
       counters.add(Figure.COMPACTION_BYTES_READ, plan.writesTables() ? plan.inputBytes() : 0);
@@ -98,10 +112,7 @@ final class CompactionJob {
     }
     Diagnostics.debug(
         () ->
-            "compacted %s into level %d, for this reason: %s"
-                .formatted(
-                    read.stream().map(Table::path).toList(),
-                    plan.outputLevel(),
-                    plan.reason().words()));
+            "compacted %s, for this reason: %s"
+                .formatted(read.stream().map(Table::path).toList(), plan.reason().words()));
   }
 }

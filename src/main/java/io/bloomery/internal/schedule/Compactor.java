@@ -3,7 +3,7 @@ package io.bloomery.internal.schedule;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.compaction.Compaction;
 import io.bloomery.internal.compaction.CompactionPicker;
-import io.bloomery.internal.compaction.Shape;
+import io.bloomery.internal.compaction.RangeRequest;
 import io.bloomery.internal.compaction.Shrinker;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
@@ -33,64 +33,73 @@ import org.jspecify.annotations.Nullable;
 final class Compactor {
   private final StoreParts store;
   private final JobSlots slots;
-  private final CompactionPicker picker;
+  private final Planner planner;
+  private final Rest rest;
   private final Shrinker shrinker;
 
   /** The tree for which no room was found. Another try is futile until a tick or a flush. */
   private volatile @Nullable Tree lackedRoom;
 
-  Compactor(StoreParts store, JobSlots slots) {
+  Compactor(StoreParts store, JobSlots slots, Planner planner, Rest rest) {
     this.store = store;
     this.slots = slots;
-    this.picker = store.picker();
+    this.planner = planner;
+    this.rest = rest;
     this.shrinker = new Shrinker(store.health());
   }
 
+  /** Finding out may take reads, and those are left to the job. */
   boolean isDue() {
-    return wantsWork(slots::isInUse);
+    return store.options().autoCompaction()
+        && (!planner.knows(store.tree()) || wantsWork(slots::isInUse, rest.hasBegun()));
   }
 
   /**
-   * Ignores the running merges, so that one which starts or ends meanwhile cannot hide the work.
+   * Counts the merges that wait for a rest. It ignores the running ones, so that one which starts
+   * or ends meanwhile cannot hide the work.
    */
   boolean isOutOfShape() {
-    return wantsWork(table -> false);
+    return store.options().autoCompaction() && wantsWork(table -> false, true);
   }
 
   /** Goes by what the disk last said, so that a store with nothing to gain starts no job. */
-  private boolean wantsWork(Predicate<Table> isTaken) {
+  private boolean wantsWork(Predicate<Table> isTaken, boolean isAtRest) {
     Tree tree = store.tree();
-    if (!store.options().autoCompaction() || lackedRoom == tree) {
+    if (lackedRoom == tree) {
       return false;
     }
     DiskReserve.Space space = store.reserve().lastMeasured();
-    Shape shape = Shape.of(tree, isTaken);
     Retention retention = store.timeline().retention();
-    boolean isMergeDue = picker.mostUrgent(shape, retention) != null;
-    if (isMergeDue && !picker.pick(shape, retention, space.forMerges()).isEmpty()) {
+    if (!planner.picker(tree, retention, isTaken, isAtRest).pick(space.forMerges()).isEmpty()) {
       return true;
     }
-    return (isMergeDue || space.forMerges() < 0)
-        && (!mergeInReserve(shape, space.forShrinks()).isEmpty()
+    return store.reserve().mayLackRoomToMerge()
+        && (space.forMerges() < 0 || isMergeNeeded(isTaken))
+        && (!mergeInReserve(tree, retention, space.forShrinks()).isEmpty()
             || shrinker.mayHaveWork(tree, retention, space.forShrinks()));
   }
 
-  /** Returns whether a merge is due, be there room for it or not. */
-  private boolean isMergeDue() {
+  /** Returns whether a merge is due even while writers go on, be there room for it or not. */
+  private boolean isMergeNeeded(Predicate<Table> isTaken) {
     return store.options().autoCompaction()
-        && picker.mostUrgent(Shape.of(store.tree(), slots::isInUse), store.timeline().retention())
-            != null;
+        && !planner
+            .picker(store.tree(), store.timeline().retention(), isTaken, false)
+            .pick(Long.MAX_VALUE)
+            .isEmpty();
   }
 
-  boolean isDueInLevel0() {
-    long room = store.reserve().lastMeasured().forMerges();
+  boolean isSecondDue() {
+    Tree tree = store.tree();
     return store.options().autoCompaction()
-        && !picker.withinLevel0(Shape.of(store.tree(), slots::isInUse), room).isEmpty();
+        && (!planner.knows(tree)
+            || !planner
+                .picker(tree, store.timeline().retention(), slots::isInUse, false)
+                .pick(store.reserve().lastMeasured().forMerges())
+                .isEmpty());
   }
 
-  boolean hasFullLevel0() {
-    return store.options().autoCompaction()
-        && store.tree().level0Runs() >= WriteController.LEVEL_0_LIMIT;
+  boolean hasTooManyRuns() {
+    return store.options().autoCompaction() && store.tree().runCount() >= WriteController.RUN_LIMIT;
   }
 
   void lookForRoomAgain() {
@@ -102,11 +111,10 @@ final class Compactor {
     lackedRoom = null;
     Tree tree = store.tree();
     long room = store.reserve().measure().forMerges();
-    if (aroundDamage(
-        () -> run(Job.COMPACTION, (shape, retention) -> picker.pick(shape, retention, room)))) {
+    if (merge(Job.COMPACTION, room, rest.hasBegun())) {
       return true;
     }
-    if (room >= 0 && !isMergeDue()) {
+    if (room >= 0 && !isMergeNeeded(slots::isInUse)) {
       return false;
     }
     boolean didShrink = shrink(Shrinker.Gain.WORTHWHILE);
@@ -114,26 +122,31 @@ final class Compactor {
     return didShrink;
   }
 
-  /** The work of {@link Job#LEVEL_0_COMPACTION}. */
-  boolean compactLevel0() {
-    long room = store.reserve().measure().forMerges();
-    return aroundDamage(
-        () -> run(Job.LEVEL_0_COMPACTION, (shape, retention) -> picker.withinLevel0(shape, room)));
+  /** The work of {@link Job#SECOND_COMPACTION}. */
+  boolean compactNewest() {
+    return merge(Job.SECOND_COMPACTION, store.reserve().measure().forMerges(), false);
   }
 
-  /**
-   * The picking may read an index, so it is done without the lock, and again if it was overtaken.
-   */
-  private boolean run(Job job, BiFunction<Shape, Retention, List<Compaction>> choice) {
+  private boolean merge(Job job, long room, boolean isAtRest) {
+    return aroundDamage(
+        () ->
+            run(
+                job,
+                (tree, retention) ->
+                    planner.picker(tree, retention, slots::isInUse, isAtRest).pick(room)));
+  }
+
+  /** The picking may read blocks, so it is done without the lock, and again if it was overtaken. */
+  private boolean run(Job job, BiFunction<Tree, Retention, List<Compaction>> choice) {
     while (true) {
       Tree tree = store.tree();
       Retention retention = store.timeline().retention();
-      List<Compaction> plans = choice.apply(Shape.of(tree, slots::isInUse), retention);
+      List<Compaction> plans = choice.apply(tree, retention);
       if (plans.isEmpty()) {
         return false;
       }
       CompactionJob merges = new CompactionJob(store, plans, tree, DiskReserve.Use.MERGE);
-      if (slots.claim(job, merges.inputs())) {
+      if (slots.claim(job, merges.toClaim())) {
         merges.run(retention);
         return true;
       }
@@ -167,7 +180,7 @@ final class Compactor {
     DiskReserve reserve = store.reserve();
     Retention retention = store.timeline().retention();
     long room = reserve.withShrinkRoom(reserve::measure).forShrinks();
-    List<Compaction> merge = mergeInReserve(Shape.of(tree), room);
+    List<Compaction> merge = mergeInReserve(tree, retention, room);
     List<Compaction> plans = merge.isEmpty() ? shrinker.pick(tree, retention, room, least) : merge;
     if (plans.isEmpty()) {
       return false;
@@ -184,24 +197,36 @@ final class Compactor {
   }
 
   /** Each round of deletions leaves a small run. Those are merged first, or they would pile up. */
-  private List<Compaction> mergeInReserve(Shape shape, long room) {
-    return store.options().autoCompaction() ? picker.withinLevel0(shape, room / 2) : List.of();
+  private List<Compaction> mergeInReserve(Tree tree, Retention retention, long room) {
+    return store.options().autoCompaction()
+        ? planner.picker(tree, retention, table -> false, false).pick(room / 2).stream()
+            .filter(plan -> plan.window().runs() > 1)
+            .toList()
+        : List.of();
   }
 
   boolean dropCovered() {
-    return run(Job.COMPACTION, CompactionPicker::covered);
+    return run(
+        Job.COMPACTION,
+        (tree, retention) -> planner.picker(tree, retention, slots::isInUse, false).covered());
   }
 
   boolean shrinkToMakeRoomFor(KeyRange range) {
     long room = store.reserve().measure().forMerges();
-    return CompactionPicker.requested(Shape.of(store.tree()), range).stream()
-            .anyMatch(plan -> plan.roomNeeded() > room)
+    return new RangeRequest(range)
+            .merge(store.tree()).stream().anyMatch(plan -> plan.roomNeeded() > room)
         && shrink(Shrinker.Gain.WORTHWHILE);
   }
 
-  /** One merge does it all, so this never asks to be run again. */
+  /** One job does it all, so this never asks to be run again. */
+  boolean cutAround(KeyRange range) {
+    run(Job.COMPACTION, (tree, retention) -> new RangeRequest(range).cuts(tree));
+    return false;
+  }
+
+  /** As {@link #cutAround}. */
   boolean compactRange(KeyRange range) {
-    run(Job.COMPACTION, (shape, retention) -> CompactionPicker.requested(shape, range));
+    run(Job.COMPACTION, (tree, retention) -> new RangeRequest(range).merge(tree));
     return false;
   }
 
@@ -215,7 +240,10 @@ final class Compactor {
 
   /** Rewrites the next few of these tables. One that a merge has replaced needs nothing more. */
   boolean rebuildFilters(Queue<Table> outdated) {
-    Tree tree = store.tree();
+    return run(Job.COMPACTION, (tree, retention) -> nextRebuilds(outdated, tree));
+  }
+
+  private List<Compaction> nextRebuilds(Queue<Table> outdated, Tree tree) {
     long left =
         Math.min(
             store.reserve().measure().forMerges() / 2,
@@ -228,6 +256,6 @@ final class Compactor {
         left -= table.fileBytes();
       }
     }
-    return run(Job.COMPACTION, (shape, retention) -> plans);
+    return plans;
   }
 }

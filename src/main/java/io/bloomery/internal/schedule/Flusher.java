@@ -1,10 +1,7 @@
 package io.bloomery.internal.schedule;
 
 import io.bloomery.internal.base.Diagnostics;
-import io.bloomery.internal.compaction.CompactionPicker;
-import io.bloomery.internal.compaction.MemtableFacts;
 import io.bloomery.internal.compaction.MergeInput;
-import io.bloomery.internal.compaction.Shape;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Figure;
@@ -28,16 +25,23 @@ final class Flusher {
   private final StoreParts store;
   private final GroupCommit commit;
   private final ReadCompactionTrigger trigger;
-  private final CompactionPicker picker;
+  private final Planner planner;
+  private final Rest rest;
 
   /** The active memtable, if it is to be flushed before it is full. */
   private volatile @Nullable Memtable unwanted;
 
-  Flusher(StoreParts store, GroupCommit commit, ReadCompactionTrigger trigger) {
+  Flusher(
+      StoreParts store,
+      GroupCommit commit,
+      ReadCompactionTrigger trigger,
+      Planner planner,
+      Rest rest) {
     this.store = store;
     this.commit = commit;
     this.trigger = trigger;
-    this.picker = store.picker();
+    this.planner = planner;
+    this.rest = rest;
   }
 
   boolean hasFrozen() {
@@ -67,29 +71,27 @@ final class Flusher {
     return needsSpareLog() || (unwanted != null && !hasFrozen());
   }
 
-  /** As above, with the garbage that the next tick will find. */
+  /** As above, with the garbage that later ticks will find. */
   boolean hasWorkForNextMemtable() {
     View view = store.view();
-    return isNextMemtableDue() || (view.frozenCount() == 0 && isWorthFlushingEarly(view));
+    return isNextMemtableDue() || (view.frozenCount() == 0 && isWorthFlushingEarly(view, true));
   }
 
   /** Makes an early flush due, if the memtable is worth it. */
   void lookForGarbage() {
     trigger.reviewed();
     View view = store.view();
-    if (isWorthFlushingEarly(view)) {
+    if (isWorthFlushingEarly(view, rest.hasBegun())) {
       unwanted = view.active();
     }
   }
 
   /** A flush drops dead entries. On a full disk, it also gives back the room of the log. */
-  private boolean isWorthFlushingEarly(View view) {
+  private boolean isWorthFlushingEarly(View view, boolean isAtRest) {
     if (!store.options().autoCompaction() || view.active().isEmpty()) {
       return false;
     }
-    MemtableFacts facts =
-        MemtableFacts.of(view.active(), view.tree(), store.timeline().retention());
-    return store.reserve().wasShort() || picker.isWorthFlushing(facts, Shape.of(view.tree()));
+    return store.reserve().wasShort() || planner.isWorthFlushing(view, isAtRest);
   }
 
   /** The work of {@link Job#NEXT_MEMTABLE}. */

@@ -102,9 +102,9 @@ public final class ForegroundJobs {
   }
 
   /**
-   * Runs a merge that makes room in level 0, or waits for one. Returns false if none can.
+   * Runs a merge, or waits for one. Returns false if none can.
    *
-   * @param seen the {@link JobSlots#changes} from before the writer looked at level 0
+   * @param seen the {@link JobSlots#changes} from before the writer counted the runs
    */
   boolean mergeForWriter(long seen) {
     try {
@@ -116,21 +116,21 @@ public final class ForegroundJobs {
 
   private boolean runOrAwaitMerge(long seen) {
     BooleanSupplier anyMerge = compactor::compact;
-    BooleanSupplier level0Merge = compactor::compactLevel0;
-    requireNotInside(Job.LEVEL_0_COMPACTION);
+    BooleanSupplier secondMerge = compactor::compactNewest;
+    requireNotInside(Job.SECOND_COMPACTION);
     if (slots.changes() != seen) {
       return true;
     }
     if (slots.tryTake(Job.COMPACTION)) {
-      boolean isAlone = !slots.isRunning(Job.LEVEL_0_COMPACTION);
+      boolean isAlone = !slots.isRunning(Job.SECOND_COMPACTION);
       if (runTaken(Job.COMPACTION, anyMerge)) {
         return true;
       }
-      slots.awaitEnd(Job.LEVEL_0_COMPACTION);
+      slots.awaitEnd(Job.SECOND_COMPACTION);
       return !isAlone;
     }
-    if (slots.tryTake(Job.LEVEL_0_COMPACTION)) {
-      if (runTaken(Job.LEVEL_0_COMPACTION, level0Merge)) {
+    if (slots.tryTake(Job.SECOND_COMPACTION)) {
+      if (runTaken(Job.SECOND_COMPACTION, secondMerge)) {
         return true;
       }
       if (userRequests.get() > 0 || slots.isRunningHere(Job.COMPACTION)) {
@@ -157,12 +157,13 @@ public final class ForegroundJobs {
   }
 
   /**
-   * Merges a range into the last level. Throws if a table is damaged, or the disk has no room for
+   * Merges a range into the oldest run. Throws if a table is damaged, or the disk has no room for
    * the result.
    */
   public void compact(KeyRange range) {
     requestSteps(
         compactor::dropCovered, // What can go unread need not be merged.
+        () -> compactor.cutAround(range),
         () -> compactor.shrinkToMakeRoomFor(range),
         () -> compactor.compactRange(range));
   }
@@ -196,7 +197,7 @@ public final class ForegroundJobs {
 
   private boolean request(BooleanSupplier step) {
     requireNotInside(Job.COMPACTION);
-    requireNotInside(Job.LEVEL_0_COMPACTION);
+    requireNotInside(Job.SECOND_COMPACTION);
     slots.takeForRequest();
     return runTaken(Job.COMPACTION, step);
   }

@@ -10,8 +10,8 @@ enum Job {
   FLUSH,
   /** Runs the most urgent merge, or one step of a request. */
   COMPACTION,
-  /** Merges the newest runs of level 0 beside that, so that writers need not wait for its end. */
-  LEVEL_0_COMPACTION,
+  /** Merges newer runs beside that, so that writers need not wait for its end. */
+  SECOND_COMPACTION,
   /** Moves filter memory to where the misses go. */
   ADAPT_FILTERS;
 

@@ -58,7 +58,7 @@ final class JobSlots {
   }
 
   boolean isMerging() {
-    return isRunning(Job.COMPACTION) || isRunning(Job.LEVEL_0_COMPACTION);
+    return isRunning(Job.COMPACTION) || isRunning(Job.SECOND_COMPACTION);
   }
 
   boolean isRunningHere(Job job) {
@@ -72,14 +72,14 @@ final class JobSlots {
 
   boolean isInUse(Table table) {
     return slot(Job.COMPACTION).tables.contains(table)
-        || slot(Job.LEVEL_0_COMPACTION).tables.contains(table);
+        || slot(Job.SECOND_COMPACTION).tables.contains(table);
   }
 
   private boolean isFree(Job job) {
     return !isRunning(job)
         && switch (job) {
           case COMPACTION -> ticketsServed == ticketsGiven;
-          case LEVEL_0_COMPACTION -> !slot(Job.COMPACTION).tables.isEmpty();
+          case SECOND_COMPACTION -> !slot(Job.COMPACTION).tables.isEmpty();
           default -> true;
         };
   }

@@ -22,6 +22,7 @@ public final class Scheduler {
   final JobSlots slots;
   final Flusher flusher;
   final Compactor compactor;
+  final Rest rest;
   private final FilterLoader filters;
   private final DiskReserve reserve;
   private final Health health;
@@ -31,8 +32,10 @@ public final class Scheduler {
   public Scheduler(
       StoreParts store, GroupCommit commit, ReadCompactionTrigger trigger, Executor executor) {
     this.slots = new JobSlots(store.versions());
-    this.flusher = new Flusher(store, commit, trigger);
-    this.compactor = new Compactor(store, slots);
+    Planner planner = new Planner(store);
+    this.rest = new Rest(store.timeline());
+    this.flusher = new Flusher(store, commit, trigger, planner, rest);
+    this.compactor = new Compactor(store, slots, planner, rest);
     this.filters = store.installer().filters();
     this.reserve = store.reserve();
     this.health = store.health();
@@ -45,7 +48,7 @@ public final class Scheduler {
       case NEXT_MEMTABLE -> flusher.isNextMemtableDue() || flusher.isReviewDue();
       case FLUSH -> flusher.hasFrozen();
       case COMPACTION -> compactor.isDue();
-      case LEVEL_0_COMPACTION -> compactor.isDueInLevel0();
+      case SECOND_COMPACTION -> compactor.isSecondDue();
       case ADAPT_FILTERS -> filters.isRoundDue();
     };
   }
@@ -56,7 +59,7 @@ public final class Scheduler {
       case NEXT_MEMTABLE -> flusher.prepareNextMemtable();
       case FLUSH -> flusher.flushOldest();
       case COMPACTION -> compactor.compact();
-      case LEVEL_0_COMPACTION -> compactor.compactLevel0();
+      case SECOND_COMPACTION -> compactor.compactNewest();
       case ADAPT_FILTERS -> filters.adapt();
     }
   }
@@ -103,6 +106,7 @@ public final class Scheduler {
   /** Starts the work that time alone makes due, and tries again what has failed or had no room. */
   public void tick() {
     slots.tick();
+    rest.tick();
     if (health.isWritable()) {
       if (reserve.mayLackRoomToMerge()) {
         reserve.measureOncePerTick();
@@ -179,7 +183,7 @@ public final class Scheduler {
     if (health.writeFailure().isPresent()
         && !reserve.wasShort()
         && Job.ALL.stream().noneMatch(slots::isResting)
-        && !compactor.hasFullLevel0()) {
+        && !compactor.hasTooManyRuns()) {
       health.clearRefusal();
     }
   }
@@ -198,8 +202,8 @@ public final class Scheduler {
   }
 
   /**
-   * Returns whether a flush or a merge is running or due, and starts none. It asks in the order in
-   * which work is handed on, so that none slips past between two questions.
+   * Returns whether a flush or a merge is running, due or waiting for a rest, and starts none. It
+   * asks in the order in which work is handed on, so that none slips past between two questions.
    */
   public boolean hasWork() {
     return health.isWritable()

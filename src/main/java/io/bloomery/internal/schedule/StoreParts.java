@@ -1,6 +1,5 @@
 package io.bloomery.internal.schedule;
 
-import io.bloomery.internal.compaction.CompactionPicker;
 import io.bloomery.internal.compaction.Installer;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.metrics.Counters;
@@ -31,9 +30,5 @@ public record StoreParts(
 
   Tree tree() {
     return view().tree();
-  }
-
-  CompactionPicker picker() {
-    return new CompactionPicker(options.memtableBytes(), options.tableBytes());
   }
 }

@@ -1,5 +1,7 @@
 package io.bloomery.internal.table;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.KeyChain;
@@ -102,9 +104,9 @@ public final class TableWriter {
     new TableIndex.Line(size, separator, outline).writeTo(index, separators);
   }
 
-  /** Returns whether {@code entry} is an older version of the key that was added last. */
-  public boolean continuesLastKey(Entry entry) {
-    return !properties.isEmpty() && entry.compareKey(last) == 0;
+  /** Returns whether the table has an entry, and {@code next} is not an older version of it. */
+  public boolean canEndBefore(Entry next) {
+    return !properties.isEmpty() && next.compareKey(last) != 0;
   }
 
   /** Returns the bytes of the data blocks so far. */
@@ -122,7 +124,24 @@ public final class TableWriter {
    * the last key, so that the two do not overlap. Returns the part that the next table must take.
    */
   public RangeDeletions finishAtLastKey() {
-    byte[] cut = Bytes.successor(last.key());
+    return finishAt(last.key());
+  }
+
+  /**
+   * As above, but it also takes the range deletions that lie wholly before {@code end}, or all for
+   * null.
+   */
+  public RangeDeletions finishBefore(byte @Nullable [] end) {
+    if (end == null) {
+      finish();
+      return RangeDeletions.NONE;
+    }
+    return finishAt(
+        Bytes.max(last.key(), requireNonNullElse(deletions.largestKeyBefore(end), Bytes.EMPTY)));
+  }
+
+  private RangeDeletions finishAt(byte[] largestKey) {
+    byte[] cut = Bytes.successor(largestKey);
     finish(deletions.within(Bytes.EMPTY, cut));
     return deletions.within(cut, null);
   }

@@ -8,22 +8,22 @@ import io.bloomery.internal.table.Table;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sorted runs of a store, newest first. Level 0 has a run for each flush, or for several that
- * have been merged; each deeper level has at most one run. Immutable.
+ * The sorted runs of a store, newest first. A flush adds a run, and a merge puts its result into
+ * the oldest of the runs that it reads. Immutable.
  */
 public final class Tree implements Deletions, OlderData {
+  /** The level of the oldest run, once a merge has reached it. A flush makes a run of level 0. */
   public static final int LAST_LEVEL = 6;
+
   public static final Tree EMPTY = new Tree(List.of());
 
   /** Of more range deletions than this, a sample is taken to estimate what they hide. */
@@ -33,14 +33,16 @@ public final class Tree implements Deletions, OlderData {
   private final long lastSequence;
   private final long fileBytes;
   private final long largestTableBytes;
+  private final int tableCount;
 
-  /** Remembered, because the picker asks again and again. */
+  /** Remembered, because statistics are asked for again and again. */
   private final Map<Table, Long> hiddenEntries = new ConcurrentHashMap<>();
 
   public Tree(List<SortedRun> runs) {
     this.runs = runs.toArray(SortedRun[]::new);
     this.lastSequence = runs.stream().mapToLong(SortedRun::lastSequence).max().orElse(0);
     this.fileBytes = runs.stream().mapToLong(SortedRun::fileBytes).sum();
+    this.tableCount = tables().size();
     this.largestTableBytes = tables().stream().mapToLong(Table::fileBytes).max().orElse(0);
   }
 
@@ -69,6 +71,10 @@ public final class Tree implements Deletions, OlderData {
     return runs.length;
   }
 
+  public int tableCount() {
+    return tableCount;
+  }
+
   public SortedRun run(int index) {
     return runs[index];
   }
@@ -94,16 +100,8 @@ public final class Tree implements Deletions, OlderData {
     return false;
   }
 
-  /** Returns the runs before the one that has {@code table}. */
-  public Tree newerThan(Table table) {
-    return new Tree(runs().subList(0, runOf(table)));
-  }
-
-  public int levelOf(Table table) {
-    return runs[runOf(table)].level();
-  }
-
-  private int runOf(Table table) {
+  /** Returns the place of the run that has {@code table}. */
+  public int runOf(Table table) {
     int run = 0;
     while (runs[run].tableFor(table.smallestKey()) != table) {
       run++;
@@ -111,19 +109,8 @@ public final class Tree implements Deletions, OlderData {
     return run;
   }
 
-  /** Returns how many runs level 0 has. */
-  public int level0Runs() {
-    int count = 0;
-    while (count < runs.length && runs[count].level() == 0) {
-      count++;
-    }
-    return count;
-  }
-
-  /** Returns the runs that will lie under a merge into {@code level} with this oldest input. */
-  public Tree olderThan(Table oldestInput, int level) {
-    Stream<SortedRun> older = Arrays.stream(runs, runOf(oldestInput) + 1, runs.length);
-    return new Tree(older.filter(run -> level == 0 || run.level() > level).toList());
+  public Tree olderThan(int run) {
+    return new Tree(runs().subList(run + 1, runs.length));
   }
 
   /** Returns the tree that has only the {@code wanted} tables. */
@@ -194,7 +181,7 @@ public final class Tree implements Deletions, OlderData {
     return table.deletions().isEmpty()
         ? 0
         : hiddenEntries.computeIfAbsent(
-            table, same -> olderThan(table, 0).entriesUnder(table.deletions().tombstones()));
+            table, same -> olderThan(runOf(table)).entriesUnder(table.deletions().tombstones()));
   }
 
   /** Returns this tree with a flush's tables, if it wrote any, as the newest run. */
@@ -207,29 +194,22 @@ public final class Tree implements Deletions, OlderData {
   }
 
   /**
-   * Returns this tree with {@code outputs} in the place of {@code inputs}. They join the run of
-   * their level or, in level 0, take the place of the runs that the inputs came from.
+   * Returns this tree without the {@code removed} tables, and with others added.
+   *
+   * @param added the new tables of some runs. Each run is named by the table that it has first
    */
-  public Tree withCompacted(List<Table> inputs, int level, List<Table> outputs) {
-    Set<Table> removed = new HashSet<>(inputs);
-    List<Table> target = new ArrayList<>(outputs);
+  public Tree withCompacted(Set<Table> removed, Map<Table, List<Table>> added) {
     List<SortedRun> next = new ArrayList<>();
-    int place = 0;
     for (SortedRun run : runs) {
-      List<Table> kept = run.tables().stream().filter(table -> !removed.contains(table)).toList();
-      boolean isUntouched = kept.size() == run.tables().size();
-      if (run.level() == level && (level > 0 || !isUntouched)) {
-        target.addAll(kept);
-        place = next.size();
-      } else if (!kept.isEmpty()) {
-        next.add(isUntouched ? run : new SortedRun(run.level(), kept));
+      List<Table> tables = new ArrayList<>(run.tables());
+      List<Table> joining = added.getOrDefault(run.table(0), List.of());
+      if (!tables.removeIf(removed::contains) && joining.isEmpty()) {
+        next.add(run);
+      } else if (tables.addAll(joining) || !tables.isEmpty()) {
+        tables.sort(Comparator.comparing(Table::smallestKey, Bytes::compare));
+        next.add(new SortedRun(run == runs[runs.length - 1] ? LAST_LEVEL : run.level(), tables));
       }
     }
-    if (!target.isEmpty()) {
-      target.sort(Comparator.comparing(Table::smallestKey, Bytes::compare));
-      next.add(place, new SortedRun(level, target));
-    }
-    next.sort(Comparator.comparingInt(SortedRun::level)); // Stable: level 0 keeps its order.
     return new Tree(next);
   }
 }

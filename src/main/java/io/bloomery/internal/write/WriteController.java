@@ -1,5 +1,6 @@
 package io.bloomery.internal.write;
 
+import io.bloomery.internal.compaction.CompactionPicker;
 import java.util.Set;
 
 /**
@@ -22,14 +23,14 @@ public final class WriteController {
   /** Writers are delayed in the last eighth of the room that the active memtable has. */
   private static final int DELAYED_ONE_IN = 8;
 
-  /** A writer merges at this many runs in level 0, if no other thread is merging. */
-  public static final int LEVEL_0_NEGLECTED = 12;
+  /** A writer merges at this many runs, if no other thread is merging. */
+  public static final int RUNS_NEGLECTED = CompactionPicker.MAX_RUNS + 8;
 
   /** Writers are delayed from this many runs that no merge has taken. */
-  private static final int LEVEL_0_SLOW = 20;
+  private static final int RUNS_SLOW = CompactionPicker.MAX_RUNS + 16;
 
   /** They stop at this many, since each run is one more filter for every miss to ask. */
-  public static final int LEVEL_0_LIMIT = 36;
+  public static final int RUN_LIMIT = CompactionPicker.MAX_RUNS + 32;
 
   /** Right at a limit, a writer gets a quarter of a megabyte a second. */
   private static final double MAX_NANOS_PER_BYTE = 4000;
@@ -70,15 +71,15 @@ public final class WriteController {
       long sharedBytesLeft) {}
 
   /**
-   * The runs of level 0.
+   * The sorted runs.
    *
-   * @param waitingRuns those that no merge has taken
-   * @param inheritedRuns those from before the open. A close abandons a running merge, so a store
-   *     that is only ever opened briefly must wait for one
+   * @param waiting those that no merge has taken
+   * @param inherited those from before the open. A close abandons a running merge, so a store that
+   *     is only ever opened briefly must wait for one
    */
-  public record Level0(int waitingRuns, int inheritedRuns, boolean isMerging) {
-    /** Stands for a level that has few runs, or that only the user merges. */
-    public static final Level0 QUIET = new Level0(0, 0, false);
+  public record Runs(int waiting, int inherited, boolean isMerging) {
+    /** Stands for a store that has few runs, or that only the user merges. */
+    public static final Runs QUIET = new Runs(0, 0, false);
   }
 
   /**
@@ -99,7 +100,7 @@ public final class WriteController {
     SHARED_MEMORY,
     /** Flush the oldest frozen memtable. */
     FLUSH,
-    /** Merge runs of level 0. */
+    /** Merge runs. */
     MERGE,
     /** Freeze the active memtable. */
     NEW_MEMTABLE
@@ -126,10 +127,9 @@ public final class WriteController {
   }
 
   /** {@code tried} has the needs for which this caller has already done all that it can. */
-  public Decision decide(
-      Demand demand, Memory memory, Level0 level0, DiskSpace disk, Set<Need> tried) {
+  public Decision decide(Demand demand, Memory memory, Runs runs, DiskSpace disk, Set<Need> tried) {
     if (demand.kind == Kind.FLUSH) {
-      return freeze(demand, memory, level0, tried);
+      return freeze(demand, memory, runs, tried);
     }
     if (demand.diskBytes > disk.left.forPuts()) {
       boolean mayUseReserve =
@@ -148,9 +148,9 @@ public final class WriteController {
       return new Stop(Need.FLUSH);
     }
     if (fill(memory) >= 1) {
-      return freeze(demand, memory, level0, tried);
+      return freeze(demand, memory, runs, tried);
     }
-    double pressure = Math.max(flushPressure(memory), level0Pressure(level0, fill(memory)));
+    double pressure = Math.max(flushPressure(memory), runPressure(runs, fill(memory)));
     return pressure > 0 ? delay(demand, pressure) : AT_ONCE;
   }
 
@@ -174,16 +174,16 @@ public final class WriteController {
         > Math.min(disk.marginBytes, disk.left.forShrinks());
   }
 
-  /** A frozen memtable needs a place in the queue of flushes, and will add a run to level 0. */
-  private static Decision freeze(Demand demand, Memory memory, Level0 level0, Set<Need> tried) {
+  /** A frozen memtable needs a place in the queue of flushes, and will add a run. */
+  private static Decision freeze(Demand demand, Memory memory, Runs runs, Set<Need> tried) {
     boolean isCrowded =
-        level0.waitingRuns >= (level0.isMerging ? LEVEL_0_LIMIT : LEVEL_0_NEGLECTED)
-            || level0.inheritedRuns >= LEVEL_0_NEGLECTED;
+        runs.waiting >= (runs.isMerging ? RUN_LIMIT : RUNS_NEGLECTED)
+            || runs.inherited >= RUNS_NEGLECTED;
     if (isCrowded && !tried.contains(Need.MERGE)) {
       return new Stop(Need.MERGE);
     }
     // Deletes go past the limit, since on a full disk they are what makes a merge possible again.
-    if (level0.waitingRuns >= LEVEL_0_LIMIT && demand.kind == Kind.PUT) {
+    if (runs.waiting >= RUN_LIMIT && demand.kind == Kind.PUT) {
       return new Refuse(Need.MERGE);
     }
     return new Stop(memory.frozenCount >= MAX_FROZEN ? Need.FLUSH : Need.NEW_MEMTABLE);
@@ -207,11 +207,10 @@ public final class WriteController {
     return memory.isFlushing ? 1 - DELAYED_ONE_IN * left : 0;
   }
 
-  /** From 0 to 1, as level 0 fills. */
-  private static double level0Pressure(Level0 level0, double fill) {
-    return level0.isMerging
-        ? Math.min(
-            1, (level0.waitingRuns + fill - LEVEL_0_SLOW) / (LEVEL_0_LIMIT + 1 - LEVEL_0_SLOW))
+  /** From 0 to 1, as runs pile up. */
+  private static double runPressure(Runs runs, double fill) {
+    return runs.isMerging
+        ? Math.min(1, (runs.waiting + fill - RUNS_SLOW) / (RUN_LIMIT + 1 - RUNS_SLOW))
         : 0;
   }
 

@@ -13,8 +13,6 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Runs the cases in {@code testdata/picker}, which {@link PickerScript} describes. */
 class CompactionPickerTest {
-  private static final long DEFAULT_BYTES = 16 << 20;
-
   static List<PickerScript> scripts() throws IOException {
     List<PickerScript> scripts = new ArrayList<>();
     try (Stream<Path> files = Files.list(Path.of("testdata/picker"))) {
@@ -30,8 +28,6 @@ class CompactionPickerTest {
   @ParameterizedTest(name = "{0}")
   @MethodSource("scripts")
   void choosesTheMergeThatTheScriptNames(PickerScript script) {
-    assertThat(script.question().apply(new CompactionPicker(DEFAULT_BYTES, DEFAULT_BYTES)))
-        .as(script.title())
-        .isEqualTo(script.expected());
+    assertThat(script.answer().get()).as(script.title()).isEqualTo(script.expected());
   }
 }

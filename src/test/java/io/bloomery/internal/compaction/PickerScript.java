@@ -13,8 +13,10 @@ import io.bloomery.internal.table.TableProperties;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.rig.ScriptFigures;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -23,59 +25,63 @@ import java.util.stream.Collectors;
  * One case for the picker, as text: a title, a tree, and the merge that must be chosen.
  *
  * <pre>
- * # A full level gives up a table
- * L5 1[a-c 40M]
- * L6 2[a-b 160M] 3[d-z 160M deletions=10]
+ * # A table of which a third is hidden is rewritten
+ * run 1[a-c 4M]
+ * run 2[a-b 16M hidden=40] 3[d-z 16M]
  * snapshot 7
- * => merge 1 2 into L6: full level
+ * => 2 into run 1: garbage
  * </pre>
  *
- * A line that starts with L is a run, newest first. A table is its number, its keys, its size, and
- * any figures that differ from those of a table of live rows of 100 bytes. With deletesAll=1, a
- * range deletion covers all its keys. The time is 1000. A line "room 20M" says what the disk has
- * left for merges. A line "alongside" asks for the merge that runs beside another, and a line
- * "memtable" with its figures asks whether to flush it.
+ * The runs come newest first. A table is its number, its keys, its size, and any figures that
+ * differ from those of a table of live rows of 100 bytes. The share that is hidden is in percent.
+ * With deletesAll=1, a range deletion covers all its keys. "47 times run" repeats a run, with
+ * rising numbers. The time is 1000. A line "room 20M" says what the disk has left for merges, "free
+ * 3" that a running merge has the runs from the fourth on, and "at rest" that the writers have
+ * paused. A line "memtable" with its figures asks whether to flush it.
  */
-record PickerScript(String title, Function<CompactionPicker, String> question, String expected) {
+record PickerScript(String title, Supplier<String> answer, String expected) {
   private static final Pattern TABLE = Pattern.compile("(\\d+)\\[(\\w+)-(\\w+) (\\w+)([^\\]]*)]");
+  private static final Pattern RUN = Pattern.compile("(?:(\\d+) times )?run( " + TABLE + ")+");
   private static final long NOW = 1000;
+  private static final long DEFAULT_BYTES = 16 << 20;
 
   static PickerScript parse(String text) {
     List<String> lines = text.strip().lines().toList();
-    List<Shape.Run> runs = new ArrayList<>();
+    List<TableFacts> tables = new ArrayList<>();
     List<ReadPoint> snapshots = new ArrayList<>();
-    String asked = "";
-    long room = Long.MAX_VALUE;
+    Map<String, String> settings = new HashMap<>();
+    int runs = 0;
     for (String line : lines.subList(1, lines.size() - 1)) {
-      if (line.startsWith("snapshot ")) {
-        snapshots.add(new ReadPoint(amount(line.substring("snapshot ".length())), NOW, true));
-      } else if (line.startsWith("room ")) {
-        room = amount(line.substring("room ".length()));
-      } else if (line.equals("alongside") || line.startsWith("memtable ")) {
-        asked = line;
+      Matcher run = RUN.matcher(line);
+      String[] words = line.split(" ", 2);
+      if (run.matches()) {
+        for (int i = 0; i < (run.group(1) == null ? 1 : amount(run.group(1))); i++, runs++) {
+          for (Matcher table = TABLE.matcher(line); table.find(); ) {
+            tables.add(table(table, runs, i));
+          }
+        }
+      } else if (words[0].equals("snapshot")) {
+        snapshots.add(new ReadPoint(amount(words[1]), NOW, true));
       } else {
-        runs.add(run(line));
+        assertThat(words[0]).isIn("room", "free", "at", "memtable");
+        settings.put(words[0], words[1]);
       }
     }
-    String expected = lines.get(lines.size() - 1).replaceFirst("^=> ", "");
+    MergeRule rule =
+        new MergeRule(
+            DEFAULT_BYTES,
+            DEFAULT_BYTES,
+            new Retention(snapshots, NOW),
+            settings.containsKey("at"));
+    int free = (int) amount(settings.getOrDefault("free", "" + runs));
+    CompactionPicker picker = new CompactionPicker(new Shape(tables, runs), rule, free);
+    long room = settings.containsKey("room") ? amount(settings.get("room")) : Long.MAX_VALUE;
     return new PickerScript(
         lines.get(0),
-        question(asked, new Shape(runs), new Retention(snapshots, NOW), room),
-        expected);
-  }
-
-  private static Function<CompactionPicker, String> question(
-      String line, Shape tree, Retention retention, long room) {
-    if (line.startsWith("memtable ")) {
-      return picker -> picker.isWorthFlushing(memtable(line), tree) ? "flush" : "rest";
-    }
-    return picker -> {
-      List<Compaction> job =
-          line.isEmpty() ? picker.pick(tree, retention, room) : picker.withinLevel0(tree, room);
-      return job.isEmpty()
-          ? "rest"
-          : job.stream().map(PickerScript::describe).collect(Collectors.joining("; "));
-    };
+        settings.containsKey("memtable")
+            ? () -> rule.isWorthFlushing(memtable(settings.get("memtable"))) ? "flush" : "nothing"
+            : () -> describe(picker.pick(room)),
+        lines.get(lines.size() - 1).replaceFirst("^=> ", ""));
   }
 
   private static MemtableFacts memtable(String line) {
@@ -83,24 +89,14 @@ record PickerScript(String title, Function<CompactionPicker, String> question, S
     MemtableFacts facts =
         new MemtableFacts(
             figures.take("bytes", 0),
-            figures.take("values", 0),
-            figures.take("deletions", 0),
-            figures.take("expired", 0),
+            figures.take("dead", 0),
+            figures.take("hides", 0),
             figures.take("wasted", 0));
     figures.checkAllTaken();
     return facts;
   }
 
-  private static Shape.Run run(String line) {
-    assertThat(line).matches("L\\d( " + TABLE.pattern() + ")+");
-    List<TableFacts> tables = new ArrayList<>();
-    for (Matcher table = TABLE.matcher(line); table.find(); ) {
-      tables.add(table(table));
-    }
-    return new Shape.Run(line.charAt(1) - '0', tables);
-  }
-
-  private static TableFacts table(Matcher table) {
+  private static TableFacts table(Matcher table, int run, int repeat) {
     ScriptFigures figures = new ScriptFigures(table.group(5));
     long bytes = amount(table.group(4));
     long entries = figures.take("entries", Math.max(1, bytes / 100));
@@ -108,7 +104,7 @@ record PickerScript(String title, Function<CompactionPicker, String> question, S
     long reclaimAt = figures.take("reclaimAt", Entry.NEVER);
     TableProperties properties =
         new TableProperties(
-            amount(table.group(1)),
+            amount(table.group(1)) + repeat,
             entries,
             entries,
             figures.take("deletions", 0),
@@ -122,14 +118,14 @@ record PickerScript(String title, Function<CompactionPicker, String> question, S
             deletesAll);
     TableFacts facts =
         new TableFacts(
+            run,
             properties,
             bytes,
             figures.take("raw", bytes),
+            figures.take("hidden", 0) / 100.0,
             figures.take("wasted", 0),
             figures.take("detours", 0),
             deletesAll == 0 ? RangeDeletions.NONE : tombstoneOver(properties),
-            figures.take("hides", 0),
-            figures.take("taken", 0) > 0,
             figures.take("damaged", 0) > 0);
     figures.checkAllTaken();
     return facts;
@@ -143,18 +139,27 @@ record PickerScript(String title, Function<CompactionPicker, String> question, S
         any -> 0);
   }
 
-  private static String describe(Compaction plan) {
+  private static String describe(List<Compaction> job) {
+    return job.isEmpty()
+        ? "nothing"
+        : job.stream().map(PickerScript::describe).collect(Collectors.joining("; "));
+  }
 
+  private static String describe(Compaction plan) {
+    List<String> numbers =
+        plan.inputs().stream()
+            .map(table -> table.properties().number())
+            .sorted()
+            .map(String::valueOf)
+            .toList();
     String tables =
-        Shape.tablesOf(plan.inputs()).stream()
-            .map(table -> " " + table.properties().number())
-            .collect(Collectors.joining());
-    return (plan.isMove() ? "move" : "merge")
-        + tables
-        + " into L"
-        + plan.outputLevel()
-        + ": "
-        + plan.reason().words();
+        numbers.size() > 8
+            ? numbers.size() + " tables from " + numbers.get(0)
+            : String.join(" ", numbers);
+    String place =
+        plan.reason() == Compaction.Reason.COVERED ? "" : " into run " + plan.window().oldest();
+    String cuts = plan.cutKeys().isEmpty() ? "" : " with " + plan.cutKeys().size() + " cuts";
+    return tables + place + cuts + ": " + plan.reason().words();
   }
 
   @Override

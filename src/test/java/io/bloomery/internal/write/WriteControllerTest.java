@@ -7,10 +7,10 @@ import io.bloomery.internal.write.WriteController.Demand;
 import io.bloomery.internal.write.WriteController.DiskSpace;
 import io.bloomery.internal.write.WriteController.Go;
 import io.bloomery.internal.write.WriteController.Kind;
-import io.bloomery.internal.write.WriteController.Level0;
 import io.bloomery.internal.write.WriteController.Memory;
 import io.bloomery.internal.write.WriteController.Need;
 import io.bloomery.internal.write.WriteController.Refuse;
+import io.bloomery.internal.write.WriteController.Runs;
 import io.bloomery.internal.write.WriteController.Stop;
 import io.bloomery.rig.ScriptFigures;
 import java.io.IOException;
@@ -69,7 +69,7 @@ class WriteControllerTest {
                     state.take("spareLog", 1) == 1,
                     state.take("flushing", 0) == 1,
                     state.take("sharedLeft", LARGE)),
-                new Level0(
+                new Runs(
                     (int) state.take("runs", 0),
                     (int) state.take("inherited", 0),
                     state.take("merging", 0) == 1),

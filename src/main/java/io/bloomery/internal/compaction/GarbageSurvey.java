@@ -1,0 +1,180 @@
+package io.bloomery.internal.compaction;
+
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.compaction.TableSample.Drawn;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.options.KeyRange;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Estimates how much of each table newer writes hide. A deletion or an overwrite does not know the
+ * size of what it replaces, so the survey asks from the other side: it looks up a sample of the
+ * table's keys in each run that arrives over it.
+ *
+ * <p>A table is first read when something overlaps it. Safe for many threads, and none waits for
+ * another: two may do the same work.
+ */
+public final class GarbageSurvey {
+  private static final int MIN_SAMPLE = 8;
+  private static final int MAX_SAMPLE = 64;
+
+  /** With many tables or long keys the samples are smaller, to keep to about this much heap. */
+  private static final int HEAP_BYTES = 1 << 20;
+
+  private static final int HEAP_BYTES_PER_ENTRY = 56;
+
+  /**
+   * What is known of one table.
+   *
+   * @param sample null until something overlaps the table
+   * @param hiders for each entry of the sample, the number of a newer write that hides it, if any
+   * @param checkedUpTo the last write whose run has been asked
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, printed or changed.
+  private record Findings(@Nullable List<Drawn> sample, long[] hiders, long checkedUpTo) {
+    static final Findings NONE = new Findings(null, new long[0], 0);
+
+    boolean isHidden(int index, Retention retention) {
+      return sample != null
+          && hiders[index] != NewerVersions.NONE
+          && hiders[index] <= retention.firstReaderOf(sample.get(index).sequence());
+    }
+  }
+
+  private final Map<Table, Findings> findings = Collections.synchronizedMap(new WeakHashMap<>());
+
+  /** Returns whether {@link #shapeOf} would have to read nothing. */
+  public boolean isUpToDate(Tree tree) {
+    for (int run = 1; run < tree.runCount(); run++) {
+      for (Table table : tree.run(run).tables()) {
+        if (!runsToAsk(table, run, tree).isEmpty()) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** Describes {@code tree}, with what its runs hide of each other. */
+  public Shape shapeOf(Tree tree, Retention retention) {
+    for (int run = 1; run < tree.runCount(); run++) {
+      for (Table table : tree.run(run).tables()) {
+        List<SortedRun> newer = runsToAsk(table, run, tree);
+        if (!newer.isEmpty()) {
+          check(table, newer, tree);
+        }
+      }
+    }
+    return Shape.of(tree, table -> hiddenShare(findingsOf(table), retention, null));
+  }
+
+  /** Describes the memtable. What it hides counts only in tables that it makes worth rewriting. */
+  public MemtableFacts factsOf(Memtable memtable, Tree tree, MergeRule rule) {
+    long entries = 0;
+    double hiddenBytes = 0;
+    for (Table table : tree.tables()) {
+      entries += table.properties().entries();
+      if (overlaps(memtable, table)) {
+        Findings known =
+            findingsOf(table).sample == null ? check(table, List.of(), tree) : findingsOf(table);
+        double share = hiddenShare(known, rule.retention(), memtable);
+        if (rule.isWorthRewriting(share)) {
+          hiddenBytes += (share - hiddenShare(known, rule.retention(), null)) * table.rawBytes();
+        }
+      }
+    }
+    return MemtableFacts.of(memtable, entries, (long) hiddenBytes, rule.retention());
+  }
+
+  private static boolean overlaps(Memtable memtable, Table table) {
+    Entry first = memtable.cursor(KeyRange.from(table.smallestKey())).next();
+    return memtable.hasRangeDeletions()
+        || (first != null && first.compareKey(table.largestKey()) <= 0);
+  }
+
+  private Findings findingsOf(Table table) {
+    return findings.getOrDefault(table, Findings.NONE);
+  }
+
+  private List<SortedRun> runsToAsk(Table table, int place, Tree tree) {
+    long checkedUpTo = findingsOf(table).checkedUpTo;
+    byte[] end = Bytes.successor(table.largestKey());
+    return tree.runs().subList(0, place).stream()
+        .filter(run -> run.lastSequence() > checkedUpTo)
+        .filter(run -> !run.overlapping(table.smallestKey(), end).isEmpty())
+        .toList();
+  }
+
+  /**
+   * What cannot be read counts as live. A reader or a merge that needs it will report the cause.
+   */
+  private Findings check(Table table, List<SortedRun> newer, Tree tree) {
+    Findings old = findingsOf(table);
+    long checkedUpTo = newer.isEmpty() ? old.checkedUpTo : tree.lastSequence();
+    Findings next = new Findings(old.sample, old.hiders, checkedUpTo);
+    if (!table.isDamaged() && table.tryRetain()) {
+      try {
+        List<Drawn> sample =
+            old.sample != null ? old.sample : TableSample.of(table, sampleSize(table, tree));
+        next = new Findings(sample, hidersOf(sample, old.hiders, newer), checkedUpTo);
+      } catch (StoreException e) {
+        Diagnostics.debug("could not look for dead entries in a table", e);
+      } finally {
+        table.release();
+      }
+    }
+    findings.put(table, next);
+    return next;
+  }
+
+  private static int sampleSize(Table table, Tree tree) {
+    long entryBytes = HEAP_BYTES_PER_ENTRY + table.smallestKey().length;
+    long affordable = HEAP_BYTES / (entryBytes * tree.tableCount());
+    return (int) Math.max(MIN_SAMPLE, Math.min(MAX_SAMPLE, affordable));
+  }
+
+  private static long[] hidersOf(List<Drawn> sample, long[] known, List<SortedRun> newer) {
+    NewerVersions versions = new NewerVersions(newer);
+    long[] hiders = Arrays.copyOf(known, sample.size());
+    for (int i = 0; i < hiders.length; i++) {
+      byte[] key = sample.get(i).key();
+      if (hiders[i] == NewerVersions.NONE) {
+        hiders[i] = versions.find(key, KeyHash.of(key), Entry.NEWEST);
+      }
+    }
+    return hiders;
+  }
+
+  private static double hiddenShare(
+      Findings known, Retention retention, @Nullable Memtable memtable) {
+    List<Drawn> sample = known.sample == null ? List.of() : known.sample;
+    int hidden = 0;
+    for (int i = 0; i < sample.size(); i++) {
+      if (known.isHidden(i, retention)
+          || (memtable != null && hides(memtable, sample.get(i), retention))) {
+        hidden++;
+      }
+    }
+    return (double) hidden / Math.max(1, sample.size());
+  }
+
+  private static boolean hides(Memtable memtable, Drawn entry, Retention retention) {
+    long reader = retention.firstReaderOf(entry.sequence());
+    return memtable.covering(entry.key(), reader) != null
+        || (memtable.mayContain(KeyHash.of(entry.key()))
+            && memtable.find(entry.key(), reader) != null);
+  }
+}

@@ -1,0 +1,87 @@
+package io.bloomery.internal.compaction;
+
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.table.BlockObserver;
+import io.bloomery.internal.table.RecentBlock;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableIndex;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.SortedRun;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Looks up the keys of an older table, in their order, in the runs over it. A table that is damaged
+ * or has been closed hides nothing, which only keeps more. For one thread.
+ */
+final class NewerVersions {
+  /** What {@link #find} returns if there is none. Writes are numbered from 1. */
+  static final long NONE = 0;
+
+  private final List<SortedRun> runs;
+  private final List<RecentBlock> blocks;
+
+  /** The runs come newest first. */
+  NewerVersions(List<SortedRun> runs) {
+    this.runs = runs;
+    this.blocks = Stream.generate(RecentBlock::new).limit(runs.size()).toList();
+    blocks.forEach(block -> block.expect(Bytes.EMPTY)); // Any block may be needed again.
+  }
+
+  /**
+   * Returns {@code entries}, less those that these runs hide from every reader that could see them.
+   */
+  EntryCursor notIn(EntryCursor entries, Retention retention) {
+    return () -> {
+      for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        byte[] key = entry.key();
+        if (find(key, KeyHash.of(key), retention.firstReaderOf(entry.sequence())) == NONE) {
+          return entry;
+        }
+      }
+      return null;
+    };
+  }
+
+  /**
+   * Returns the sequence number of an entry or range deletion for {@code key} that a reader at
+   * {@code sequence} sees, from the oldest run that has one.
+   */
+  long find(byte[] key, long hash, long sequence) {
+    for (int run = runs.size() - 1; run >= 0; run--) {
+      RangeTombstone tombstone = runs.get(run).covering(key, sequence);
+      if (tombstone != null) {
+        return tombstone.sequence();
+      }
+      Table table = runs.get(run).tableThatMayHold(key, hash);
+      long found =
+          table == null || table.isDamaged()
+              ? NONE
+              : find(table, key, hash, sequence, blocks.get(run));
+      if (found != NONE) {
+        return found;
+      }
+    }
+    return NONE;
+  }
+
+  /** A large value is not read, since the index has its sequence number. */
+  private static long find(Table table, byte[] key, long hash, long sequence, RecentBlock recent) {
+    TableIndex index = table.index();
+    int block = index.blockFor(key);
+    Entry.Outline large = index.outline(block);
+    Entry entry =
+        large != null && Arrays.equals(index.separator(block), key)
+            ? Entry.outlined(key, large, Entry::new)
+            : null;
+    if (entry == null || entry.sequence() > sequence) {
+      entry = table.find(key, hash, sequence, BlockObserver.NONE, recent);
+    }
+    return entry == null || entry == Table.GONE ? NONE : entry.sequence();
+  }
+}
