@@ -1,6 +1,7 @@
 package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.compaction.Shape.Window;
+import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
 import io.bloomery.internal.entry.RangeTombstone;
@@ -93,22 +94,23 @@ public record Compaction(
   }
 
   /**
-   * Opens the inputs, given the tree that the plan was made for. Reading them throws once the store
-   * is closed, so that a close does not wait for a long merge.
+   * Opens a piece of the inputs, given the tree that the plan was made for. Reading them throws
+   * once the store is closed, so that a close does not wait for a long merge.
    */
-  public MergeInput read(Tree tree, Retention retention, Health health) {
+  public MergeInput read(Tree tree, KeyRange piece, Retention retention, Health health) {
     Tree merged = inputsIn(tree);
     EntryCursor all =
         new MergingCursor(
             merged.runs().stream()
-                .<EntryCursor>map(
-                    run -> run.cursor(KeyRange.all(), BlockObserver.NONE, any -> true))
+                .<EntryCursor>map(run -> run.cursor(piece, BlockObserver.MERGE, any -> true))
                 .toList(),
             false);
+    byte[] until = piece.upperBound();
     EntryCursor entries =
         () -> {
           health.checkOpen();
-          return all.next();
+          Entry entry = all.next();
+          return entry == null || until == null || entry.compareKey(until) < 0 ? entry : null;
         };
     boolean mayBeHidden =
         reason == Reason.NO_ROOM || inputs.stream().anyMatch(table -> table.hiddenShare() > 0);
@@ -117,7 +119,10 @@ public record Compaction(
           new NewerVersions(tree.runs().subList(0, window.newest())).notIn(entries, retention);
     }
     List<RangeTombstone> tombstones =
-        merged.tables().stream().flatMap(table -> table.deletions().tombstones().stream()).toList();
+        merged.tables().stream()
+            .flatMap(
+                table -> table.deletions().within(piece.lowerBound(), until).tombstones().stream())
+            .toList();
     return new MergeInput(entries, tombstones, tree, retention, tree.olderThan(window.oldest()));
   }
 }

@@ -149,11 +149,11 @@ public final class Shrinker {
     if (estimate == null) {
       MergeInput.Survivors staying =
           Compaction.inPlace(Compaction.Reason.NO_ROOM, table, tree)
-              .read(tree, retention, health)
+              .read(tree, KeyRange.all(), retention, health)
               .prune();
       double share =
           (double) bytesOf(staying.entries(), staying.deletions())
-              / bytesOf(table.cursor(KeyRange.all(), BlockObserver.NONE), table.deletions());
+              / bytesOf(table.cursor(KeyRange.all(), BlockObserver.MERGE), table.deletions());
       estimate = new Estimate(sequence, time, 1 - share, (long) (share * table.fileBytes()));
       estimates.put(table, estimate);
     }

@@ -260,6 +260,11 @@ public final class Entry {
     return loader != null ? loader.get().value() : Arrays.copyOfRange(data, valueStart, end);
   }
 
+  /** Returns the {@link Bytes#head} of the key. */
+  long head() {
+    return Bytes.head(keyData, keyStart, keyEnd);
+  }
+
   public int compareKey(byte[] key) {
     return Bytes.compare(keyData, keyStart, keyEnd, key, 0, key.length);
   }

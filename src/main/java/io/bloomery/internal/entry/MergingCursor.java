@@ -14,9 +14,13 @@ public final class MergingCursor implements EntryCursor {
     final EntryCursor cursor;
     Entry entry;
 
+    /** The start of the entry's key, which decides most comparisons. */
+    long head;
+
     Source(EntryCursor cursor, Entry entry) {
       this.cursor = cursor;
       this.entry = entry;
+      this.head = entry.head();
     }
   }
 
@@ -63,6 +67,7 @@ public final class MergingCursor implements EntryCursor {
       heap[0] = heap[--size];
     } else {
       top.entry = entry;
+      top.head = entry.head();
     }
     sink(0);
   }
@@ -83,7 +88,8 @@ public final class MergingCursor implements EntryCursor {
   }
 
   private boolean comesFirst(Source a, Source b) {
-    int order = a.entry.compareOrder(b.entry);
+    int order =
+        a.head != b.head ? Long.compareUnsigned(a.head, b.head) : a.entry.compareOrder(b.entry);
     return reversed ? order > 0 : order < 0;
   }
 }

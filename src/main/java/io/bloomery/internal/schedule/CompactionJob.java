@@ -2,6 +2,7 @@ package io.bloomery.internal.schedule;
 
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.compaction.Compaction;
+import io.bloomery.internal.compaction.Pieces;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.Figure;
@@ -9,25 +10,38 @@ import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.write.DiskReserve;
+import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Carries out some plans that share no table: writes their tables, and installs all at once. */
 final class CompactionJob {
+  /** The keys of one plan that one thread merges, and the tables that it has made of them. */
+  private record Piece(int plan, KeyRange keys, List<Table> made) {}
+
   private final StoreParts store;
   private final List<Compaction> plans;
   private final Tree tree;
   private final DiskReserve.Use use;
+  private final SharedSteps.Help help;
 
   /** The tables that each plan reads. */
   private final List<List<Table>> inputs;
 
   /** {@code tree} is the one that the plans were made for. {@code use} limits their room. */
-  CompactionJob(StoreParts store, List<Compaction> plans, Tree tree, DiskReserve.Use use) {
+  CompactionJob(
+      StoreParts store,
+      List<Compaction> plans,
+      Tree tree,
+      DiskReserve.Use use,
+      SharedSteps.Help help) {
+    this.help = help;
     this.use = use;
     this.store = store;
     this.plans = plans;
@@ -62,17 +76,21 @@ final class CompactionJob {
 
   /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
   private boolean tryRun(Retention retention) {
-    List<Table> made = new ArrayList<>();
-    List<List<Table>> outputs = new ArrayList<>();
+    List<Piece> pieces = IntStream.range(0, plans.size()).boxed().flatMap(this::piecesOf).toList();
+    List<List<Table>> outputs =
+        Stream.<List<Table>>generate(ArrayList::new).limit(plans.size()).toList();
     try {
-      for (Compaction plan : plans) {
-        outputs.add(plan.writesTables() ? write(plan, retention, made) : List.of());
-      }
+      new SharedSteps(
+              pieces.stream().<Runnable>map(piece -> () -> write(piece, retention)).toList())
+          .run(pieces.size() > plans.size() ? help : SharedSteps.Help.NONE);
+      pieces.forEach(piece -> outputs.get(piece.plan).addAll(piece.made));
       if (!store.installer().install(now -> applyTo(now, outputs), null, retention)) {
         return false;
       }
     } finally {
-      store.versions().letGo(made);
+      for (int i = 0; i < pieces.size(); i++) {
+        store.versions().letGo(pieces.get(i).made);
+      }
     }
     for (int i = 0; i < plans.size(); i++) {
       report(plans.get(i), inputs.get(i), outputs.get(i));
@@ -80,15 +98,28 @@ final class CompactionJob {
     return true;
   }
 
-  private List<Table> write(Compaction plan, Retention retention, List<Table> made) {
-    TablePipeline.Cuts cuts =
-        plan.reason() == Compaction.Reason.NEW_FILTERS
-            ? TablePipeline.Cuts.NONE
-            : new TablePipeline.Cuts(store.options().tableBytes(), plan.cutKeys());
-    return store
+  private Stream<Piece> piecesOf(int plan) {
+    List<KeyRange> ranges =
+        plans.get(plan).writesTables() ? Pieces.of(inputs.get(plan), tableBytes(plan)) : List.of();
+    return ranges.stream().map(range -> new Piece(plan, range, new ArrayList<>()));
+  }
+
+  /** A table that only gets a new filter stays one table. */
+  private long tableBytes(int plan) {
+    return plans.get(plan).reason() == Compaction.Reason.NEW_FILTERS
+        ? Long.MAX_VALUE
+        : store.options().tableBytes();
+  }
+
+  private void write(Piece piece, Retention retention) {
+    Compaction plan = plans.get(piece.plan);
+    store
         .pipeline()
         .guardedBy(file -> store.reserve().guard(file, use))
-        .write(plan.read(tree, retention, store.health()), cuts, made);
+        .write(
+            plan.read(tree, piece.keys, retention, store.health()),
+            new TablePipeline.Cuts(tableBytes(piece.plan), plan.cutKeys()),
+            piece.made);
   }
 
   private Tree applyTo(Tree now, List<List<Table>> outputs) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -35,16 +36,23 @@ final class Compactor {
   private final JobSlots slots;
   private final Planner planner;
   private final Rest rest;
+
+  /** A large merge takes a second thread, unless writers may need the processor. */
+  private final SharedSteps.Help help;
+
   private final Shrinker shrinker;
 
   /** The tree for which no room was found. Another try is futile until a tick or a flush. */
   private volatile @Nullable Tree lackedRoom;
 
-  Compactor(StoreParts store, JobSlots slots, Planner planner, Rest rest) {
+  Compactor(StoreParts store, JobSlots slots, Planner planner, Rest rest, Executor executor) {
     this.store = store;
     this.slots = slots;
     this.planner = planner;
     this.rest = rest;
+    this.help =
+        new SharedSteps.Help(
+            task -> executor.execute(() -> slots.runAsHelper(task)), rest::hasBegun);
     this.shrinker = new Shrinker(store.health());
   }
 
@@ -145,7 +153,13 @@ final class Compactor {
       if (plans.isEmpty()) {
         return false;
       }
-      CompactionJob merges = new CompactionJob(store, plans, tree, DiskReserve.Use.MERGE);
+      CompactionJob merges =
+          new CompactionJob(
+              store,
+              plans,
+              tree,
+              DiskReserve.Use.MERGE,
+              job == Job.COMPACTION ? help : SharedSteps.Help.NONE);
       if (slots.claim(job, merges.toClaim())) {
         merges.run(retention);
         return true;
@@ -185,7 +199,8 @@ final class Compactor {
     if (plans.isEmpty()) {
       return false;
     }
-    CompactionJob job = new CompactionJob(store, plans, tree, DiskReserve.Use.SHRINK);
+    CompactionJob job =
+        new CompactionJob(store, plans, tree, DiskReserve.Use.SHRINK, SharedSteps.Help.NONE);
     try {
       reserve.withShrinkRoom(() -> job.run(retention));
       shrinker.shrunk();

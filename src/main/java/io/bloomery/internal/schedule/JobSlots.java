@@ -5,6 +5,7 @@ import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.VersionSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,7 @@ final class JobSlots {
   private final Slot[] slots =
       Stream.generate(Slot::new).limit(Job.ALL.size()).toArray(Slot[]::new);
   private final VersionSet versions;
+  private final Set<Thread> helpers = ConcurrentHashMap.newKeySet();
 
   /** Requests get the slot of {@link Job#COMPACTION} by ticket, before any automatic merge. */
   private volatile long ticketsGiven;
@@ -62,7 +64,18 @@ final class JobSlots {
   }
 
   boolean isRunningHere(Job job) {
-    return Thread.currentThread().equals(slot(job).owner);
+    return Thread.currentThread().equals(slot(job).owner)
+        || (job == Job.COMPACTION && helpers.contains(Thread.currentThread()));
+  }
+
+  /** Runs a part of {@link Job#COMPACTION}, so that this thread never waits for that job's end. */
+  void runAsHelper(Runnable part) {
+    try {
+      helpers.add(Thread.currentThread());
+      part.run();
+    } finally {
+      helpers.remove(Thread.currentThread());
+    }
   }
 
   /** After a failure a job rests for a tick, and twice as long after each further one in a row. */
@@ -185,8 +198,8 @@ final class JobSlots {
 
   /** Waits until no other thread runs a job. */
   synchronized void awaitIdle() {
-    for (Slot slot : slots) {
-      while (slot.owner != null && !Thread.currentThread().equals(slot.owner)) {
+    for (int i = 0; i < Job.ALL.size(); i++) {
+      while (isRunning(Job.ALL.get(i)) && !isRunningHere(Job.ALL.get(i))) {
         Uninterruptibly.waitOn(this);
       }
     }

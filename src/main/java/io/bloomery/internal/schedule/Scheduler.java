@@ -35,7 +35,7 @@ public final class Scheduler {
     Planner planner = new Planner(store);
     this.rest = new Rest(store.timeline());
     this.flusher = new Flusher(store, commit, trigger, planner, rest);
-    this.compactor = new Compactor(store, slots, planner, rest);
+    this.compactor = new Compactor(store, slots, planner, rest, executor);
     this.filters = store.installer().filters();
     this.reserve = store.reserve();
     this.health = store.health();

@@ -4,17 +4,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Is told where each data block came from, and decides whether it is worth caching. */
 public interface BlockObserver {
-  /** For compaction, whose reads are neither a user's nor likely to be repeated. */
-  BlockObserver NONE =
-      new BlockObserver() {
-        @Override
-        public void fetched(Table table, int block, boolean fromCache) {}
+  /** For the store's own reads, which are not likely to be repeated. */
+  BlockObserver NONE = new Unobserved();
 
-        @Override
-        public boolean wantsCached() {
-          return false;
-        }
-      };
+  /** As above, for a cursor that will read all that lies ahead of it. */
+  BlockObserver MERGE = new Unobserved();
+
+  /** Counts nothing, and caches nothing. */
+  final class Unobserved implements BlockObserver {
+    private Unobserved() {}
+
+    @Override
+    public void fetched(Table table, int block, boolean fromCache) {}
+
+    @Override
+    public boolean wantsCached() {
+      return false;
+    }
+  }
 
   void fetched(Table table, int block, boolean fromCache);
 

@@ -20,6 +20,7 @@ import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.options.KeyRange;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -236,6 +237,20 @@ public final class Table {
   /** As {@link #fetch}, for a reader that has retained the table. */
   public byte[] fetchRetained(int number, BlockObserver observer, byte @Nullable [] buffer) {
     return ifOpen(fetch(number, observer, buffer));
+  }
+
+  /**
+   * Returns a source of blocks for a merge, which asks for them in order and passes the cache by.
+   */
+  IntFunction<byte[]> readingAhead() {
+    ReadAhead ahead = new ReadAhead(file, requireIndex());
+    return number -> {
+      try {
+        return ahead.block(number);
+      } catch (CorruptionException e) {
+        throw noteDamage(e);
+      }
+    };
   }
 
   public CorruptionException noteDamage(MalformedException damage, int block) {

@@ -6,6 +6,7 @@ import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.options.KeyRange;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,7 @@ final class TableCursor implements SeekableCursor {
   private final Table table;
   private final TableIndex index;
   private final BlockObserver observer;
+  private final @Nullable IntFunction<byte[]> ahead;
   private final int step;
 
   /** The far end of the range, or null if it has none. */
@@ -42,6 +44,7 @@ final class TableCursor implements SeekableCursor {
     this.table = table;
     this.index = table.requireIndex();
     this.observer = observer;
+    this.ahead = observer == BlockObserver.MERGE ? table.readingAhead() : null;
     this.step = range.isReversed() ? -1 : 1;
     this.endKey = range.isReversed() ? range.lowerBound() : range.upperBound();
     this.nextBlock = index.blockCount() - 1;
@@ -77,7 +80,9 @@ final class TableCursor implements SeekableCursor {
       remaining--;
       position += step;
       Entry entry = DataBlock.entryAt(block, blockSize, position, window);
-      return observer == BlockObserver.NONE && entry.isLarge() && DataBlock.count(block) == 1
+      return observer instanceof BlockObserver.Unobserved
+              && entry.isLarge()
+              && DataBlock.count(block) == 1
           ? letGoOf(entry)
           : entry;
     } catch (MalformedException e) {
@@ -126,7 +131,7 @@ final class TableCursor implements SeekableCursor {
     if (spare == null) {
       spare = observer.lendBuffer();
     }
-    block = table.fetchRetained(number, observer, spare);
+    block = ahead != null ? ahead.apply(number) : table.fetchRetained(number, observer, spare);
     heldBlock = number;
     if (block == spare) {
       blockSize = index.size(number);

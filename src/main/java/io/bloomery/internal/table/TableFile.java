@@ -138,18 +138,36 @@ public final class TableFile implements AutoCloseable {
    */
   byte[] readDataBlock(long offset, int size, byte @Nullable [] buffer) {
     try {
-      byte[] block = readVerified(offset, size, buffer);
-      if (BlockType.LZ4_DATA.isTypeOf(block, size)) {
-        byte[] whole = Lz4Blocks.decompress(block, size);
-        DataBlock.checkLayout(whole, whole.length);
-        return whole;
-      }
-      require(BlockType.DATA.isTypeOf(block, size), "a data block is of an unknown type");
-      DataBlock.checkLayout(block, size);
-      return block;
+      return unpacked(readVerified(offset, size, buffer), size);
     } catch (MalformedException e) {
       throw e.at(path, offset);
     }
+  }
+
+  /** Reads bytes that {@link #dataBlockIn} must check. */
+  void readInto(byte[] buffer, long offset, int length) {
+    file.readInto(buffer, offset, length);
+  }
+
+  /** As {@link #readDataBlock}, for bytes that have been read from {@code offset}. */
+  byte[] dataBlockIn(byte[] bytes, long offset) {
+    try {
+      require(bytes.length >= BlockType.TRAILER_BYTES, "a block has an impossible size");
+      return unpacked(verified(bytes, bytes.length, offset), bytes.length);
+    } catch (MalformedException e) {
+      throw e.at(path, offset);
+    }
+  }
+
+  private static byte[] unpacked(byte[] block, int size) {
+    if (BlockType.LZ4_DATA.isTypeOf(block, size)) {
+      byte[] whole = Lz4Blocks.decompress(block, size);
+      DataBlock.checkLayout(whole, whole.length);
+      return whole;
+    }
+    require(BlockType.DATA.isTypeOf(block, size), "a data block is of an unknown type");
+    DataBlock.checkLayout(block, size);
+    return block;
   }
 
   /**
@@ -201,7 +219,11 @@ public final class TableFile implements AutoCloseable {
     } else {
       block = file.read(offset, (int) size);
     }
-    require(BlockType.isIntact(block, (int) size, offset), "a block fails its checksum");
+    return verified(block, (int) size, offset);
+  }
+
+  private static byte[] verified(byte[] block, int size, long offset) {
+    require(BlockType.isIntact(block, size, offset), "a block fails its checksum");
     return block;
   }
 

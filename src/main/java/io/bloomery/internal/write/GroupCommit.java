@@ -113,6 +113,7 @@ public final class GroupCommit {
       own.written(logs.current(), lastSequence);
       return false;
     }
+    group.awaitCompany();
     ByteWriter record = group.encode(own, versions.lastView().withEnds(own.batch), lastSequence);
     try {
       if (isLogged) {

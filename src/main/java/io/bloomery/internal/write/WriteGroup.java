@@ -18,12 +18,18 @@ import java.util.concurrent.ConcurrentLinkedQueue;
  */
 final class WriteGroup {
   private static final int USUAL_RECORD_BYTES = 64 << 10;
+
+  /** About as long as the system call that waiting may save. */
+  private static final long COMPANY_NANOS = 1500;
+
   private static final ByteWriter NO_BUFFER = new ByteWriter(0);
 
   private final Queue<PendingWrite> waiting = new ConcurrentLinkedQueue<>();
 
   /** The leader's own batch, and then the first of the queue. */
   private final List<PendingWrite> members = new ArrayList<>();
+
+  private boolean hadCompany;
 
   /** Grows to the largest group so far. */
   private ByteWriter usualRecord = new ByteWriter(0);
@@ -38,6 +44,19 @@ final class WriteGroup {
   void withdraw(PendingWrite write) {
     if (!waiting.isEmpty()) {
       waiting.remove(write);
+    }
+  }
+
+  /**
+   * Gives another writer a moment to join, if one was about at the last write. Two writers would
+   * otherwise take turns, each with a system call of its own.
+   */
+  void awaitCompany() {
+    if (hadCompany && waiting.isEmpty()) {
+      long start = System.nanoTime();
+      while (waiting.isEmpty() && System.nanoTime() - start < COMPANY_NANOS) {
+        Thread.onSpinWait();
+      }
     }
   }
 
@@ -102,6 +121,7 @@ final class WriteGroup {
 
   /** Must be called before the write lock is given up. */
   void clear() {
+    hadCompany = members.size() > 1 || !waiting.isEmpty();
     members.clear();
   }
 

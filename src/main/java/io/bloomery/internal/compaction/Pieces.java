@@ -1,0 +1,58 @@
+package io.bloomery.internal.compaction;
+
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableIndex;
+import io.bloomery.options.KeyRange;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+
+/** Cuts a large merge into ranges of keys, so that two threads can work on it. */
+public final class Pieces {
+  /** A little under a whole number, so that the last table of a piece is nearly full. */
+  private static final double TABLES_PER_PIECE = 3.8;
+
+  private static final int MARKS_PER_TABLE = 64;
+
+  /** A key of a table, and the bytes since the mark before. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
+  private record Mark(byte[] key, long bytes) {}
+
+  private Pieces() {}
+
+  /** Returns ranges that hold all keys, in order. Reads no data block. */
+  public static List<KeyRange> of(List<Table> inputs, long tableBytes) {
+    double pieceBytes = TABLES_PER_PIECE * tableBytes;
+    long left = inputs.stream().mapToLong(Table::fileBytes).sum();
+    List<KeyRange> pieces = new ArrayList<>();
+    byte[] from = Bytes.EMPTY;
+    long bytes = 0;
+    for (Mark mark : left < 2 * pieceBytes ? List.<Mark>of() : marksOf(inputs)) {
+      bytes += mark.bytes;
+      left -= mark.bytes;
+      if (bytes >= pieceBytes && left >= tableBytes && Bytes.compare(from, mark.key) <= 0) {
+        byte[] until = Bytes.successor(mark.key); // A range deletion can be cut just past a key.
+        pieces.add(KeyRange.between(from, until));
+        from = until;
+        bytes = 0;
+      }
+    }
+    pieces.add(KeyRange.from(from));
+    return pieces;
+  }
+
+  private static List<Mark> marksOf(List<Table> tables) {
+    List<Mark> marks = new ArrayList<>();
+    for (Table table : tables) {
+      TableIndex index = table.requireIndex();
+      int stride = 1 + index.blockCount() / MARKS_PER_TABLE;
+      for (int first = 0; first < index.blockCount(); first += stride) {
+        int end = Math.min(index.blockCount(), first + stride);
+        marks.add(new Mark(index.separator(end - 1), index.offset(end) - index.offset(first)));
+      }
+    }
+    marks.sort(Comparator.comparing(Mark::key, Bytes::compare));
+    return marks;
+  }
+}
