@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +43,9 @@ final class StreamFile implements WritableFile {
       this.syncs = AsynchronousFileChannel.open(path, WRITE, CREATE);
     }
     try {
-      this.stream = new FileOutputStream(path.toFile(), append);
+      // An empty file is not truncated. Ext4 would then write all of it to the device at its close,
+      // even a log that is about to be deleted (auto_da_alloc, in the kernel's ext4 guide).
+      this.stream = new FileOutputStream(path.toFile(), append || Files.size(path) == 0);
     } catch (IOException | RuntimeException | Error e) {
       try (syncs) {
         throw e;
