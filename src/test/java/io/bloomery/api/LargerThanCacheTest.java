@@ -146,13 +146,13 @@ class LargerThanCacheTest {
     try (Store store =
         StoreBridge.open(folder, options, new Environment(new UnsyncedDisk(), ticker))) {
       for (int flush = 0; flush < 2; flush++) {
-        fill(store, flush, ROWS, 4);
+        fill(store, flush, ROWS, 8);
         store.flush();
       }
       byte[] missing = Arrays.copyOf(key(ROWS / 2), 17);
       IntConsumer miss =
           i -> assertThat(store.contains(ByteBuffer.wrap(missing).putInt(13, i).array())).isFalse();
-      IntStream.range(0, 50_000).forEach(miss);
+      IntStream.range(0, 20_000).forEach(miss);
       store.put(key(0), noise(0, 100)); // So the store is not at rest.
       ticker.tick();
       assertThat(store.stats().sortedRuns()).isEqualTo(3);

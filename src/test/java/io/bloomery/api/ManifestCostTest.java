@@ -14,12 +14,15 @@ import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ManualClock;
 import io.bloomery.rig.ManualTicker;
+import io.bloomery.rig.RealFiles;
 import io.bloomery.rig.SizedDisk;
+import io.bloomery.rig.UnsyncedDisk;
 import io.bloomery.stats.FilterKind;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -43,6 +46,26 @@ class ManifestCostTest {
   @EnumSource
   void tenTimesTheTablesCostAboutTenTimesTheBytes(CleanUp cleanUp) {
     assertThat(manifestBytes(cleanUp, 300)).isLessThan(20 * manifestBytes(cleanUp, 30));
+  }
+
+  @Test
+  void theFlushOfAFullMemtableWritesOneManifest() {
+    AtomicLong manifests = new AtomicLong();
+    UnsyncedDisk disk =
+        new UnsyncedDisk() {
+          @Override
+          protected void sync(Path path, WritableFile file) {
+            manifests.addAndGet(path.toString().contains("MANIFEST") ? 1 : 0);
+          }
+        };
+    Options options = RealFiles.churning().executor(Runnable::run).build();
+    try (Store store =
+        StoreBridge.open(folder, options, new Environment(disk, new ManualTicker()))) {
+      IntStream.range(0, 3000).forEach(row -> store.put(noise(row, 13), noise(row, 100)));
+
+      assertThat(store.stats().flushes()).isGreaterThan(20);
+      assertThat(manifests.get()).isLessThanOrEqualTo(store.stats().flushes() + 3);
+    }
   }
 
   private long manifestBytes(CleanUp cleanUp, int tables) {

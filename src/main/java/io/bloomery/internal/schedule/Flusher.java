@@ -56,7 +56,7 @@ final class Flusher {
     return store.versions().view().memtables().stream().skip(1).findFirst();
   }
 
-  /** The spare log is made when the memtable is half full, so that it is ready in time. */
+  /** If no flush has made a spare log, one is made when the memtable is half full. */
   boolean needsSpareLog() {
     return store.view().active().bytes() > store.options().memtableBytes() / 2
         && !store.logs().hasSpare();
@@ -146,7 +146,14 @@ final class Flusher {
       store
           .pipeline()
           .write(MergeInput.of(memtable, retention, older), TablePipeline.Cuts.NONE, made);
-      if (!store.installer().install(tree -> tree.withFlushed(made), memtable, retention)) {
+      Runnable install =
+          () -> store.installer().install(tree -> tree.withFlushed(made), memtable, retention);
+      if (memtable.bytes() >= store.options().memtableBytes() && store.health().isOpen()) {
+        store.logs().prepareSpareWith(install); // The next memtable is likely to fill as well.
+      } else {
+        install.run();
+      }
+      if (store.view().memtables().contains(memtable)) {
         return false;
       }
     } finally {

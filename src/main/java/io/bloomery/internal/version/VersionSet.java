@@ -8,7 +8,6 @@ import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.Manifest.LogFile;
 import io.bloomery.options.FilterPolicy;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -119,13 +118,24 @@ public final class VersionSet {
 
   /** What the holder of the manifest lock may do. Each call writes one manifest. */
   public final class Change implements AutoCloseable {
+    private @Nullable LogFile nextLog;
+
     private Change() {}
 
-    /** Lists an empty log after the others, so that the next memtable can start at any moment. */
-    public void addLog(long number) {
-      List<LogFile> logs = new ArrayList<>(manifest.logs());
-      logs.add(new LogFile(number, 0));
-      store(settings(), manifest.flushedSequence(), logs, view.tree(), () -> {});
+    /**
+     * Runs {@code changes}, whose first manifest also lists an empty log after the others. So the
+     * next memtable can start at any moment. If they write no manifest, this does.
+     */
+    public void addLog(long number, Runnable changes) {
+      nextLog = new LogFile(number, 0);
+      try {
+        changes.run();
+        if (nextLog != null) {
+          store(settings(), manifest.flushedSequence(), manifest.logs(), view.tree(), () -> {});
+        }
+      } finally {
+        nextLog = null;
+      }
     }
 
     /**
@@ -190,7 +200,7 @@ public final class VersionSet {
             settings,
             nextFileNumber.get(),
             flushedSequence,
-            List.copyOf(logs),
+            Stream.concat(logs.stream(), Stream.ofNullable(change.nextLog)).toList(),
             Manifest.runsOf(tree));
     long bytes;
     try {
@@ -203,6 +213,7 @@ public final class VersionSet {
     try {
       ManifestFile.commit(folder);
       manifest = next;
+      change.nextLog = null;
       manifestBytes = bytes;
       publish.run();
     } catch (FileBusyException e) {

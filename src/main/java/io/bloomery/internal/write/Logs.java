@@ -70,19 +70,32 @@ public final class Logs {
     return spare != null;
   }
 
-  /** Makes a spare log, unless there is one. For one thread at a time. */
+  /** Makes a spare log, unless there is one. */
   public void prepareSpare() {
-    if (hasSpare()) {
-      return;
-    }
-    Manifest.LogFile listed = new Manifest.LogFile(versions.newFileNumber(), 0);
-    LogWriter log = track(folder.disk().create(folder.log(listed.number())), listed);
+    prepareSpareWith(() -> {});
+  }
+
+  /**
+   * As above, and runs {@code changes}. The log is listed in their manifest, which saves its syncs.
+   */
+  public void prepareSpareWith(Runnable changes) {
     try (VersionSet.Change change = versions.beginChange()) {
-      change.addLog(log.number());
-      spare = log;
-    } catch (RuntimeException | Error e) {
-      retire(log);
-      throw e;
+      if (hasSpare()) {
+        changes.run();
+        return;
+      }
+      Manifest.LogFile listed = new Manifest.LogFile(versions.newFileNumber(), 0);
+      LogWriter log = track(folder.disk().create(folder.log(listed.number())), listed);
+      try {
+        change.addLog(log.number(), changes);
+      } finally {
+        List<Manifest.LogFile> logs = versions.manifest().logs();
+        if (logs.get(logs.size() - 1).number() == log.number()) {
+          spare = log;
+        } else {
+          retire(log);
+        }
+      }
     }
   }
 
