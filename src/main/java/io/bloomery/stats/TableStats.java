@@ -12,7 +12,7 @@ public interface TableStats {
   /** Returns the name of the table's file in the store's folder. */
   String fileName();
 
-  /** Returns the level: 0 for a flushed memtable, and up to 6 for the oldest data. */
+  /** Returns the level, from 0 for newer runs to 6 for the oldest once a merge has reached it. */
   int level();
 
   /** Returns the position of the table's sorted run in the order of a lookup, from 0. */

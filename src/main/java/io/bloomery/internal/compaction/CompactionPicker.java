@@ -197,7 +197,6 @@ public final class CompactionPicker {
     List<TableFacts> reaching = new ArrayList<>();
     List<TableFacts> covered = new ArrayList<>();
     Retention retention = rule.retention();
-    // Of two tables that start at one key, the newer must come first.
     for (TableFacts table : tree.tablesIn(free)) {
       reaching.removeIf(over -> Bytes.compare(over.largestKey(), table.smallestKey()) < 0);
       if (reaching.stream().anyMatch(over -> covers(over, table, retention))) {

@@ -141,7 +141,7 @@ public final class GarbageSurvey {
   }
 
   private static int sampleSize(Table table, Tree tree) {
-    long entryBytes = HEAP_BYTES_PER_ENTRY + table.smallestKey().length;
+    long entryBytes = (long) HEAP_BYTES_PER_ENTRY + table.smallestKey().length;
     long affordable = HEAP_BYTES / (entryBytes * tree.tableCount());
     return (int) Math.max(MIN_SAMPLE, Math.min(MAX_SAMPLE, affordable));
   }

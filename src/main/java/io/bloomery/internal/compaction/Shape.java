@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
 /**
  * A tree as the picker sees it.
  *
- * @param tables those of all runs, by their smallest key
+ * @param tables those of all runs, by their smallest key, and then newest first
  */
 public record Shape(List<TableFacts> tables, int runCount) {
   /** Runs that follow each other, from the newest of them to the oldest. */
@@ -28,7 +28,9 @@ public record Shape(List<TableFacts> tables, int runCount) {
   public Shape {
     tables =
         tables.stream()
-            .sorted(Comparator.comparing(TableFacts::smallestKey, Bytes::compare))
+            .sorted(
+                Comparator.comparing(TableFacts::smallestKey, Bytes::compare)
+                    .thenComparing(TableFacts::run))
             .toList();
   }
 

@@ -9,7 +9,9 @@ import java.util.List;
  * @param keyBytes the part of that which is keys, or the two ends of range tombstones
  */
 public record EntrySizes(long count, long bytes, long keyBytes, long longestKey) {
-  /** What a memtable adds to a key and its value: the entry's own fields, and its links. */
+  /**
+   * What a memtable adds to a key and its value: the entry's own fields, and its share of the tree.
+   */
   private static final int ENTRY_OVERHEAD = Limits.MAX_ENTRY_OVERHEAD + 40;
 
   private static final int TOMBSTONE_OVERHEAD = 256;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * range deletions beside it.
  */
 public final class Memtable implements Deletions {
-  /** The filter has a word for this many bytes of entries: 20 bits for a row of 160 bytes. */
+  /** The filter has a word for this many bytes of entries: 19 bits for a row of 150 bytes. */
   private static final int BYTES_PER_FILTER_WORD = 512;
 
   private static final int MIN_FILTER_WORDS = 8;

@@ -2,7 +2,7 @@ package io.bloomery.internal.schedule;
 
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.compaction.Compaction;
-import io.bloomery.internal.compaction.Pieces;
+import io.bloomery.internal.compaction.Subcompactions;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.Figure;
@@ -100,7 +100,9 @@ final class CompactionJob {
 
   private Stream<Piece> piecesOf(int plan) {
     List<KeyRange> ranges =
-        plans.get(plan).writesTables() ? Pieces.of(inputs.get(plan), tableBytes(plan)) : List.of();
+        plans.get(plan).writesTables()
+            ? Subcompactions.of(inputs.get(plan), tableBytes(plan))
+            : List.of();
     return ranges.stream().map(range -> new Piece(plan, range, new ArrayList<>()));
   }
 

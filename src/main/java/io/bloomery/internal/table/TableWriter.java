@@ -57,7 +57,7 @@ public final class TableWriter {
   }
 
   /**
-   * Returns a size that the table of a memtable cannot pass. A memtable's links take more than a
+   * Returns a size that the table of a memtable cannot pass. A memtable's tree takes more than a
    * block's offsets, but a table has padding, an index that may repeat every key, a filter, and its
    * first and last key once more.
    */

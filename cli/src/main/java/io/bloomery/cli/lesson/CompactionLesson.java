@@ -20,9 +20,7 @@ final class CompactionLesson {
   private static final int PUTS_PER_FLUSH = 1_000;
   private static final int VALUE_BYTES = 100;
 
-  /**
-   * The levels are sized from the memtable, which is just large enough for the puts of one flush.
-   */
+  /** Just large enough for the puts of one flush. */
   private static final int MEMTABLE_BYTES = 256 << 10;
 
   private enum Policy {

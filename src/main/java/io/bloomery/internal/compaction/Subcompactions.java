@@ -7,19 +7,23 @@ import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Cuts a large merge into ranges of keys, so that two threads can work on it. */
-public final class Pieces {
+public final class Subcompactions {
   /** A little under a whole number, so that the last table of a piece is nearly full. */
   private static final double TABLES_PER_PIECE = 3.8;
 
   private static final int MARKS_PER_TABLE = 64;
 
+  /** Two threads would each hold such a value, and double the heap that a merge needs. */
+  private static final int HUGE_VALUE_BYTES = 1 << 20;
+
   /** A key of a table, and the bytes since the mark before. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
   private record Mark(byte[] key, long bytes) {}
 
-  private Pieces() {}
+  private Subcompactions() {}
 
   /** Returns ranges that hold all keys, in order. Reads no data block. */
   public static List<KeyRange> of(List<Table> inputs, long tableBytes) {
@@ -28,7 +32,9 @@ public final class Pieces {
     List<KeyRange> pieces = new ArrayList<>();
     byte[] from = Bytes.EMPTY;
     long bytes = 0;
-    for (Mark mark : left < 2 * pieceBytes ? List.<Mark>of() : marksOf(inputs)) {
+    boolean isWorthIt =
+        left >= 2 * pieceBytes && inputs.stream().noneMatch(Subcompactions::hasHugeValue);
+    for (Mark mark : isWorthIt ? marksOf(inputs) : List.<Mark>of()) {
       bytes += mark.bytes;
       left -= mark.bytes;
       if (bytes >= pieceBytes && left >= tableBytes && Bytes.compare(from, mark.key) <= 0) {
@@ -40,6 +46,13 @@ public final class Pieces {
     }
     pieces.add(KeyRange.from(from));
     return pieces;
+  }
+
+  private static boolean hasHugeValue(Table table) {
+    TableIndex index = table.requireIndex();
+    return IntStream.range(0, index.blockCount())
+        .mapToObj(index::outline)
+        .anyMatch(large -> large != null && large.bodyLength() > HUGE_VALUE_BYTES);
   }
 
   private static List<Mark> marksOf(List<Table> tables) {
