@@ -194,8 +194,8 @@ public interface Stats {
   }
 
   /**
-   * Returns whether a flush or a compaction is running or due now. One that waits for room, or to
-   * be tried again after a failure, does not count.
+   * Returns whether a flush or a compaction is running, is due, or waits for the writers to pause.
+   * One that waits for room, or to be tried again after a failure, does not count.
    */
   default boolean backgroundWorkPending() {
     return figure("backgroundWorkPending") == 1;

@@ -2,6 +2,7 @@ package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.compaction.Compaction.Reason;
 import io.bloomery.internal.compaction.Shape.Window;
+import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.table.TableProperties;
 import io.bloomery.internal.version.Retention;
 import java.util.HashMap;
@@ -38,6 +39,9 @@ public record MergeRule(
   /** At rest, runs of any size are joined when the result is half as large again. */
   private static final double JOIN_WEIGHT_AT_REST = 3;
 
+  /** Rows that expire go more cheaply among those of their own age, so six runs must gather. */
+  private static final double EXPIRING_JOIN_WEIGHT_AT_REST = 1.2;
+
   /** A merge writes about this many bytes in the time of one step of a reader. */
   private static final int BYTES_PER_STEP = 16;
 
@@ -61,16 +65,18 @@ public record MergeRule(
     int oldestRun = tables.stream().mapToInt(TableFacts::run).max().orElseThrow();
     boolean reachesBottom = window.oldest() == tree.runCount() - 1;
     long freed = 0;
+    long expired = 0;
     long steps = 0;
     for (TableFacts table : tables) {
       boolean sinks = table.run() < oldestRun;
       long dead = deadBytes(table, reachesBottom && (sinks || isSeenByAll(table)));
       boolean hasExpired = table.properties().earliestExpiry() <= retention.expiryHorizon();
       freed += dead;
+      expired += isDueToExpiry(table) ? table.rawBytes() : 0;
       steps += sinks || hasExpired || dead > 0 ? table.wastedSteps() : 0;
       steps += sinks ? table.detourSteps() : 0;
     }
-    double forSpace = (double) freed * freedWeight();
+    double forSpace = (double) freed * freedWeight() + expired;
     double forReaders = gainForReaders(steps);
     double forJoining = gainOfJoining(tables);
     double gain = forSpace + forReaders + forJoining;
@@ -84,14 +90,15 @@ public record MergeRule(
   }
 
   /**
-   * Rows that go on expiring would make each rewrite the cause of the next. So they count for
-   * nothing until the time that the table has worked out for itself, and then for all of it.
+   * Rows that go on expiring would make each rewrite the cause of the next. So they gain nothing
+   * until the time that the table has worked out for itself, and then just pay for that table.
    */
+  private boolean isDueToExpiry(TableFacts table) {
+    return table.properties().reclaimAt() <= retention.expiryHorizon();
+  }
+
   private long deadBytes(TableFacts table, boolean dropsDeletions) {
     TableProperties properties = table.properties();
-    if (properties.reclaimAt() <= retention.expiryHorizon()) {
-      return table.rawBytes();
-    }
     double dead = table.hiddenShare() * table.rawBytes();
     if (isSeenByAll(table)) {
       int spareLayers = Math.max(0, table.rangeDeletions().layers().size() - 1);
@@ -127,8 +134,14 @@ public record MergeRule(
           Math.max(
               largest, isSmall(part) ? part : fullBytesByRun.merge(table.run(), part, Long::sum));
     }
-    double weight = fullBytesByRun.isEmpty() ? SMALL_JOIN_WEIGHT : 0;
-    return (bytes - largest) * (isAtRest ? JOIN_WEIGHT_AT_REST : weight);
+    boolean areSmall = fullBytesByRun.isEmpty();
+    if (!isAtRest) {
+      return areSmall ? SMALL_JOIN_WEIGHT * (bytes - largest) : 0;
+    }
+    boolean willExpire =
+        !areSmall
+            && tables.stream().anyMatch(table -> table.properties().reclaimAt() != Entry.NEVER);
+    return (willExpire ? EXPIRING_JOIN_WEIGHT_AT_REST : JOIN_WEIGHT_AT_REST) * (bytes - largest);
   }
 
   /** Judged before compression, since a table that compresses well holds no fewer rows. */

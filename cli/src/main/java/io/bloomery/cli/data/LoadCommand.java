@@ -13,6 +13,7 @@ import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.error.StoreException;
+import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,8 @@ import picocli.CommandLine.Parameters;
       "         bloomery load stock stock.csv --key region --key sku --whole-row"
     })
 public final class LoadCommand implements Callable<Integer> {
+  private static final int FEW_RUNS = 4;
+  private static final long NANOS_BETWEEN_LOOKS = 20_000_000;
   private static final int BATCH_ROWS = 1000;
   private static final int BATCH_BYTES = 1 << 18;
 
@@ -121,6 +124,7 @@ public final class LoadCommand implements Callable<Integer> {
         throw badInput;
       }
       finish(store);
+      awaitMerges(store);
     } catch (ToolException | StoreException e) {
       // A write that failed may have reached the log all the same.
       String doubt =
@@ -140,5 +144,12 @@ public final class LoadCommand implements Callable<Integer> {
   private void finish(Store store) {
     writeBatch(store);
     store.flush();
+  }
+
+  /** A close would abandon them, and leave each later command a run for every flush. */
+  private static void awaitMerges(Store store) {
+    while (store.stats().sortedRuns() > FEW_RUNS && store.stats().backgroundWorkPending()) {
+      Uninterruptibly.sleep(NANOS_BETWEEN_LOOKS);
+    }
   }
 }
