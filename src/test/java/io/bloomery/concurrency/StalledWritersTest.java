@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.Options;
@@ -55,20 +54,9 @@ class StalledWritersTest {
     CountDownLatch merging = new CountDownLatch(1);
     UnsyncedDisk disk =
         new UnsyncedDisk() {
-          // A merge, unlike a flush, reads tables before it syncs the one that it writes.
-          private final ThreadLocal<Boolean> hasRead = new ThreadLocal<>();
-
-          @Override
-          protected byte[] read(Path path, ReadableFile file, long offset, int length) {
-            hasRead.set(true);
-            return file.read(offset, length);
-          }
-
           @Override
           protected void sync(Path path, WritableFile file) {
-            if (!path.toString().endsWith(".sst")) {
-              hasRead.remove();
-            } else if (hasRead.get() != null) {
+            if (path.toString().endsWith(".sst") && isInAMerge()) {
               merging.countDown();
               endOfMerge.join().run();
             }
@@ -88,6 +76,11 @@ class StalledWritersTest {
                 && threads.stream().allMatch(t -> t.getState() == Thread.State.WAITING));
     assertThat(store.get(key(1))).as("a read during the stall").isEqualTo(noise(1, 100));
     return store;
+  }
+
+  private static boolean isInAMerge() {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".CompactionJob")));
   }
 
   private void startWriter(Store store, int first) {

@@ -6,6 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
+import io.bloomery.options.Options;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +16,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +47,20 @@ class LoadTest {
     assertThat(runWithInput(text, "load", store, "-", "--json").number("/rowsLoaded")).isEqualTo(2);
     assertThat(value("café")).isEqualTo("one\ttwo");
     assertThat(value("plain")).isEmpty();
+  }
+
+  @Test
+  void aLoadOfManyMemtablesEndsAsOneRun() {
+    String rows =
+        IntStream.range(0, 20_000)
+            .mapToObj(row -> "key" + row * 7919 % 20_000 + "\tvalue\n")
+            .collect(Collectors.joining());
+
+    runWithInput(rows, "load", store, "-", "--memtable", "32K", "--table", "32K").succeeded();
+
+    try (Store opened = Store.open(store, Options.builder().readOnly(true).build())) {
+      assertThat(opened.stats().sortedRuns()).isOne();
+    }
   }
 
   @Test

@@ -31,8 +31,8 @@ class LookingInsideTest {
   @BeforeEach
   void loadTwoRunsAndALog() {
     runWithInput("ant\t1\nbat\t2\nbee\t3\ncat\t4\n", "load", store, "-").succeeded();
-    runWithInput("bat\t5\nboar\t6\n", "load", store, "-").succeeded();
-    run("put", store, "ff00", "1b5b", "--hex", "--hex-values").succeeded();
+    runWithInput("bat\t5\nboar\t6\n", "load", store, "-", "--no-compaction").succeeded();
+    run("put", store, "ff00", "1b5b", "--hex", "--hex-values", "--no-compaction").succeeded();
   }
 
   @ParameterizedTest
