@@ -99,6 +99,10 @@ public final class GarbageSurvey {
     return MemtableFacts.of(memtable, entries, (long) hiddenBytes, rule.retention());
   }
 
+  public void clear() {
+    findings.clear();
+  }
+
   private static boolean overlaps(Memtable memtable, Table table) {
     Entry first = memtable.cursor(KeyRange.from(table.smallestKey())).next();
     return memtable.hasRangeDeletions()

@@ -8,6 +8,7 @@ import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.Figure;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.SortedRun;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.write.DiskReserve;
 import io.bloomery.options.KeyRange;
@@ -54,16 +55,15 @@ final class CompactionJob {
   }
 
   /**
-   * Returns all the tables of the plans' windows, which the caller must claim. They then stay in
-   * their runs, and open without being retained.
+   * Returns the runs of the plans' windows, which the caller must claim. Their tables then stay
+   * where they are, and open without being retained.
    */
-  Set<Table> toClaim() {
+  List<SortedRun> runs() {
     return plans.stream()
         .map(Compaction::window)
-        .distinct()
         .flatMap(window -> tree.runs().subList(window.newest(), window.oldest() + 1).stream())
-        .flatMap(run -> run.tables().stream())
-        .collect(Collectors.toUnmodifiableSet());
+        .distinct()
+        .toList();
   }
 
   /** Returns false, with nothing changed, if the plans must be picked again. */
@@ -125,11 +125,11 @@ final class CompactionJob {
   }
 
   private Tree applyTo(Tree now, List<List<Table>> outputs) {
-    Map<Table, List<Table>> added = new HashMap<>();
+    Map<SortedRun, List<Table>> added = new HashMap<>();
     for (int i = 0; i < plans.size(); i++) {
       Compaction plan = plans.get(i);
       added
-          .computeIfAbsent(tree.run(plan.window().oldest()).table(0), run -> new ArrayList<>())
+          .computeIfAbsent(tree.run(plan.window().oldest()), run -> new ArrayList<>())
           .addAll(plan.reason() == Compaction.Reason.MOVE ? inputs.get(i) : outputs.get(i));
     }
     return now.withCompacted(inputs(), added);

@@ -16,7 +16,6 @@ import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
@@ -110,11 +109,17 @@ final class Compactor {
     return store.options().autoCompaction() && store.tree().runCount() >= WriteController.RUN_LIMIT;
   }
 
+  /** Lets go of all that it remembers of the tables. */
+  void close() {
+    lackedRoom = null;
+    planner.close();
+  }
+
   void lookForRoomAgain() {
     lackedRoom = null;
   }
 
-  /** The work of {@link Job#COMPACTION}: the most urgent merge that fits, or else a shrink. */
+  /** The work of {@link Job#COMPACTION}: the next merge that fits, or else a shrink. */
   boolean compact() {
     lackedRoom = null;
     Tree tree = store.tree();
@@ -160,7 +165,7 @@ final class Compactor {
               tree,
               DiskReserve.Use.MERGE,
               job == Job.COMPACTION ? help : SharedSteps.Help.NONE);
-      if (slots.claim(job, merges.toClaim())) {
+      if (slots.claim(job, merges.runs())) {
         merges.run(retention);
         return true;
       }
@@ -186,8 +191,7 @@ final class Compactor {
    */
   boolean shrink(Shrinker.Gain least) {
     Tree tree = store.tree();
-    return slots.claim(Job.COMPACTION, Set.copyOf(tree.tables()))
-        && aroundDamage(() -> shrink(tree, least));
+    return slots.claim(Job.COMPACTION, tree.runs()) && aroundDamage(() -> shrink(tree, least));
   }
 
   private boolean shrink(Tree tree, Shrinker.Gain least) {

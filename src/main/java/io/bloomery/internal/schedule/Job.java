@@ -8,7 +8,7 @@ enum Job {
   NEXT_MEMTABLE,
   /** Writes the oldest frozen memtable as a table. */
   FLUSH,
-  /** Runs the most urgent merge, or one step of a request. */
+  /** Runs the next merge, or one step of a request. */
   COMPACTION,
   /** Merges newer runs beside that, so that writers need not wait for its end. */
   SECOND_COMPACTION,

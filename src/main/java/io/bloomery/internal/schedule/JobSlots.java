@@ -2,10 +2,12 @@ package io.bloomery.internal.schedule;
 
 import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.table.Table;
-import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.version.SortedRun;
 import io.bloomery.internal.version.VersionSet;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -139,12 +141,15 @@ final class JobSlots {
   }
 
   /**
-   * Keeps other merges off these tables until the job ends. Returns false if another merge has
-   * taken or replaced any since they were picked.
+   * Keeps other merges off these runs until the job ends. Returns false if another merge has taken
+   * or changed any since they were picked.
    */
-  synchronized boolean claim(Job job, Set<Table> tables) {
-    Tree tree = versions.lastView().tree();
-    boolean areFree = tables.stream().allMatch(table -> !isInUse(table) && tree.contains(table));
+  synchronized boolean claim(Job job, List<SortedRun> runs) {
+    Set<Table> tables =
+        runs.stream().flatMap(run -> run.tables().stream()).collect(Collectors.toUnmodifiableSet());
+    boolean areFree =
+        versions.lastView().tree().runs().containsAll(runs)
+            && tables.stream().noneMatch(this::isInUse);
     if (areFree) {
       slot(job).tables = tables;
       changed();

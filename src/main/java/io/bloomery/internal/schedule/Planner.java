@@ -38,6 +38,10 @@ final class Planner {
     return rule.isWorthFlushing(survey.factsOf(view.active(), view.tree(), rule));
   }
 
+  void close() {
+    survey.clear();
+  }
+
   private MergeRule rule(Retention retention, boolean isAtRest) {
     return new MergeRule(
         store.options().memtableBytes(), store.options().tableBytes(), retention, isAtRest);

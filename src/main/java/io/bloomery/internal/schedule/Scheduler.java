@@ -222,7 +222,7 @@ public final class Scheduler {
    */
   public void close() {
     slots.awaitIdle();
-    compactor.lookForRoomAgain(); // It lets go of the tree.
+    compactor.close();
     flusher.close();
   }
 }

@@ -196,13 +196,16 @@ public final class Tree implements Deletions, OlderData {
   /**
    * Returns this tree without the {@code removed} tables, and with others added.
    *
-   * @param added the new tables of some runs. Each run is named by the table that it has first
+   * @param added the new tables of some of this tree's runs
    */
-  public Tree withCompacted(Set<Table> removed, Map<Table, List<Table>> added) {
+  public Tree withCompacted(Set<Table> removed, Map<SortedRun, List<Table>> added) {
+    if (!runs().containsAll(added.keySet())) {
+      throw new AssertionError("the run for a merge's output has left the tree");
+    }
     List<SortedRun> next = new ArrayList<>();
     for (SortedRun run : runs) {
       List<Table> tables = new ArrayList<>(run.tables());
-      List<Table> joining = added.getOrDefault(run.table(0), List.of());
+      List<Table> joining = added.getOrDefault(run, List.of());
       if (!tables.removeIf(removed::contains) && joining.isEmpty()) {
         next.add(run);
       } else if (tables.addAll(joining) || !tables.isEmpty()) {
