@@ -81,16 +81,16 @@ final class Compactor {
       return true;
     }
     return store.reserve().mayLackRoomToMerge()
-        && (space.forMerges() < 0 || isMergeNeeded(isTaken))
+        && (space.forMerges() < 0 || isMergeDue(isTaken, isAtRest))
         && (!mergeInReserve(tree, retention, space.forShrinks()).isEmpty()
             || shrinker.mayHaveWork(tree, retention, space.forShrinks()));
   }
 
-  /** Returns whether a merge is due even while writers go on, be there room for it or not. */
-  private boolean isMergeNeeded(Predicate<Table> isTaken) {
+  /** Returns whether a merge is due, be there room for it or not. */
+  private boolean isMergeDue(Predicate<Table> isTaken, boolean isAtRest) {
     return store.options().autoCompaction()
         && !planner
-            .picker(store.tree(), store.timeline().retention(), isTaken, false)
+            .picker(store.tree(), store.timeline().retention(), isTaken, isAtRest)
             .pick(Long.MAX_VALUE)
             .isEmpty();
   }
@@ -124,10 +124,11 @@ final class Compactor {
     lackedRoom = null;
     Tree tree = store.tree();
     long room = store.reserve().measure().forMerges();
-    if (merge(Job.COMPACTION, room, rest.hasBegun())) {
+    boolean isAtRest = rest.hasBegun();
+    if (merge(Job.COMPACTION, room, isAtRest)) {
       return true;
     }
-    if (room >= 0 && !isMergeNeeded(slots::isInUse)) {
+    if (room >= 0 && !isMergeDue(slots::isInUse, isAtRest)) {
       return false;
     }
     boolean didShrink = shrink(Shrinker.Gain.WORTHWHILE);

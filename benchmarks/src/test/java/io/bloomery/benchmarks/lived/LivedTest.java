@@ -51,7 +51,8 @@ class LivedTest {
       long bytes = Data.RANDOM.bytes(ROWS);
       Upkeep upkeep = engine.upkeep();
       assertThat(upkeep.flushBytes()).isBetween(2 * bytes, 3 * bytes);
-      assertThat(upkeep.compactionBytes()).isBetween(bytes, 3 * bytes / 2);
+      // The store may have merged the two copies by itself, before it was asked to.
+      assertThat(upkeep.compactionBytes()).isBetween(bytes, 5 * bytes / 2);
       assertThat(engine.tables()).isOne();
       assertThat(engine.filterBytes()).isPositive();
       caller.expectPresent(0);
