@@ -185,6 +185,9 @@ public final class Admission {
   private Set<Need> obey(Decision decision, Demand demand, View view, long seen, Set<Need> tried) {
     health.checkWritable();
     if (decision instanceof Refuse refuse) {
+      if (demand.kind() != Kind.PUT && jobs.awaitBorrowedRoom(seen)) {
+        return tried;
+      }
       throw refusalFor(refuse.need(), demand);
     }
     Need need = ((Stop) decision).need();

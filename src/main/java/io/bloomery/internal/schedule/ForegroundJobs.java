@@ -145,6 +145,18 @@ public final class ForegroundJobs {
   }
 
   /**
+   * A job in the background may be using the room that a deletion needs. Waits for the running
+   * ones, and returns whether any has ended since {@code seen}. It waits for no user's request.
+   */
+  boolean awaitBorrowedRoom(long seen) {
+    if (userRequests.get() > 0 || Job.ALL.stream().anyMatch(slots::isRunningHere)) {
+      return false;
+    }
+    Job.ALL.forEach(slots::awaitEnd);
+    return slots.changes() != seen;
+  }
+
+  /**
    * Lets running merges end, and then shrinks tables for as long as {@code isNeeded} and any can
    * shrink. While a user's request runs, it does nothing.
    */
