@@ -13,6 +13,7 @@ import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.Durability;
+import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.options.SharedBlockCache;
@@ -94,6 +95,43 @@ class BackgroundWorkTest {
   }
 
   @Test
+  void aCloseMergesALoadButNotWhatIsAddedToALargerStore() {
+    assertThat(runsAfterPutsAndClose(0, 4000)).isOne();
+    assertThat(runsAfterPutsAndClose(4000, 7000)).isGreaterThan(20);
+  }
+
+  private long runsAfterPutsAndClose(int from, int to) {
+    try (Store store = open("store", small().executor(Runnable::run))) {
+      IntStream.range(from, to).forEach(i -> store.put(noise(i, 13), noise(i, 100)));
+      assertThat(store.stats().sortedRuns()).isGreaterThan(20);
+    }
+    try (Store store = open("store", small().readOnly(true))) {
+      IntStream.range(0, to)
+          .forEach(i -> assertThat(store.get(noise(i, 13))).isEqualTo(noise(i, 100)));
+      return store.stats().sortedRuns();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"gets with no filter", "scans of missing prefixes"})
+  void readersWhoFindNothingKeepAStoreFlatWhileItIsWritten(String readers) {
+    boolean scans = readers.startsWith("scans");
+    Options.Builder options = scans ? small().prefixLength(4) : small().filter(FilterPolicy.none());
+    try (Store store = open("store", options.executor(Runnable::run))) {
+      for (int i = 0; i < 4000; i++) {
+        store.put(noise(i, 13), noise(i, 100));
+        if (scans) {
+          assertThat(keysOf(store, KeyRange.prefix(noise(-1 - i, 6)))).isEmpty();
+        } else {
+          assertThat(store.get(noise(-1 - i, 13))).isNull();
+        }
+      }
+      assertThat(store.stats().flushes()).isGreaterThan(30);
+      assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(6);
+    }
+  }
+
+  @Test
   void aLongLoadKeepsItsRunsBoundedAndIsNeverOnTheDiskTwice() {
     AtomicLong peak = new AtomicLong();
     Path path = folder.resolve("store");
@@ -121,7 +159,7 @@ class BackgroundWorkTest {
       Stats stats = store.stats();
       assertThat(stats.sortedRuns()).isLessThanOrEqualTo(2);
       assertThat(stats.compactionBytesWritten()).isLessThan(stats.flushBytesWritten() * 25 / 10);
-      assertThat(peak.get()).isLessThan(stats.tableBytes() * 14 / 10);
+      assertThat(peak.get()).isLessThan(stats.tableBytes() * 125 / 100);
     }
   }
 

@@ -6,6 +6,7 @@ import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.table.BlockObserver;
@@ -109,7 +110,8 @@ final class Tables implements Format {
       return true;
     }
     filter.prefetch(filter.placeOf(hash));
-    boolean passesAsPrefix = table.filtersPrefix(key) && table.mayContainPrefix(key);
+    Prefix prefix = new Prefix(key);
+    boolean passesAsPrefix = table.filtersPrefix(prefix) && table.mayContainPrefix(prefix);
     return filter.mayContain(hash) || passesAsPrefix;
   }
 

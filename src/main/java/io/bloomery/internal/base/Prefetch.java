@@ -5,7 +5,7 @@ package io.bloomery.internal.base;
  * processor runs on while the memory arrives.
  */
 public final class Prefetch {
-  private static final int CACHE_LINE_BYTES = 64;
+  public static final int CACHE_LINE_BYTES = 64;
   private static final int PAGE_BYTES = 4096;
   private static final long UNLIKELY = 0x5DEECE66D2B7E151L;
 
@@ -16,6 +16,15 @@ public final class Prefetch {
     if (value == UNLIKELY) {
       Thread.onSpinWait();
     }
+  }
+
+  /** Reads a word from each line of {@code words}, and returns their sum for {@link #keep}. */
+  public static long touch(long[] words) {
+    long sum = words[words.length - 1];
+    for (int at = 0; at < words.length; at += CACHE_LINE_BYTES / Long.BYTES) {
+      sum += words[at];
+    }
+    return sum;
   }
 
   /** Asks for the start of {@code data}, up to a page, all at once. */

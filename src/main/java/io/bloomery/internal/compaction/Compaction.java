@@ -1,5 +1,6 @@
 package io.bloomery.internal.compaction;
 
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.compaction.Shape.Window;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
@@ -7,7 +8,6 @@ import io.bloomery.internal.entry.MergingCursor;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
-import io.bloomery.internal.version.Health;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
@@ -74,11 +74,11 @@ public record Compaction(
 
   /** Returns the bytes that the output may take. It may be padded more than the inputs were. */
   public long roomNeeded() {
-    return writesTables() ? roomFor(inputBytes()) : 0;
+    return writesTables() ? inputBytes() + inputBytes() / 8 : 0;
   }
 
-  static long roomFor(long inputBytes) {
-    return inputBytes + inputBytes / 8;
+  public static long roomFor(List<Compaction> job) {
+    return job.stream().mapToLong(Compaction::roomNeeded).sum();
   }
 
   boolean canRunIn(long roomBytes) {
@@ -94,21 +94,24 @@ public record Compaction(
   }
 
   /**
-   * Opens a piece of the inputs, given the tree that the plan was made for. Reading them throws
-   * once the store is closed, so that a close does not wait for a long merge.
+   * Opens a piece of the inputs, given the tree that the plan was made for. Each step first runs
+   * {@code beforeStep}, which may throw, so that a close need not wait for a long merge.
    */
-  public MergeInput read(Tree tree, KeyRange piece, Retention retention, Health health) {
+  public MergeInput read(Tree tree, KeyRange piece, Retention retention, Runnable beforeStep) {
     Tree merged = inputsIn(tree);
     EntryCursor all =
         new MergingCursor(
             merged.runs().stream()
                 .<EntryCursor>map(run -> run.cursor(piece, BlockObserver.MERGE, any -> true))
                 .toList(),
-            false);
+            false,
+            Bytes.sharedLength(
+                inputs.stream().map(TableFacts::smallestKey).min(Bytes::compare).orElseThrow(),
+                Shape.endOf(inputs)));
     byte[] until = piece.upperBound();
     EntryCursor entries =
         () -> {
-          health.checkOpen();
+          beforeStep.run();
           Entry entry = all.next();
           return entry == null || until == null || entry.compareKey(until) < 0 ? entry : null;
         };

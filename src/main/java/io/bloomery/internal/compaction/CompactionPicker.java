@@ -37,7 +37,7 @@ public final class CompactionPicker {
   /** A merge is large if it reads more than this many memtables, and this part of the store. */
   private static final int LARGE_IN_MEMTABLES = 64;
 
-  private static final int LARGE_IS_ONE_IN = 4;
+  private static final int LARGE_IS_ONE_IN = 8;
 
   private final Shape tree;
   private final MergeRule rule;
@@ -51,6 +51,11 @@ public final class CompactionPicker {
     this.freeRuns = freeRuns;
   }
 
+  /** Returns room that is enough to merge the flushes which have piled up. */
+  public static long pileBytes(long memtableBytes) {
+    return LARGE_IN_MEMTABLES * memtableBytes;
+  }
+
   /** Returns how many bytes of small merges are worth doing in one job. */
   public static long jobBytes(int tables) {
     return JOB_BYTES_PER_TABLE * tables;
@@ -61,14 +66,15 @@ public final class CompactionPicker {
    * roomBytes}. No two of them share a table.
    */
   public List<Compaction> pick(long roomBytes) {
-    long room = Math.max(0, roomBytes);
-    long large =
-        Math.max(LARGE_IN_MEMTABLES * rule.memtableBytes(), tree.fileBytes() / LARGE_IS_ONE_IN);
-    List<Compaction> job = covered();
-    if (job.isEmpty() && large < Math.min(room, Compaction.roomFor(tree.fileBytes()))) {
-      job = pickWithin(large);
+    List<Compaction> covered = covered();
+    List<Compaction> job = covered.isEmpty() ? pickWithin(Math.max(0, roomBytes)) : covered;
+    long large = Math.max(pileBytes(rule.memtableBytes()), tree.fileBytes() / LARGE_IS_ONE_IN);
+    // A merge keeps its inputs until it ends, so a large one gives way to any that is smaller.
+    for (long room = large; room < Compaction.roomFor(job); room *= 2) {
+      List<Compaction> smaller = pickWithin(room);
+      job = smaller.isEmpty() ? job : smaller;
     }
-    return job.isEmpty() ? pickWithin(room) : job;
+    return job;
   }
 
   private List<Compaction> pickWithin(long room) {

@@ -17,6 +17,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,30 +56,19 @@ public final class GarbageSurvey {
     }
   }
 
+  /** A table, and the runs over it that have not been asked about its sample. */
+  private record Unchecked(Table table, List<SortedRun> newer) {}
+
   private final Map<Table, Findings> findings = Collections.synchronizedMap(new WeakHashMap<>());
 
   /** Returns whether {@link #shapeOf} would have to read nothing. */
   public boolean isUpToDate(Tree tree) {
-    for (int run = 1; run < tree.runCount(); run++) {
-      for (Table table : tree.run(run).tables()) {
-        if (!runsToAsk(table, run, tree).isEmpty()) {
-          return false;
-        }
-      }
-    }
-    return true;
+    return unchecked(tree).findAny().isEmpty();
   }
 
   /** Describes {@code tree}, with what its runs hide of each other. */
   public Shape shapeOf(Tree tree, Retention retention) {
-    for (int run = 1; run < tree.runCount(); run++) {
-      for (Table table : tree.run(run).tables()) {
-        List<SortedRun> newer = runsToAsk(table, run, tree);
-        if (!newer.isEmpty()) {
-          check(table, newer, tree);
-        }
-      }
-    }
+    unchecked(tree).forEach(each -> check(each.table, each.newer, tree));
     return Shape.of(tree, table -> hiddenShare(findingsOf(table), retention, null));
   }
 
@@ -111,6 +102,16 @@ public final class GarbageSurvey {
 
   private Findings findingsOf(Table table) {
     return findings.getOrDefault(table, Findings.NONE);
+  }
+
+  private Stream<Unchecked> unchecked(Tree tree) {
+    return IntStream.range(1, tree.runCount())
+        .boxed()
+        .flatMap(
+            run ->
+                tree.run(run).tables().stream()
+                    .map(table -> new Unchecked(table, runsToAsk(table, run, tree))))
+        .filter(each -> !each.newer.isEmpty());
   }
 
   private List<SortedRun> runsToAsk(Table table, int place, Tree tree) {

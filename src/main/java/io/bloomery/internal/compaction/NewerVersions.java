@@ -5,13 +5,10 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.KeyHash;
-import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.RecentBlock;
 import io.bloomery.internal.table.Table;
-import io.bloomery.internal.table.TableIndex;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.SortedRun;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -59,29 +56,14 @@ final class NewerVersions {
         return tombstone.sequence();
       }
       Table table = runs.get(run).tableThatMayHold(key, hash);
-      long found =
+      Entry entry =
           table == null || table.isDamaged()
-              ? NONE
-              : find(table, key, hash, sequence, blocks.get(run));
-      if (found != NONE) {
-        return found;
+              ? null
+              : table.findKey(key, hash, sequence, blocks.get(run));
+      if (entry != null && entry != Table.GONE) {
+        return entry.sequence();
       }
     }
     return NONE;
-  }
-
-  /** A large value is not read, since the index has its sequence number. */
-  private static long find(Table table, byte[] key, long hash, long sequence, RecentBlock recent) {
-    TableIndex index = table.index();
-    int block = index.blockFor(key);
-    Entry.Outline large = index.outline(block);
-    Entry entry =
-        large != null && Arrays.equals(index.separator(block), key)
-            ? Entry.outlined(key, large, Entry::new)
-            : null;
-    if (entry == null || entry.sequence() > sequence) {
-      entry = table.find(key, hash, sequence, BlockObserver.NONE, recent);
-    }
-    return entry == null || entry == Table.GONE ? NONE : entry.sequence();
   }
 }

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * along all that lies under it. So first the tables that reach past the range are cut at its ends.
  */
 public record RangeRequest(KeyRange range) {
-  /** Returns the plans that cut tables. Those with nothing under them can stay whole. */
+  /** Returns the plans that cut tables. Those of the oldest run can stay whole. */
   public List<Compaction> cuts(Tree tree) {
     byte[] from = range.lowerBound();
     byte[] until = range.upperBound();

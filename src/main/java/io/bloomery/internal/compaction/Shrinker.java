@@ -149,7 +149,7 @@ public final class Shrinker {
     if (estimate == null) {
       MergeInput.Survivors staying =
           Compaction.inPlace(Compaction.Reason.NO_ROOM, table, tree)
-              .read(tree, KeyRange.all(), retention, health)
+              .read(tree, KeyRange.all(), retention, health::checkOpen)
               .prune();
       double share =
           (double) bytesOf(staying.entries(), staying.deletions())

@@ -3,6 +3,7 @@ package io.bloomery.internal.compaction;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableIndex;
+import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ public final class Subcompactions {
   /** Returns ranges that hold all keys, in order. Reads no data block. */
   public static List<KeyRange> of(List<Table> inputs, long tableBytes) {
     double pieceBytes = TABLES_PER_PIECE * tableBytes;
-    long left = inputs.stream().mapToLong(Table::fileBytes).sum();
+    long left = Tree.fileBytes(inputs);
     List<KeyRange> pieces = new ArrayList<>();
     byte[] from = Bytes.EMPTY;
     long bytes = 0;

@@ -260,9 +260,9 @@ public final class Entry {
     return loader != null ? loader.get().value() : Arrays.copyOfRange(data, valueStart, end);
   }
 
-  /** Returns the {@link Bytes#head} of the key. */
-  long head() {
-    return Bytes.head(keyData, keyStart, keyEnd);
+  /** Returns the {@link Bytes#head} of what follows a prefix of the key. */
+  long headAfter(int prefixLength) {
+    return Bytes.head(keyData, keyStart + prefixLength, keyEnd);
   }
 
   public int compareKey(byte[] key) {

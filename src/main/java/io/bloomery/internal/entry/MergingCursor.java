@@ -14,25 +14,32 @@ public final class MergingCursor implements EntryCursor {
     final EntryCursor cursor;
     Entry entry;
 
-    /** The start of the entry's key, which decides most comparisons. */
+    /** What follows the shared prefix in the entry's key, which decides most comparisons. */
     long head;
 
-    Source(EntryCursor cursor, Entry entry) {
+    Source(EntryCursor cursor, Entry entry, long head) {
       this.cursor = cursor;
       this.entry = entry;
-      this.head = entry.head();
+      this.head = head;
     }
   }
 
   private final List<EntryCursor> cursors;
   private final boolean reversed;
+  private final int prefixLength;
   private final Source[] heap;
   private int size;
   private boolean started;
 
   /** All of {@code cursors} must run in the given direction. None is read before the first step. */
   public MergingCursor(List<EntryCursor> cursors, boolean reversed) {
+    this(cursors, reversed, 0);
+  }
+
+  /** As above, for cursors whose keys all start with the same {@code prefixLength} bytes. */
+  public MergingCursor(List<EntryCursor> cursors, boolean reversed, int prefixLength) {
     this.cursors = cursors;
+    this.prefixLength = prefixLength;
     this.reversed = reversed;
     this.heap = new Source[cursors.size()];
   }
@@ -52,7 +59,7 @@ public final class MergingCursor implements EntryCursor {
     for (EntryCursor cursor : cursors) {
       Entry first = cursor.next();
       if (first != null) {
-        heap[size++] = new Source(cursor, first);
+        heap[size++] = new Source(cursor, first, first.headAfter(prefixLength));
       }
     }
     for (int i = size / 2; i >= 0; i--) {
@@ -67,7 +74,7 @@ public final class MergingCursor implements EntryCursor {
       heap[0] = heap[--size];
     } else {
       top.entry = entry;
-      top.head = entry.head();
+      top.head = entry.headAfter(prefixLength);
     }
     sink(0);
   }

@@ -1,5 +1,6 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import java.util.Arrays;
 
@@ -14,7 +15,6 @@ import java.util.Arrays;
 final class Arena {
   private static final int MIN_ARRAY_BYTES = 256;
   private static final int MAX_CHUNK_BYTES = 32 << 10;
-  private static final int CACHE_LINE_BYTES = 64;
 
   /** A new array adds one byte in this many to the arena, within the limits above. */
   private static final int GROWTH_ONE_IN = 32;
@@ -61,8 +61,8 @@ final class Arena {
     byte[] chunk = chunk(address);
     int at = position(address);
     return chunk[at]
-        + chunk[Math.min(chunk.length - 1, at + CACHE_LINE_BYTES)]
-        + chunk[Math.min(chunk.length - 1, at + 2 * CACHE_LINE_BYTES)];
+        + chunk[Math.min(chunk.length - 1, at + Prefetch.CACHE_LINE_BYTES)]
+        + chunk[Math.min(chunk.length - 1, at + 2 * Prefetch.CACHE_LINE_BYTES)];
   }
 
   long heapBytes() {

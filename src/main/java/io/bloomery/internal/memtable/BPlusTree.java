@@ -1,7 +1,11 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.entry.Mutation;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +41,29 @@ final class BPlusTree {
   /** The two nodes that replace one, and the first entry of the second. */
   private record Split(Object left, long separator, Object right) {}
 
-  /** Any thread may ask. */
-  Slot slotFor(byte[] key) {
-    return slotFor(new Target(arena, key, Entry.NEWEST));
+  /**
+   * Any thread may ask. The keys go down together, a level at a time, so that their waits for
+   * memory overlap.
+   */
+  Slot[] slotsFor(List<Mutation> writes) {
+    Target[] targets = new Target[writes.size()];
+    Arrays.setAll(targets, i -> new Target(arena, writes.get(i).key(), Entry.NEWEST));
+    Object[] nodes = new Object[targets.length];
+    Arrays.fill(nodes, root);
+    while (nodes.length > 0 && nodes[0] instanceof Branch) {
+      for (int i = 0; i < nodes.length; i++) {
+        Branch branch = (Branch) nodes[i];
+        nodes[i] = branch.child(branch.indexFor(targets[i]));
+      }
+      long sum = 0;
+      for (Object node : nodes) {
+        sum += node instanceof Branch branch ? branch.touch() : Prefetch.touch((long[]) node);
+      }
+      Prefetch.keep(sum);
+    }
+    Slot[] slots = new Slot[nodes.length];
+    Arrays.setAll(slots, i -> slotIn((long[]) nodes[i], targets[i]));
+    return slots;
   }
 
   private Slot slotFor(Target target) {
@@ -59,7 +83,7 @@ final class BPlusTree {
   /**
    * Copies {@code entry} in, and returns the bytes by which the tree has grown.
    *
-   * @param found what {@link #slotFor} said of its key, if the entry is newer than all others
+   * @param found what {@link #slotsFor} said of its key, if the entry is newer than all others
    */
   int add(Entry entry, @Nullable Slot found) {
     Slot slot =
@@ -119,7 +143,7 @@ final class BPlusTree {
 
   private Object insertIntoLeaf(long[] leaf, Target target, long address, long low, long high) {
     Slot slot = slotIn(leaf, target);
-    if (Leaf.count(slot.order) < Leaf.SLOTS) {
+    if (Leaf.count(slot.order) < Leaf.SLOTS) { // The full leaf was split after it was found.
       Leaf.insert(leaf, slot.rank, slot.head, address);
       return leaf;
     }

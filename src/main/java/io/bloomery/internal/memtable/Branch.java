@@ -1,5 +1,6 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.Prefetch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.util.Arrays;
@@ -64,6 +65,11 @@ final class Branch {
   /** Returns the address of the first entry after a child, which must not be the last. */
   long separatorAfter(int index) {
     return separators[index];
+  }
+
+  /** Reads from each line of memory that {@link #indexFor} and {@link #child} may need. */
+  long touch() {
+    return Prefetch.touch(heads) + (children[children.length / 2] == children[0] ? 1 : 0);
   }
 
   /** Returns the child in which {@code target} belongs. */

@@ -4,6 +4,7 @@ import io.bloomery.internal.entry.Deletions;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.EntrySizes;
+import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.internal.filter.KeyHash;
@@ -72,29 +73,29 @@ public final class Memtable implements Deletions {
     return new Memtable(capacityBytes, bytes);
   }
 
-  /** Where a key belongs in one memtable. */
-  public static final class Place {
+  /** Where some keys belong in one memtable. */
+  public static final class Places {
     private final Memtable memtable;
-    private final BPlusTree.Slot slot;
+    private final BPlusTree.Slot[] slots;
 
-    private Place(Memtable memtable, BPlusTree.Slot slot) {
+    private Places(Memtable memtable, BPlusTree.Slot[] slots) {
       this.memtable = memtable;
-      this.slot = slot;
+      this.slots = slots;
     }
   }
 
-  /** Does the slow half of an {@link #add}, which waits for memory and needs no lock. */
-  public Place placeOf(byte[] key) {
-    return new Place(this, entries.slotFor(key));
+  /** Does the slow half of adding these writes, which waits for memory and needs no lock. */
+  public Places placesOf(List<Mutation> writes) {
+    return new Places(this, entries.slotsFor(writes));
   }
 
   /** Copies in an entry that is newer than all the others. For one thread at a time. */
   public void add(Entry entry) {
-    add(entry, null);
+    add(entry, null, 0);
   }
 
-  /** As above, given the place of its key. That of another memtable is ignored. */
-  public void add(Entry entry, @Nullable Place place) {
+  /** As above, for the key at an index of {@code places}. Another memtable's are ignored. */
+  public void add(Entry entry, @Nullable Places places, int index) {
     if (entry.isRangeDeletion()) {
       RangeTombstone tombstone = entry.tombstone();
       int added = rangeDeletions.add(tombstone);
@@ -103,7 +104,7 @@ public final class Memtable implements Deletions {
       countKey(tombstone.start().length + tombstone.end().length);
       deletions += Math.max(1, entries.estimateCount(tombstone.start(), tombstone.end()));
     } else {
-      addEntry(entry, place != null && place.memtable == this ? place.slot : null);
+      addEntry(entry, places != null && places.memtable == this ? places.slots[index] : null);
     }
     lastSequence = entry.sequence();
   }

@@ -38,7 +38,7 @@ public final class CountingObserver implements LookupObserver {
     } else {
       counters.add(Figure.UNFILTERED_PROBES, 1);
       if (found == null) {
-        table.traffic().missed(1);
+        table.traffic().missedUnfiltered();
       }
     }
   }
@@ -79,7 +79,7 @@ public final class CountingObserver implements LookupObserver {
     if (!passed) {
       counters.add(Figure.PREFIX_REJECTIONS, 1);
       if (isSample) {
-        table.traffic().missed(TableTraffic.SAMPLE_ONE_IN);
+        table.traffic().rejectedPrefix(TableTraffic.SAMPLE_ONE_IN);
       }
     }
   }

@@ -2,6 +2,7 @@ package io.bloomery.internal.read;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableTraffic;
 import io.bloomery.internal.version.SortedRun;
@@ -50,15 +51,15 @@ public final class ReadCompactionTrigger {
 
   /** A scan has lost {@link #STEPS_PER_REPORT} steps to dead entries, the last with this key. */
   void passedDead(View view, byte[] key) {
-    long hash = KeyHash.of(key);
-    view.memtables().stream()
-        .filter(
-            memtable -> memtable.mayContain(hash) || memtable.covering(key, Entry.NEWEST) != null)
-        .findFirst()
-        .ifPresentOrElse(
-            memtable -> memtable.wasted(STEPS_PER_REPORT),
-            () -> chargeTables(view.tree(), key, hash, STEPS_PER_REPORT));
     reports.incrementAndGet();
+    long hash = KeyHash.of(key);
+    for (Memtable memtable : view.memtables()) {
+      if (memtable.mayContain(hash) || memtable.covering(key, Entry.NEWEST) != null) {
+        memtable.wasted(STEPS_PER_REPORT);
+        return;
+      }
+    }
+    chargeTables(view.tree(), key, hash, STEPS_PER_REPORT);
   }
 
   int unreportedSteps() {

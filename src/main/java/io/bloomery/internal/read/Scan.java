@@ -6,6 +6,7 @@ import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.entry.SeekableCursor;
+import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
@@ -55,7 +56,7 @@ public final class Scan implements BlockObserver {
   }
 
   void start(ReadPoint readPoint, boolean useFilters) {
-    byte[] prefix = useFilters ? sharedPrefix(range) : Bytes.EMPTY;
+    Prefix prefix = new Prefix(useFilters ? sharedPrefix(range) : Bytes.EMPTY);
     View held = ifOpen(view);
     Rows all = new Rows(range, readPoint, (dead, steps) -> passDead(held, dead, steps));
     held.memtables().forEach(all::add);
@@ -114,7 +115,7 @@ public final class Scan implements BlockObserver {
     }
   }
 
-  private boolean mustRead(Table table, byte[] prefix) {
+  private boolean mustRead(Table table, Prefix prefix) {
     boolean mustRead = mayHoldPrefix(table, prefix);
     if (mustRead) {
       table.traffic().scanned();
@@ -122,7 +123,7 @@ public final class Scan implements BlockObserver {
     return mustRead;
   }
 
-  private boolean mayHoldPrefix(Table table, byte[] prefix) {
+  private boolean mayHoldPrefix(Table table, Prefix prefix) {
     if (!table.filtersPrefix(prefix)) {
       return true;
     }

@@ -31,6 +31,7 @@ final class CompactionJob {
   private final Tree tree;
   private final DiskReserve.Use use;
   private final SharedSteps.Help help;
+  private Runnable beforeStep;
 
   /** The tables that each plan reads. */
   private final List<List<Table>> inputs;
@@ -43,11 +44,18 @@ final class CompactionJob {
       DiskReserve.Use use,
       SharedSteps.Help help) {
     this.help = help;
+    this.beforeStep = store.health()::checkOpen;
     this.use = use;
     this.store = store;
     this.plans = plans;
     this.tree = tree;
     this.inputs = plans.stream().map(plan -> plan.inputsIn(tree).tables()).toList();
+  }
+
+  /** Lets the job run in a store that is closing. Any other is cut short there. */
+  CompactionJob despiteClose() {
+    beforeStep = () -> {};
+    return this;
   }
 
   Set<Table> inputs() {
@@ -119,7 +127,7 @@ final class CompactionJob {
         .pipeline()
         .guardedBy(file -> store.reserve().guard(file, use))
         .write(
-            plan.read(tree, piece.keys, retention, store.health()),
+            plan.read(tree, piece.keys, retention, beforeStep),
             new TablePipeline.Cuts(tableBytes(piece.plan), plan.cutKeys()),
             piece.made);
   }

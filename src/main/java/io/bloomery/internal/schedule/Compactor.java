@@ -77,32 +77,27 @@ final class Compactor {
     }
     DiskReserve.Space space = store.reserve().lastMeasured();
     Retention retention = store.timeline().retention();
-    if (!planner.picker(tree, retention, isTaken, isAtRest).pick(space.forMerges()).isEmpty()) {
+    if (isMergeDue(isTaken, isAtRest, space.forMerges())) {
       return true;
     }
     return store.reserve().mayLackRoomToMerge()
-        && (space.forMerges() < 0 || isMergeDue(isTaken, isAtRest))
+        && (space.forMerges() < 0 || isMergeDue(isTaken, isAtRest, Long.MAX_VALUE))
         && (!mergeInReserve(tree, retention, space.forShrinks()).isEmpty()
             || shrinker.mayHaveWork(tree, retention, space.forShrinks()));
   }
 
-  /** Returns whether a merge is due, be there room for it or not. */
-  private boolean isMergeDue(Predicate<Table> isTaken, boolean isAtRest) {
+  private boolean isMergeDue(Predicate<Table> isTaken, boolean isAtRest, long room) {
     return store.options().autoCompaction()
         && !planner
             .picker(store.tree(), store.timeline().retention(), isTaken, isAtRest)
-            .pick(Long.MAX_VALUE)
+            .pick(room)
             .isEmpty();
   }
 
   boolean isSecondDue() {
-    Tree tree = store.tree();
     return store.options().autoCompaction()
-        && (!planner.knows(tree)
-            || !planner
-                .picker(tree, store.timeline().retention(), slots::isInUse, false)
-                .pick(store.reserve().lastMeasured().forMerges())
-                .isEmpty());
+        && (!planner.knows(store.tree())
+            || isMergeDue(slots::isInUse, false, store.reserve().lastMeasured().forMerges()));
   }
 
   boolean hasTooManyRuns() {
@@ -128,7 +123,7 @@ final class Compactor {
     if (merge(Job.COMPACTION, room, isAtRest)) {
       return true;
     }
-    if (room >= 0 && !isMergeDue(slots::isInUse, isAtRest)) {
+    if (room >= 0 && !isMergeDue(slots::isInUse, isAtRest, Long.MAX_VALUE)) {
       return false;
     }
     boolean didShrink = shrink(Shrinker.Gain.WORTHWHILE);
@@ -226,9 +221,7 @@ final class Compactor {
   }
 
   boolean dropCovered() {
-    return run(
-        Job.COMPACTION,
-        (tree, retention) -> planner.picker(tree, retention, slots::isInUse, false).covered());
+    return run(Job.COMPACTION, (tree, retention) -> planner.blindPicker(tree, retention).covered());
   }
 
   boolean shrinkToMakeRoomFor(KeyRange range) {

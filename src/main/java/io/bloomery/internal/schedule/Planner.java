@@ -3,6 +3,7 @@ package io.bloomery.internal.schedule;
 import io.bloomery.internal.compaction.CompactionPicker;
 import io.bloomery.internal.compaction.GarbageSurvey;
 import io.bloomery.internal.compaction.MergeRule;
+import io.bloomery.internal.compaction.Shape;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
@@ -31,6 +32,11 @@ final class Planner {
       free++;
     }
     return new CompactionPicker(survey.shapeOf(tree, retention), rule(retention, isAtRest), free);
+  }
+
+  /** Returns a picker that reads nothing, for a store at rest in which no merge runs. */
+  CompactionPicker blindPicker(Tree tree, Retention retention) {
+    return new CompactionPicker(Shape.of(tree), rule(retention, true), tree.runCount());
   }
 
   boolean isWorthFlushing(View view, boolean isAtRest) {

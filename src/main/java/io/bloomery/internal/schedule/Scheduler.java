@@ -23,6 +23,7 @@ public final class Scheduler {
   final Flusher flusher;
   final Compactor compactor;
   final Rest rest;
+  private final LastMerge lastMerge;
   private final FilterLoader filters;
   private final DiskReserve reserve;
   private final Health health;
@@ -36,6 +37,7 @@ public final class Scheduler {
     this.rest = new Rest(store.timeline());
     this.flusher = new Flusher(store, commit, trigger, planner, rest);
     this.compactor = new Compactor(store, slots, planner, rest, executor);
+    this.lastMerge = new LastMerge(store, slots, planner, executor);
     this.filters = store.installer().filters();
     this.reserve = store.reserve();
     this.health = store.health();
@@ -217,12 +219,13 @@ public final class Scheduler {
   }
 
   /**
-   * Waits for the running jobs, and flushes what is still frozen. The store must be marked closed,
-   * so that no job starts after.
+   * Waits for the running jobs, flushes what is still frozen, and ends a load. The store must be
+   * marked closed, so that no job starts after.
    */
   public void close() {
     slots.awaitIdle();
     compactor.close();
     flusher.close();
+    lastMerge.run();
   }
 }

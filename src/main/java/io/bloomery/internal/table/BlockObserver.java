@@ -5,15 +5,13 @@ import org.jspecify.annotations.Nullable;
 /** Is told where each data block came from, and decides whether it is worth caching. */
 public interface BlockObserver {
   /** For the store's own reads, which are not likely to be repeated. */
-  BlockObserver NONE = new Unobserved();
+  BlockObserver NONE = new Unobserved(false);
 
   /** As above, for a cursor that will read all that lies ahead of it. */
-  BlockObserver MERGE = new Unobserved();
+  BlockObserver MERGE = new Unobserved(true);
 
   /** Counts nothing, and caches nothing. */
-  final class Unobserved implements BlockObserver {
-    private Unobserved() {}
-
+  record Unobserved(boolean readsAhead) implements BlockObserver {
     @Override
     public void fetched(Table table, int block, boolean fromCache) {}
 
@@ -28,6 +26,11 @@ public interface BlockObserver {
   /** Asked once for each block that was read from its file. */
   default boolean wantsCached() {
     return true;
+  }
+
+  /** Returns whether a cursor should read several blocks at a time, and pass the cache by. */
+  default boolean readsAhead() {
+    return false;
   }
 
   /** Returns an array that a block may be read into and stay in, or null if it needs a new one. */

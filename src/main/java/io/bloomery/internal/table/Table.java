@@ -14,7 +14,7 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.internal.filter.FilterBlock;
-import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.filter.RibbonFilter;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.options.KeyRange;
@@ -234,6 +234,20 @@ public final class Table {
     return null;
   }
 
+  /** As above, for the store's own lookups, which leave a large value unread. */
+  public @Nullable Entry findKey(byte[] key, long hash, long sequence, RecentBlock recent) {
+    TableIndex index = index();
+    int block = index.blockFor(key);
+    Entry.Outline outline = index.outline(block);
+    Entry large =
+        outline != null && index.compare(block, key) == 0
+            ? Entry.outlined(key, outline, Entry::new)
+            : null;
+    return large != null && large.sequence() <= sequence
+        ? large
+        : find(key, hash, sequence, BlockObserver.NONE, recent);
+  }
+
   /** As {@link #fetch}, for a reader that has retained the table. */
   public byte[] fetchRetained(int number, BlockObserver observer, byte @Nullable [] buffer) {
     return ifOpen(fetch(number, observer, buffer));
@@ -302,16 +316,14 @@ public final class Table {
   }
 
   /** Returns whether the filter can tell if any key starts with {@code prefix}. */
-  public boolean filtersPrefix(byte[] prefix) {
-    return filter() != null && filterBlock().prefixes().longestIn(prefix) > 0;
+  public boolean filtersPrefix(Prefix prefix) {
+    return filter() != null && prefix.isHeldUnder(filterBlock().prefixes());
   }
 
   /** Returns false only if no key starts with {@code prefix}, which the table must filter. */
-  public boolean mayContainPrefix(byte[] prefix) {
+  public boolean mayContainPrefix(Prefix prefix) {
     TableFilter loaded = filter;
-    return loaded == null
-        || loaded.mayContain(
-            KeyHash.ofPrefix(prefix, 0, filterBlock().prefixes().longestIn(prefix)));
+    return loaded == null || loaded.mayContain(prefix.hashUnder(filterBlock().prefixes()));
   }
 
   /** Returns a cursor from the near end of {@code range}. The table must stay retained. */

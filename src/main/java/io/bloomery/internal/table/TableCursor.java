@@ -44,7 +44,7 @@ final class TableCursor implements SeekableCursor {
     this.table = table;
     this.index = table.requireIndex();
     this.observer = observer;
-    this.ahead = observer == BlockObserver.MERGE ? table.readingAhead() : null;
+    this.ahead = observer.readsAhead() ? table.readingAhead() : null;
     this.step = range.isReversed() ? -1 : 1;
     this.endKey = range.isReversed() ? range.lowerBound() : range.upperBound();
     this.nextBlock = index.blockCount() - 1;

@@ -9,13 +9,17 @@ public final class TableTraffic {
    */
   public static final int STEPS_PER_BLOCK = 64;
 
+  /** A scan sets up a cursor for each run, even if the filter then rules its prefix out. */
+  private static final int STEPS_PER_MISSING_PREFIX = 8;
+
   /** One lookup in this many tells the tables of its rejections. */
   public static final int SAMPLE_ONE_IN = 64;
 
   private final LongAdder rejections = new LongAdder();
   private final LongAdder falsePositives = new LongAdder();
   private final LongAdder truePositives = new LongAdder();
-  private final LongAdder otherMisses = new LongAdder();
+  private final LongAdder unfilteredMisses = new LongAdder();
+  private final LongAdder missingPrefixes = new LongAdder();
   private final LongAdder wastedSteps = new LongAdder();
   private final LongAdder scans = new LongAdder();
 
@@ -36,9 +40,14 @@ public final class TableTraffic {
     return falsePositives.sum();
   }
 
-  /** Counts misses that were no check of a key: those with no filter, and missing prefixes. */
-  public void missed(int weight) {
-    otherMisses.add(weight);
+  /** Counts a get that had no filter to ask, and found nothing. */
+  public void missedUnfiltered() {
+    unfilteredMisses.increment();
+  }
+
+  /** As {@link #rejected}, for the prefix of a scan. */
+  public void rejectedPrefix(int weight) {
+    missingPrefixes.add(weight);
   }
 
   /** Counts time that a reader spent on dead entries, in steps of a cursor. */
@@ -59,11 +68,13 @@ public final class TableTraffic {
    * Returns the steps that readers would have saved if this table had been part of an older run.
    */
   public long detourSteps() {
-    return rejections.sum() + STEPS_PER_BLOCK * (falsePositives.sum() + scans.sum());
+    return rejections.sum()
+        + STEPS_PER_MISSING_PREFIX * missingPrefixes.sum()
+        + STEPS_PER_BLOCK * (falsePositives.sum() + unfilteredMisses.sum() + scans.sum());
   }
 
   /** Returns about how many lookups have come for something that the table does not have. */
   public long misses() {
-    return rejections.sum() + falsePositives.sum() + otherMisses.sum();
+    return rejections.sum() + falsePositives.sum() + unfilteredMisses.sum() + missingPrefixes.sum();
   }
 }

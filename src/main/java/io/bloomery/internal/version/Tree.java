@@ -42,8 +42,9 @@ public final class Tree implements Deletions, OlderData {
     this.runs = runs.toArray(SortedRun[]::new);
     this.lastSequence = runs.stream().mapToLong(SortedRun::lastSequence).max().orElse(0);
     this.fileBytes = runs.stream().mapToLong(SortedRun::fileBytes).sum();
-    this.tableCount = tables().size();
-    this.largestTableBytes = tables().stream().mapToLong(Table::fileBytes).max().orElse(0);
+    List<Table> tables = tables();
+    this.tableCount = tables.size();
+    this.largestTableBytes = tables.stream().mapToLong(Table::fileBytes).max().orElse(0);
   }
 
   public static long fileBytes(List<Table> tables) {

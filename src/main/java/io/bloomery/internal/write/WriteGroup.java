@@ -1,7 +1,6 @@
 package io.bloomery.internal.write;
 
 import io.bloomery.internal.base.ByteWriter;
-import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.log.LogWriter;
 import io.bloomery.internal.log.RecordHeader;
@@ -94,12 +93,9 @@ final class WriteGroup {
 
   /** The memtable copies from the record, so it holds exactly what a recovery would find. */
   void addTo(Memtable memtable, ByteWriter record) {
-    Entry entry = new Entry();
     int at = RecordHeader.BYTES;
     for (PendingWrite member : members) {
-      for (int i = 0; i < member.batch.size(); i++, at = entry.end()) {
-        memtable.add(entry.decode(record.array(), at, record.size()), i == 0 ? member.place : null);
-      }
+      at = member.addTo(memtable, record, at);
     }
   }
 

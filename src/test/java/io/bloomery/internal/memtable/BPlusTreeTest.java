@@ -8,6 +8,7 @@ import static io.bloomery.rig.Version.put;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Mutation;
 import io.bloomery.rig.CloseKeys;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.Sweeps;
@@ -135,14 +136,17 @@ class BPlusTreeTest {
     keys.sort((a, b) -> direction * a.compareTo(b));
     BPlusTree tree = new BPlusTree();
     NavigableSet<Version> model = new TreeSet<>(Version.ORDER);
-    BPlusTree.Slot early = null;
-    for (int i = 0; i < keys.size(); i++) {
-      // As with two writers, the place of the next key is found before this one is added.
-      BPlusTree.Slot next = tree.slotFor(hex(keys.get((i + 1) % keys.size())));
-      Version version = put(keys.get(i), i + 1);
-      tree.add(version.toEntry(), early);
-      model.add(version);
-      early = next;
+    // As in a batch, the places of several keys are found before any of them is added.
+    for (int first = 0, end; first < keys.size(); first = end) {
+      end = Math.min(keys.size(), first + 1 + random.nextInt(64));
+      BPlusTree.Slot[] early =
+          tree.slotsFor(
+              keys.subList(first, end).stream().map(key -> Mutation.delete(hex(key))).toList());
+      for (int i = first; i < end; i++) {
+        Version version = put(keys.get(i), i + 1);
+        tree.add(version.toEntry(), early[i - first]);
+        model.add(version);
+      }
     }
     keys.forEach(key -> assertSameLookup(tree, model, key, random.nextInt(keys.size())));
     assertSameScans(tree, model, keys.get(keys.size() / 2));

@@ -1,5 +1,6 @@
 package io.bloomery.cli.inspect;
 
+import io.bloomery.internal.filter.Prefix;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.cli.flags.HexKeyFlag;
@@ -75,13 +76,14 @@ record PrefixScan(
     if (figures.blocks() == 0) {
       return new Check(figures, Outcome.NO_DATA, 0, null);
     }
-    if (!table.filtersPrefix(prefix)) {
+    Prefix asked = new Prefix(prefix);
+    if (!table.filtersPrefix(asked)) {
       return new Check(figures, Outcome.NOT_FILTERED, 0, null);
     }
     int asked = table.filterBlock().prefixes().longestIn(prefix);
     return new Check(
         figures,
-        table.mayContainPrefix(prefix) ? Outcome.PASSED_FILTER : Outcome.REJECTED_BY_FILTER,
+        table.mayContainPrefix(asked) ? Outcome.PASSED_FILTER : Outcome.REJECTED_BY_FILTER,
         asked,
         requireNonNull(table.filter()).probe(KeyHash.ofPrefix(prefix, 0, asked)));
   }

@@ -45,8 +45,10 @@ final class WriteBuffer implements Rows {
       throw new IllegalArgumentException(
           "a value has " + row.valueBytes() + " bytes, and the limit is " + Store.MAX_VALUE_BYTES);
     }
-    if (isUndoable && !waiting.containsKey(row.key())) {
-      remember(row.key());
+    if (isUndoable && lastRead != null && Arrays.equals(lastRead.key(), row.key())) {
+      remember(lastRead);
+    } else if (isUndoable && !waiting.containsKey(row.key())) {
+      remember(new Row(row.key(), store.get(row.key())));
     }
     lastRead = null;
     waiting.put(row.key(), row.copy());
@@ -56,11 +58,7 @@ final class WriteBuffer implements Rows {
     }
   }
 
-  private void remember(byte[] key) {
-    Row old =
-        lastRead != null && Arrays.equals(lastRead.key(), key)
-            ? lastRead
-            : new Row(key, store.get(key));
+  private void remember(Row old) {
     if (bytes + old.valueBytes() > MAX_BYTES) {
       send();
     }

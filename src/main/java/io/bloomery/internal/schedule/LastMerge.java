@@ -1,0 +1,74 @@
+package io.bloomery.internal.schedule;
+
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.compaction.Compaction;
+import io.bloomery.internal.compaction.CompactionPicker;
+import io.bloomery.internal.version.Retention;
+import io.bloomery.internal.version.Tree;
+import io.bloomery.internal.write.DiskReserve;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/**
+ * Merges the runs of a load that ends with the close. Its readers may all open the store read-only,
+ * and would then meet a run for each flush for ever.
+ *
+ * <p>A load has at least doubled the store since the open. So a service that only restarts does not
+ * wait, and no close merges more than one pile of flushes.
+ */
+final class LastMerge {
+  private static final int FEW_RUNS = 8;
+
+  private final StoreParts store;
+  private final JobSlots slots;
+  private final Planner planner;
+  private final SharedSteps.Help help;
+  private final long bytesAtOpen;
+
+  LastMerge(StoreParts store, JobSlots slots, Planner planner, Executor executor) {
+    this.store = store;
+    this.slots = slots;
+    this.planner = planner;
+    this.help =
+        new SharedSteps.Help(task -> executor.execute(() -> slots.runAsHelper(task)), () -> true);
+    this.bytesAtOpen = store.tree().fileBytes();
+  }
+
+  /** For the closing thread, once no other runs a job. */
+  void run() {
+    try {
+      long left = CompactionPicker.pileBytes(store.options().memtableBytes());
+      while (left > 0 && isDue()) {
+        left = merge(left);
+      }
+    } catch (StoreException e) {
+      Diagnostics.warn("could not merge before the close; the next open for writing will", e);
+    }
+  }
+
+  private boolean isDue() {
+    return store.options().autoCompaction()
+        && !store.health().hasFailed()
+        && !slots.isMerging() // A clock or a log handler may close the store from inside a job.
+        && !slots.isFlushing()
+        && store.tree().runCount() > FEW_RUNS
+        && store.tree().fileBytes() >= 2 * bytesAtOpen;
+  }
+
+  /** Runs one job within {@code room}, and returns what is left for another. */
+  private long merge(long room) {
+    Tree tree = store.tree();
+    Retention retention = store.timeline().retention();
+    List<Compaction> plans =
+        planner
+            .blindPicker(tree, retention)
+            .pick(Math.min(room, store.reserve().measure().forMerges()));
+    boolean didMerge =
+        !plans.isEmpty()
+            && new CompactionJob(store, plans, tree, DiskReserve.Use.MERGE, help)
+                .despiteClose()
+                .run(retention);
+    return didMerge ? room - Compaction.roomFor(plans) : 0;
+  }
+}
