@@ -10,14 +10,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Cuts a large merge into ranges of keys, so that two threads can work on it. */
+/** Cuts a large merge into ranges of keys, so that several threads can work on it. */
 public final class Subcompactions {
   /** A little under a whole number, so that the last table of a piece is nearly full. */
-  private static final double TABLES_PER_PIECE = 3.8;
+  private static final double TABLES_PER_PIECE = 1.9;
 
   private static final int MARKS_PER_TABLE = 64;
 
-  /** Two threads would each hold such a value, and double the heap that a merge needs. */
+  /** Each thread would hold such a value, and multiply the heap that a merge needs. */
   private static final int HUGE_VALUE_BYTES = 1 << 20;
 
   /** A key of a table, and the bytes since the mark before. */

@@ -36,7 +36,7 @@ final class Compactor {
   private final Planner planner;
   private final Rest rest;
 
-  /** A large merge takes a second thread, unless writers may need the processor. */
+  /** A large merge takes more threads, unless writers may need the processor. */
   private final SharedSteps.Help help;
 
   private final Shrinker shrinker;

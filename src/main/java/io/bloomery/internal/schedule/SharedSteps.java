@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The steps of one job, which its thread may share with a helper. The thread takes step after step
+ * The steps of one job, which its thread may share with helpers. The thread takes step after step
  * itself, so it never waits for a helper that has not begun.
  */
 final class SharedSteps {
@@ -17,11 +17,14 @@ final class SharedSteps {
     static final Help NONE = new Help(Runnable::run, () -> false);
   }
 
+  /** With the job's own thread, one can wait for a sync while two keep the processor busy. */
+  private static final int HELPERS = 2;
+
   private final List<Runnable> steps;
 
   // Guarded by this object.
   private int next;
-  private boolean isHelperBusy;
+  private int busyHelpers;
   private @Nullable Throwable helpersFailure;
 
   SharedSteps(List<Runnable> steps) {
@@ -47,7 +50,9 @@ final class SharedSteps {
 
   private void ask(Executor executor) {
     try {
-      executor.execute(this::help);
+      for (int i = 0; i < HELPERS; i++) {
+        executor.execute(this::help);
+      }
     } catch (RuntimeException | Error e) {
       Diagnostics.debug("the executor refused to help with a merge", e);
     }
@@ -55,7 +60,7 @@ final class SharedSteps {
 
   private void help() {
     synchronized (this) {
-      isHelperBusy = true;
+      busyHelpers++;
     }
     Throwable failure = null;
     try {
@@ -66,8 +71,8 @@ final class SharedSteps {
       failure = e;
     }
     synchronized (this) {
-      helpersFailure = failure;
-      isHelperBusy = false;
+      helpersFailure = helpersFailure == null ? failure : helpersFailure;
+      busyHelpers--;
       notifyAll();
     }
   }
@@ -82,7 +87,7 @@ final class SharedSteps {
 
   private synchronized void stop() {
     next = steps.size();
-    while (isHelperBusy) {
+    while (busyHelpers > 0) {
       Uninterruptibly.waitOn(this);
     }
   }

@@ -27,9 +27,9 @@ class SharedStepsTest {
     new SharedSteps(Collections.nCopies(5, done::incrementAndGet))
         .run(new SharedSteps.Help(queued::add, () -> true));
     assertThat(done).hasValue(5);
-    assertThat(queued).hasSize(1);
+    assertThat(queued).hasSize(2);
 
-    queued.get(0).run();
+    queued.forEach(Runnable::run);
     assertThat(done).hasValue(5);
   }
 
