@@ -30,8 +30,10 @@ import org.jspecify.annotations.Nullable;
  * writes end until the store is reopened.
  */
 public final class GroupCommit {
-  /** About as long as a few writes take. Going to sleep and being woken takes longer. */
-  private static final long SPIN_NANOS = 5000;
+  /**
+   * Longer than it takes to wake a thread, or two writers would keep putting each other to sleep.
+   */
+  private static final long SPIN_NANOS = 25_000;
 
   private final VersionSet versions;
   private final Logs logs;
@@ -86,14 +88,9 @@ public final class GroupCommit {
       if (condition == null) {
         group.offer(own);
       }
-      long start = System.nanoTime();
-      while (!own.isDone() && writeLock.isLocked() && System.nanoTime() - start < SPIN_NANOS) {
-        Thread.onSpinWait();
-      }
-      if (own.isDone()) {
+      if (!lockUnlessDone(own)) {
         return true;
       }
-      writeLock.lock();
     }
     try {
       return own.isDone() || lead(own, condition);
@@ -101,6 +98,22 @@ public final class GroupCommit {
       group.clear();
       writeLock.unlock();
     }
+  }
+
+  /** Returns whether this thread has the lock, or false once a leader has taken its write. */
+  private boolean lockUnlessDone(PendingWrite own) {
+    long start = System.nanoTime();
+    while (!own.isDone()) {
+      if (!writeLock.isLocked() && writeLock.tryLock()) {
+        return true;
+      }
+      if (System.nanoTime() - start > SPIN_NANOS) {
+        writeLock.lock();
+        return true;
+      }
+      Thread.onSpinWait();
+    }
+    return false;
   }
 
   private boolean lead(PendingWrite own, @Nullable BooleanSupplier condition) {
