@@ -24,10 +24,13 @@ import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -98,6 +101,41 @@ class BackgroundWorkTest {
   void aCloseMergesALoadButNotWhatIsAddedToALargerStore() {
     assertThat(runsAfterPutsAndClose(0, 4000)).isOne();
     assertThat(runsAfterPutsAndClose(4000, 7000)).isGreaterThan(20);
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aThreadThatTheCloseWaitsForMayCloseToo() {
+    AtomicReference<Store> closing = new AtomicReference<>();
+    CompletableFuture<Void> hasHelperClosed = new CompletableFuture<>();
+    Thread closer = Thread.currentThread();
+    Disk closesAgain =
+        new UnsyncedDisk() {
+          @Override
+          protected void sync(Path synced, WritableFile file) {
+            if (closing.get() != null && synced.toString().endsWith(".sst")) {
+              closing.get().close();
+              if (Thread.currentThread().equals(closer)) {
+                hasHelperClosed.join();
+              }
+              hasHelperClosed.complete(null);
+            }
+          }
+        };
+    Executor executor =
+        task -> (closing.get() == null ? task : (Runnable) new Thread(task)::start).run();
+    Options options = small().executor(executor).build();
+    Store store =
+        StoreBridge.open(folder.resolve("store"), options, new Environment(closesAgain, ticker));
+    IntStream.range(0, 4000).forEach(i -> store.put(noise(i, 13), noise(i, 100)));
+
+    closing.set(store);
+    store.close();
+
+    assertThat(hasHelperClosed).isDone();
+    try (Store reopened = open("store", small().readOnly(true))) {
+      assertThat(keysOf(reopened, KeyRange.all())).hasSize(4000);
+    }
   }
 
   private long runsAfterPutsAndClose(int from, int to) {

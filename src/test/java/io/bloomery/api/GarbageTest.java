@@ -11,6 +11,9 @@ import io.bloomery.Cursor;
 import io.bloomery.Snapshot;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -38,6 +41,7 @@ class GarbageTest {
   @TempDir Path folder;
   private final ManualTicker ticker = new ManualTicker();
   private Store store;
+  private boolean failsToReadBlocks;
 
   @BeforeEach
   void open() {
@@ -48,7 +52,17 @@ class GarbageTest {
             .blockCacheBytes(0)
             .executor(Runnable::run)
             .build();
-    store = StoreBridge.open(folder, options, new Environment(new UnsyncedDisk(), ticker));
+    Disk disk =
+        new UnsyncedDisk() {
+          @Override
+          protected byte[] read(Path path, ReadableFile file, long offset, int length) {
+            if (failsToReadBlocks && length == 4096) {
+              throw new StoreException("planted");
+            }
+            return super.read(path, file, offset, length);
+          }
+        };
+    store = StoreBridge.open(folder, options, new Environment(disk, ticker));
   }
 
   @AfterEach
@@ -101,6 +115,22 @@ class GarbageTest {
 
     assertThat(bytes()).isLessThan(before * 11 / 10);
     assertThat(keysOf(store, KeyRange.all())).hasSize(ROWS - (how.equals("deleted") ? count : 0));
+  }
+
+  @Test
+  void deadRowsThatAReadErrorHidAreFoundAfterTheNextFlush() {
+    load();
+    long before = bytes();
+    failsToReadBlocks = true;
+    store.deleteRange(KeyRange.between(key(10), key(ROWS / 7)));
+    store.flush();
+    assertThat(bytes()).isGreaterThan(before);
+
+    failsToReadBlocks = false;
+    store.put(key(ROWS), noise(0, 100));
+    store.flush();
+
+    assertThat(bytes()).isLessThan(before * 88 / 100);
   }
 
   @ParameterizedTest

@@ -1,6 +1,5 @@
 package io.bloomery.benchmarks;
 
-import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.lived.Bench;
 import io.bloomery.benchmarks.lived.Scale;
 import io.bloomery.benchmarks.lived.Use;
@@ -8,7 +7,7 @@ import io.bloomery.benchmarks.report.Page;
 import io.bloomery.benchmarks.yardstick.Stores;
 import java.util.List;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** Runs single uses of the lived section, prints each table as it ends, and saves nothing. */
@@ -19,21 +18,17 @@ final class LivedCommand implements Runnable {
   @Parameters(paramLabel = "USE", description = "The uses to run.")
   List<Use> uses = List.of(Use.values());
 
-  @Option(
-      names = "--engine",
-      split = ",",
-      paramLabel = "ENGINE",
-      description = "The engines to measure.")
-  List<EngineKind> engines = List.of(EngineKind.values());
-
-  @Option(names = "--quick", description = "Use small stores and short waits.")
-  boolean quick;
+  @Mixin UseOptions options = new UseOptions();
 
   @Override
   public void run() {
     Progress progress = new Progress(uses.size());
     Bench bench =
-        new Bench(engines, quick ? Scale.QUICK : Scale.FULL, Stores.configured(), progress::step);
+        new Bench(
+            options.engines,
+            options.quick ? Scale.QUICK : Scale.FULL,
+            Stores.configured(),
+            progress::step);
     for (Use use : uses) {
       progress.start("lived");
       System.out.print(Page.table(bench.run(use)));

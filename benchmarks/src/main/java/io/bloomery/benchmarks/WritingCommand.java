@@ -1,12 +1,12 @@
 package io.bloomery.benchmarks;
 
-import io.bloomery.benchmarks.engine.EngineKind;
 import io.bloomery.benchmarks.report.Page;
 import io.bloomery.benchmarks.writing.Use;
 import io.bloomery.benchmarks.writing.Writing;
 import io.bloomery.benchmarks.yardstick.Stores;
 import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -18,18 +18,10 @@ final class WritingCommand implements Runnable {
   @Parameters(paramLabel = "USE", description = "The uses to run.")
   List<Use> uses = List.of(Use.values());
 
-  @Option(
-      names = "--engine",
-      split = ",",
-      paramLabel = "ENGINE",
-      description = "The engines to measure.")
-  List<EngineKind> engines = List.of(EngineKind.values());
+  @Mixin UseOptions options = new UseOptions();
 
   @Option(names = "--rounds", description = "How often each engine runs each use.")
   int rounds = Writing.ROUNDS;
-
-  @Option(names = "--quick", description = "Use small stores.")
-  boolean quick;
 
   @Override
   public void run() {
@@ -38,8 +30,8 @@ final class WritingCommand implements Runnable {
     }
     Progress progress = new Progress(1);
     progress.start("writing");
-    int divisor = quick ? Writing.QUICK_DIVISOR : 1;
-    new Writing(engines, divisor, rounds, Stores.configured(), progress::step)
+    int divisor = options.quick ? Writing.QUICK_DIVISOR : 1;
+    new Writing(options.engines, divisor, rounds, Stores.configured(), progress::step)
         .run(uses)
         .forEach(table -> System.out.print(Page.table(table)));
   }

@@ -44,10 +44,13 @@ public final class GarbageSurvey {
    * @param sample null until something overlaps the table
    * @param hiders for each entry of the sample, the number of a newer write that hides it, if any
    * @param checkedUpTo the last write whose run has been asked
+   * @param failedAt the last write of a tree that could not be read; the next flush brings a new
+   *     try
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, printed or changed.
-  private record Findings(@Nullable List<Drawn> sample, long[] hiders, long checkedUpTo) {
-    static final Findings NONE = new Findings(null, new long[0], 0);
+  private record Findings(
+      @Nullable List<Drawn> sample, long[] hiders, long checkedUpTo, long failedAt) {
+    static final Findings NONE = new Findings(null, new long[0], 0, 0);
 
     boolean isHidden(int index, Retention retention) {
       return sample != null
@@ -115,7 +118,8 @@ public final class GarbageSurvey {
   }
 
   private List<SortedRun> runsToAsk(Table table, int place, Tree tree) {
-    long checkedUpTo = findingsOf(table).checkedUpTo;
+    Findings known = findingsOf(table);
+    long checkedUpTo = tree.lastSequence() == known.failedAt ? known.failedAt : known.checkedUpTo;
     byte[] end = Bytes.successor(table.largestKey());
     return tree.runs().subList(0, place).stream()
         .filter(run -> run.lastSequence() > checkedUpTo)
@@ -128,13 +132,15 @@ public final class GarbageSurvey {
    */
   private Findings check(Table table, List<SortedRun> newer, Tree tree) {
     Findings old = findingsOf(table);
-    long checkedUpTo = newer.isEmpty() ? old.checkedUpTo : tree.lastSequence();
-    Findings next = new Findings(old.sample, old.hiders, checkedUpTo);
+    Findings next = new Findings(old.sample, old.hiders, old.checkedUpTo, tree.lastSequence());
     if (!table.isDamaged() && table.tryRetain()) {
       try {
         List<Drawn> sample =
             old.sample != null ? old.sample : TableSample.of(table, sampleSize(table, tree));
-        next = new Findings(sample, hidersOf(sample, old.hiders, newer), checkedUpTo);
+        NewerVersions versions = new NewerVersions(newer);
+        long[] hiders = hidersOf(sample, old.hiders, versions);
+        boolean isWhole = !newer.isEmpty() && !versions.hasMetClosedTable();
+        next = new Findings(sample, hiders, isWhole ? tree.lastSequence() : old.checkedUpTo, 0);
       } catch (StoreException e) {
         Diagnostics.debug("could not look for dead entries in a table", e);
       } finally {
@@ -151,8 +157,7 @@ public final class GarbageSurvey {
     return (int) Math.max(MIN_SAMPLE, Math.min(MAX_SAMPLE, affordable));
   }
 
-  private static long[] hidersOf(List<Drawn> sample, long[] known, List<SortedRun> newer) {
-    NewerVersions versions = new NewerVersions(newer);
+  private static long[] hidersOf(List<Drawn> sample, long[] known, NewerVersions versions) {
     long[] hiders = Arrays.copyOf(known, sample.size());
     for (int i = 0; i < hiders.length; i++) {
       byte[] key = sample.get(i).key();

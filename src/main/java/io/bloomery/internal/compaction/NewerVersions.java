@@ -22,6 +22,7 @@ final class NewerVersions {
 
   private final List<SortedRun> runs;
   private final List<RecentBlock> blocks;
+  private boolean hasMetClosedTable;
 
   /** The runs come newest first. */
   NewerVersions(List<SortedRun> runs) {
@@ -60,10 +61,16 @@ final class NewerVersions {
           table == null || table.isDamaged()
               ? null
               : table.findKey(key, hash, sequence, blocks.get(run));
+      hasMetClosedTable |= entry == Table.GONE;
       if (entry != null && entry != Table.GONE) {
         return entry.sequence();
       }
     }
     return NONE;
+  }
+
+  /** Returns whether a merge has replaced one of the runs, so that some answer may be lacking. */
+  boolean hasMetClosedTable() {
+    return hasMetClosedTable;
   }
 }

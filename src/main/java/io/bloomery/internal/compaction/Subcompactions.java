@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 /** Cuts a large merge into ranges of keys, so that several threads can work on it. */
 public final class Subcompactions {
   /** A little under a whole number, so that the last table of a piece is nearly full. */
-  private static final double TABLES_PER_PIECE = 1.9;
+  private static final double TABLES_PER_PIECE = 3.8;
 
   private static final int MARKS_PER_TABLE = 64;
 

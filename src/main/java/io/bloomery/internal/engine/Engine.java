@@ -2,6 +2,7 @@ package io.bloomery.internal.engine;
 
 import io.bloomery.internal.admin.Checkpointer;
 import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.compaction.Installer;
@@ -72,6 +73,9 @@ public final class Engine {
   // Gathered at the open, so that a close reaches the last of them even when no memory is left.
   private final Runnable[] closingSteps;
   private final Runnable[] threadEndingSteps;
+
+  /** Guarded by this object. */
+  private @Nullable Thread closer;
 
   /** Locks and recovers the store in {@code path}, or creates one. */
   public static Engine open(Path path, Options options, Environment environment) {
@@ -316,19 +320,35 @@ public final class Engine {
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */
   public void close() {
+    if (!takeTurnToClose()) {
+      return;
+    }
     try {
-      closeOnce();
+      if (health.isOpen()) {
+        runAll(closingSteps, 0);
+        Diagnostics.debug(() -> "closed the store in " + path);
+      }
     } finally {
-      runAll(
-          threadEndingSteps, 0); // With no monitor held, since one of them may be calling this too.
+      endTurnToClose(); // First, since one of the threads may be calling this too.
+      runAll(threadEndingSteps, 0);
     }
   }
 
-  private synchronized void closeOnce() {
-    if (health.isOpen()) {
-      runAll(closingSteps, 0);
-      Diagnostics.debug(() -> "closed the store in " + path);
+  /** Returns false if the running close waits for this thread, as for a log handler in a job. */
+  private synchronized boolean takeTurnToClose() {
+    while (closer != null) {
+      if (closer.equals(Thread.currentThread()) || scheduler.isWorkingHere()) {
+        return false;
+      }
+      Uninterruptibly.waitOn(this);
     }
+    closer = Thread.currentThread();
+    return true;
+  }
+
+  private synchronized void endTurnToClose() {
+    closer = null;
+    notifyAll();
   }
 
   /** Runs each step whatever the earlier ones throw, and then throws the first failure, if any. */

@@ -55,10 +55,8 @@ final class Compactor {
     this.shrinker = new Shrinker(store.health());
   }
 
-  /** Finding out may take reads, and those are left to the job. */
   boolean isDue() {
-    return store.options().autoCompaction()
-        && (!planner.knows(store.tree()) || wantsWork(slots::isInUse, rest.hasBegun()));
+    return mayBeSo(() -> wantsWork(slots::isInUse, rest.hasBegun()));
   }
 
   /**
@@ -66,7 +64,13 @@ final class Compactor {
    * or ends meanwhile cannot hide the work.
    */
   boolean isOutOfShape() {
-    return store.options().autoCompaction() && wantsWork(table -> false, true);
+    return mayBeSo(() -> wantsWork(table -> false, true));
+  }
+
+  /** Where the question would take reads, those are left to a job, and the answer is yes. */
+  private boolean mayBeSo(BooleanSupplier isDue) {
+    return store.options().autoCompaction()
+        && (!planner.knows(store.tree()) || isDue.getAsBoolean());
   }
 
   /** Goes by what the disk last said, so that a store with nothing to gain starts no job. */
@@ -95,9 +99,8 @@ final class Compactor {
   }
 
   boolean isSecondDue() {
-    return store.options().autoCompaction()
-        && (!planner.knows(store.tree())
-            || isMergeDue(slots::isInUse, false, store.reserve().lastMeasured().forMerges()));
+    return mayBeSo(
+        () -> isMergeDue(slots::isInUse, false, store.reserve().lastMeasured().forMerges()));
   }
 
   boolean hasTooManyRuns() {

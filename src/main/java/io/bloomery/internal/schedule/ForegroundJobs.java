@@ -149,7 +149,7 @@ public final class ForegroundJobs {
    * ones, and returns whether any has ended since {@code seen}. It waits for no user's request.
    */
   boolean awaitBorrowedRoom(long seen) {
-    if (userRequests.get() > 0 || Job.ALL.stream().anyMatch(slots::isRunningHere)) {
+    if (userRequests.get() > 0 || slots.isAnyRunningHere()) {
       return false;
     }
     Job.ALL.forEach(slots::awaitEnd);

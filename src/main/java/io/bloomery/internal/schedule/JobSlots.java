@@ -3,10 +3,11 @@ package io.bloomery.internal.schedule;
 import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.SortedRun;
-import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.version.Tree;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class JobSlots {
 
   private final Slot[] slots =
       Stream.generate(Slot::new).limit(Job.ALL.size()).toArray(Slot[]::new);
-  private final VersionSet versions;
+  private final Supplier<Tree> tree;
   private final Set<Thread> helpers = ConcurrentHashMap.newKeySet();
 
   /** Requests get the slot of {@link Job#COMPACTION} by ticket, before any automatic merge. */
@@ -44,8 +45,8 @@ final class JobSlots {
   private volatile long ticketsServed;
   private volatile long changes;
 
-  JobSlots(VersionSet versions) {
-    this.versions = versions;
+  JobSlots(Supplier<Tree> tree) {
+    this.tree = tree;
   }
 
   @SuppressWarnings("EnumOrdinal") // An array can be gone through with no memory, and a map cannot.
@@ -68,6 +69,10 @@ final class JobSlots {
   boolean isRunningHere(Job job) {
     return Thread.currentThread().equals(slot(job).owner)
         || (job == Job.COMPACTION && helpers.contains(Thread.currentThread()));
+  }
+
+  boolean isAnyRunningHere() {
+    return Job.ALL.stream().anyMatch(this::isRunningHere);
   }
 
   /** Runs a part of {@link Job#COMPACTION}, so that this thread never waits for that job's end. */
@@ -148,8 +153,7 @@ final class JobSlots {
     Set<Table> tables =
         runs.stream().flatMap(run -> run.tables().stream()).collect(Collectors.toUnmodifiableSet());
     boolean areFree =
-        versions.lastView().tree().runs().containsAll(runs)
-            && tables.stream().noneMatch(this::isInUse);
+        tree.get().runs().containsAll(runs) && tables.stream().noneMatch(this::isInUse);
     if (areFree) {
       slot(job).tables = tables;
       changed();

@@ -50,8 +50,7 @@ final class LastMerge {
   private boolean isDue() {
     return store.options().autoCompaction()
         && !store.health().hasFailed()
-        && !slots.isMerging() // A clock or a log handler may close the store from inside a job.
-        && !slots.isFlushing()
+        && !slots.isAnyRunningHere() // A log handler may close the store from inside a job.
         && store.tree().runCount() > FEW_RUNS
         && store.tree().fileBytes() >= 2 * bytesAtOpen;
   }

@@ -28,7 +28,7 @@ final class Planner {
   CompactionPicker picker(
       Tree tree, Retention retention, Predicate<Table> isTaken, boolean isAtRest) {
     int free = 0;
-    while (free < tree.runCount() && !isTaken.test(tree.run(free).table(0))) {
+    while (free < tree.runCount() && tree.run(free).tables().stream().noneMatch(isTaken)) {
       free++;
     }
     return new CompactionPicker(survey.shapeOf(tree, retention), rule(retention, isAtRest), free);

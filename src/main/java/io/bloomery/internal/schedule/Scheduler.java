@@ -32,7 +32,7 @@ public final class Scheduler {
 
   public Scheduler(
       StoreParts store, GroupCommit commit, ReadCompactionTrigger trigger, Executor executor) {
-    this.slots = new JobSlots(store.versions());
+    this.slots = new JobSlots(store::tree);
     Planner planner = new Planner(store);
     this.rest = new Rest(store.timeline());
     this.flusher = new Flusher(store, commit, trigger, planner, rest);
@@ -188,6 +188,11 @@ public final class Scheduler {
         && !compactor.hasTooManyRuns()) {
       health.clearRefusal();
     }
+  }
+
+  /** Returns whether this thread is inside a job. */
+  public boolean isWorkingHere() {
+    return slots.isAnyRunningHere();
   }
 
   /** Reports a failure that no caller is there to receive. */

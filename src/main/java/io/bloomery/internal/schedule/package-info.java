@@ -9,7 +9,7 @@
  * <h2>The order of locks</h2>
  *
  * <ol>
- *   <li>The monitor of {@code Engine}, which only a close takes.
+ *   <li>The turn to close, in {@code Engine}.
  *   <li>A job's slot, in {@code JobSlots}.
  *   <li>The room for shrinking, in {@code DiskAccount}.
  *   <li>The write lock in {@code GroupCommit}, or the manifest lock in {@code VersionSet}. Never

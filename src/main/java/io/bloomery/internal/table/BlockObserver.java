@@ -11,7 +11,18 @@ public interface BlockObserver {
   BlockObserver MERGE = new Unobserved(true);
 
   /** Counts nothing, and caches nothing. */
-  record Unobserved(boolean readsAhead) implements BlockObserver {
+  final class Unobserved implements BlockObserver {
+    private final boolean readsAhead;
+
+    private Unobserved(boolean readsAhead) {
+      this.readsAhead = readsAhead;
+    }
+
+    @Override
+    public boolean readsAhead() {
+      return readsAhead;
+    }
+
     @Override
     public void fetched(Table table, int block, boolean fromCache) {}
 

@@ -1,6 +1,5 @@
 package io.bloomery.cli.inspect;
 
-import io.bloomery.internal.filter.Prefix;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.cli.flags.HexKeyFlag;
@@ -10,6 +9,7 @@ import io.bloomery.cli.text.Terminal.Tone;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.filter.FilterProbe;
 import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.table.Table;
 import io.bloomery.options.KeyRange;
 import io.bloomery.stats.Stats;
