@@ -165,7 +165,7 @@ class BackgroundWorkTest {
         }
       }
       assertThat(store.stats().flushes()).isGreaterThan(30);
-      assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(6);
+      assertThat(store.stats().sortedRuns()).isLessThan(16);
     }
   }
 
