@@ -76,14 +76,14 @@ record PrefixScan(
     if (figures.blocks() == 0) {
       return new Check(figures, Outcome.NO_DATA, 0, null);
     }
-    Prefix asked = new Prefix(prefix);
-    if (!table.filtersPrefix(asked)) {
+    Prefix question = new Prefix(prefix);
+    if (!table.filtersPrefix(question)) {
       return new Check(figures, Outcome.NOT_FILTERED, 0, null);
     }
     int asked = table.filterBlock().prefixes().longestIn(prefix);
     return new Check(
         figures,
-        table.mayContainPrefix(asked) ? Outcome.PASSED_FILTER : Outcome.REJECTED_BY_FILTER,
+        table.mayContainPrefix(question) ? Outcome.PASSED_FILTER : Outcome.REJECTED_BY_FILTER,
         asked,
         requireNonNull(table.filter()).probe(KeyHash.ofPrefix(prefix, 0, asked)));
   }
