@@ -37,6 +37,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class FullDiskSweepTest {
   private static final int TABLE_BYTES = 64 << 10;
+  private static final int LONGEST_REST_TICKS = 16;
 
   /** With no log, {@code isKilled} stands for a store that stays open. */
   record Case(
@@ -147,8 +148,22 @@ class FullDiskSweepTest {
     assertThat(disk.overflows()).as("writes that found the disk full").isZero();
   }
 
-  /** One store's work can make another's due, which only a tick starts. */
+  /** A merge whose room a writer took has failed, and is not pending until it has rested. */
   private void await() {
+    awaitPending();
+    for (long seen = 0; seen < failures(); ) {
+      seen = failures();
+      IntStream.range(0, LONGEST_REST_TICKS).forEach(tick -> ticker.tick());
+      awaitPending();
+    }
+  }
+
+  private long failures() {
+    return stores.stream().mapToLong(store -> store.stats().backgroundFailures()).sum();
+  }
+
+  /** One store's work can make another's due, which only a tick starts. */
+  private void awaitPending() {
     int millis = 0;
     do {
       if (millis++ % 100 == 0) {
