@@ -20,6 +20,7 @@ import io.bloomery.options.SharedBlockCache;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualTicker;
 import io.bloomery.rig.UnsyncedDisk;
+import io.bloomery.rig.Warnings;
 import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.util.List;
@@ -29,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
@@ -133,6 +135,32 @@ class BackgroundWorkTest {
     store.close();
 
     assertThat(hasHelperClosed).isDone();
+    try (Store reopened = open("store", small().readOnly(true))) {
+      assertThat(keysOf(reopened, KeyRange.all())).hasSize(4000);
+    }
+  }
+
+  @Test
+  void aMergeThatFailsAtTheCloseIsOnlyAWarning() {
+    AtomicBoolean isClosing = new AtomicBoolean();
+    Disk failing =
+        new UnsyncedDisk() {
+          @Override
+          protected void sync(Path synced, WritableFile file) {
+            if (isClosing.get() && synced.toString().endsWith(".sst")) {
+              throw new InternalError("planted");
+            }
+          }
+        };
+    Options options = small().executor(Runnable::run).build();
+    try (Warnings warnings = new Warnings()) {
+      try (Store store =
+          StoreBridge.open(folder.resolve("store"), options, new Environment(failing, ticker))) {
+        IntStream.range(0, 4000).forEach(i -> store.put(noise(i, 13), noise(i, 100)));
+        isClosing.set(true);
+      }
+      assertThat(warnings.texts()).anyMatch(text -> text.contains("planted"));
+    }
     try (Store reopened = open("store", small().readOnly(true))) {
       assertThat(keysOf(reopened, KeyRange.all())).hasSize(4000);
     }

@@ -1,6 +1,5 @@
 package io.bloomery.internal.schedule;
 
-import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.compaction.Compaction;
 import io.bloomery.internal.compaction.CompactionPicker;
@@ -35,14 +34,14 @@ final class LastMerge {
     this.bytesAtOpen = store.tree().fileBytes();
   }
 
-  /** For the closing thread, once no other runs a job. */
+  /** For the closing thread, once no other runs a job. A merge that fails has lost nothing. */
   void run() {
     try {
       long left = CompactionPicker.pileBytes(store.options().memtableBytes());
       while (left > 0 && isDue()) {
         left = merge(left);
       }
-    } catch (StoreException e) {
+    } catch (RuntimeException | Error e) {
       Diagnostics.warn("could not merge before the close; the next open for writing will", e);
     }
   }
