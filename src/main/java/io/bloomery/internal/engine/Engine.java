@@ -2,7 +2,6 @@ package io.bloomery.internal.engine;
 
 import io.bloomery.internal.admin.Checkpointer;
 import io.bloomery.internal.base.Diagnostics;
-import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.compaction.Installer;
@@ -48,7 +47,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Wires the parts of a store together, and closes them in order. */
+/** Wires the parts of a store together, and says in which order they close. */
 public final class Engine {
   private final Path path;
   private final Options options;
@@ -70,12 +69,7 @@ public final class Engine {
   private final StatsReader stats;
   private final Ticks ticks;
 
-  // Gathered at the open, so that a close reaches the last of them even when no memory is left.
-  private final Runnable[] closingSteps;
-  private final Runnable[] threadEndingSteps;
-
-  /** Guarded by this object. */
-  private @Nullable Thread closer;
+  private final Closer closer;
 
   /** Locks and recovers the store in {@code path}, or creates one. */
   public static Engine open(Path path, Options options, Environment environment) {
@@ -171,22 +165,22 @@ public final class Engine {
     stats = new StatsReader(parts, scheduler, scans, cache);
     ticks = new Ticks(scheduler::failed);
 
-    closingSteps =
-        new Runnable[] {
-          commit::stop,
-          admission::flushBeforeClose,
-          health::close,
-          commit::stop, // A sync mark or a freeze may have begun in between.
-          scheduler::close,
-          logs::close,
-          admission::close,
-          scans::closeAll,
-          versions::close,
-          filters::close,
-          temporary::delete,
-          folderLock::release
-        };
-    threadEndingSteps = new Runnable[] {ticks::stop, threads::close};
+    Runnable[] closingSteps = {
+      commit::stop,
+      admission::flushBeforeClose,
+      health::close,
+      commit::stop, // A sync mark or a freeze may have begun in between.
+      scheduler::close,
+      logs::close,
+      admission::close,
+      scans::closeAll,
+      versions::close,
+      filters::close,
+      temporary::delete,
+      folderLock::release
+    };
+    Runnable[] threadEndingSteps = {ticks::stop, threads::close};
+    closer = new Closer(path, health, scheduler, closingSteps, threadEndingSteps);
     if (!options.readOnly()) {
       logs.open(); // Last, since nothing would close the file if this constructor threw later.
     }
@@ -320,55 +314,6 @@ public final class Engine {
 
   /** Releases everything, even if the last sync fails. A second caller waits for the first. */
   public void close() {
-    if (!takeTurnToClose()) {
-      return;
-    }
-    try {
-      if (health.isOpen()) {
-        runAll(closingSteps, 0);
-        Diagnostics.debug(() -> "closed the store in " + path);
-      }
-    } finally {
-      endTurnToClose(); // First, since one of the threads may be calling this too.
-      runAll(threadEndingSteps, 0);
-    }
-  }
-
-  /** Returns false if the running close waits for this thread, as for a log handler in a job. */
-  private synchronized boolean takeTurnToClose() {
-    while (closer != null) {
-      if (closer.equals(Thread.currentThread()) || scheduler.isWorkingHere()) {
-        return false;
-      }
-      Uninterruptibly.waitOn(this);
-    }
-    closer = Thread.currentThread();
-    return true;
-  }
-
-  private synchronized void endTurnToClose() {
-    closer = null;
-    notifyAll();
-  }
-
-  /** Runs each step whatever the earlier ones throw, and then throws the first failure, if any. */
-  private static void runAll(Runnable[] steps, int from) {
-    if (from == steps.length) {
-      return;
-    }
-    try {
-      steps[from].run();
-    } catch (RuntimeException | Error first) {
-      try {
-        runAll(steps, from + 1);
-      } catch (RuntimeException | Error later) {
-        // A JVM that is out of memory throws the same error again, which cannot suppress itself.
-        if (!later.equals(first)) {
-          first.addSuppressed(later);
-        }
-      }
-      throw first;
-    }
-    runAll(steps, from + 1);
+    closer.close();
   }
 }
