@@ -14,13 +14,13 @@ public final class Prefix {
     this.bytes = bytes;
   }
 
-  /** Returns whether a filter with this rule holds some part of the prefix, if a key has it. */
-  public boolean isHeldUnder(PrefixRule asked) {
+  /** Returns how much of the prefix a filter with this rule holds, if a key has it. */
+  public int lengthUnder(PrefixRule asked) {
     follow(asked);
-    return length > 0;
+    return length;
   }
 
-  /** Returns the hash of the longest such part. */
+  /** Returns the hash of that part. */
   public long hashUnder(PrefixRule asked) {
     follow(asked);
     return hash;

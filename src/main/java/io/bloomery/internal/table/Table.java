@@ -317,7 +317,7 @@ public final class Table {
 
   /** Returns whether the filter can tell if any key starts with {@code prefix}. */
   public boolean filtersPrefix(Prefix prefix) {
-    return filter() != null && prefix.isHeldUnder(filterBlock().prefixes());
+    return filter() != null && prefix.lengthUnder(filterBlock().prefixes()) > 0;
   }
 
   /** Returns false only if no key starts with {@code prefix}, which the table must filter. */

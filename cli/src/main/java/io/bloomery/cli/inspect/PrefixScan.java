@@ -8,8 +8,8 @@ import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal.Tone;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.filter.FilterProbe;
-import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.Prefix;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.table.Table;
 import io.bloomery.options.KeyRange;
 import io.bloomery.stats.Stats;
@@ -80,12 +80,12 @@ record PrefixScan(
     if (!table.filtersPrefix(question)) {
       return new Check(figures, Outcome.NOT_FILTERED, 0, null);
     }
-    int asked = table.filterBlock().prefixes().longestIn(prefix);
+    PrefixRule rule = table.filterBlock().prefixes();
     return new Check(
         figures,
         table.mayContainPrefix(question) ? Outcome.PASSED_FILTER : Outcome.REJECTED_BY_FILTER,
-        asked,
-        requireNonNull(table.filter()).probe(KeyHash.ofPrefix(prefix, 0, asked)));
+        question.lengthUnder(rule),
+        requireNonNull(table.filter()).probe(question.hashUnder(rule)));
   }
 
   void describe(Result result, byte[] prefix, HexKeyFlag hex) {
