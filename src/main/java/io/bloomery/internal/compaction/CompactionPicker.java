@@ -72,7 +72,9 @@ public final class CompactionPicker {
     // A merge keeps its inputs until it ends, so a large one gives way to any that is smaller.
     for (long room = large; room < Compaction.roomFor(job); room *= 2) {
       List<Compaction> smaller = pickWithin(room);
-      job = smaller.isEmpty() ? job : smaller;
+      if (!smaller.isEmpty()) {
+        return smaller;
+      }
     }
     return job;
   }
