@@ -12,14 +12,7 @@ import java.util.Locale;
 import picocli.CommandLine.Option;
 
 /** The options that say which stores a command measures. */
-final class Selection {
-  @Option(
-      names = "--engine",
-      split = ",",
-      paramLabel = "ENGINE",
-      description = "The engines to measure.")
-  List<EngineKind> engines = List.of(EngineKind.values());
-
+final class Selection extends EngineOption {
   @Option(names = "--shape", split = ",", paramLabel = "SHAPE", description = "The key shapes.")
   List<KeyShape> shapes = List.of(KeyShape.values());
 
