@@ -7,21 +7,26 @@ import java.util.List;
 
 /** YCSB's core workloads, as a table. */
 final class Workloads {
+  /** On two cores, the JVM is still compiling when each record has had two operations. */
+  private static final int OPERATIONS_PER_RECORD = 5;
+
   private Workloads() {}
 
   static List<Table> run(Plan plan) {
     int records = Math.max(Yardstick.MIN_ROWS, plan.rows() / 25);
+    int operations = OPERATIONS_PER_RECORD * records;
     String note =
         "Higher is better, so RocksDB wins where the ratio is below 1. YCSB's own "
             + "client, with "
             + Plan.count(records)
-            + " records, one thread, and one run of each workload. It times as many "
-            + "operations as there are records, or a tenth of that in E, after a warm-up.";
+            + " records, one thread, and one run of each workload. It times "
+            + Plan.count(operations)
+            + " operations, or a tenth of that in E, after as many to warm up.";
     Table table =
         new Table("ycsb", "Operations a second", note, "Workload", Table.Chart.BARS)
             .withRatio(Variant.BLOOMERY, Variant.ROCKSDB);
     for (Ycsb.Result result :
-        plan.inScratch(directory -> Ycsb.run(records, records, directory, plan.progress()))) {
+        plan.inScratch(directory -> Ycsb.run(records, operations, directory, plan.progress()))) {
       table.put(result.workload(), Variant.label(result.engine()), result.operationsPerSecond());
     }
     return List.of(table);
