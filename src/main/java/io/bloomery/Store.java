@@ -326,8 +326,8 @@ public final class Store implements StoreWriter, AutoCloseable {
   /**
    * Flushes a memtable of more than 4 MiB or without a log, syncs the log, abandons a running
    * compaction, closes all cursors, snapshots and transactions, unlocks the folder, and lets go of
-   * its memory and threads. After a load that has doubled the store, it first merges for up to a
-   * few seconds. A second call does nothing.
+   * its memory and threads. If writes have left a pile of sorted runs, it first merges them for up
+   * to a few seconds. A second call does nothing.
    *
    * @throws StoreException if the disk fails; the store is closed and unlocked all the same
    */

@@ -10,7 +10,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.Durability;
 import io.bloomery.options.FilterPolicy;
@@ -100,9 +99,25 @@ class BackgroundWorkTest {
   }
 
   @Test
-  void aCloseMergesALoadButNotWhatIsAddedToALargerStore() {
+  void aCloseMergesTheRunsThatHavePiledUpSinceTheOpen() {
     assertThat(runsAfterPutsAndClose(0, 4000)).isOne();
-    assertThat(runsAfterPutsAndClose(4000, 7000)).isGreaterThan(20);
+    assertThat(runsAfterPutsAndClose(4000, 7000)).isLessThanOrEqualTo(2);
+  }
+
+  @Test
+  void aCloseDoesNotWaitForRunsThatTheOpenFound() {
+    long runs;
+    try (Store store = open("store", small().autoCompaction(false))) {
+      IntStream.range(0, 4000).forEach(i -> store.put(noise(i, 13), noise(i, 100)));
+      store.flush();
+      runs = store.stats().sortedRuns();
+    }
+    try (Store store = open("store", small().executor(Runnable::run))) {
+      store.put(key(1), noise(1, 100));
+    }
+    try (Store store = open("store", small().readOnly(true))) {
+      assertThat(store.stats().sortedRuns()).isEqualTo(runs).isGreaterThan(30);
+    }
   }
 
   @Test
@@ -112,18 +127,16 @@ class BackgroundWorkTest {
     CompletableFuture<Void> hasHelperClosed = new CompletableFuture<>();
     Thread closer = Thread.currentThread();
     Disk closesAgain =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path synced, WritableFile file) {
-            if (closing.get() != null && synced.toString().endsWith(".sst")) {
-              closing.get().close();
-              if (Thread.currentThread().equals(closer)) {
-                hasHelperClosed.join();
+        UnsyncedDisk.onSync(
+            synced -> {
+              if (closing.get() != null && synced.toString().endsWith(".sst")) {
+                closing.get().close();
+                if (Thread.currentThread().equals(closer)) {
+                  hasHelperClosed.join();
+                }
+                hasHelperClosed.complete(null);
               }
-              hasHelperClosed.complete(null);
-            }
-          }
-        };
+            });
     Executor executor =
         task -> (closing.get() == null ? task : (Runnable) new Thread(task)::start).run();
     Options options = small().executor(executor).build();
@@ -144,14 +157,12 @@ class BackgroundWorkTest {
   void aMergeThatFailsAtTheCloseIsOnlyAWarning() {
     AtomicBoolean isClosing = new AtomicBoolean();
     Disk failing =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path synced, WritableFile file) {
-            if (isClosing.get() && synced.toString().endsWith(".sst")) {
-              throw new InternalError("planted");
-            }
-          }
-        };
+        UnsyncedDisk.onSync(
+            synced -> {
+              if (isClosing.get() && synced.toString().endsWith(".sst")) {
+                throw new InternalError("planted");
+              }
+            });
     Options options = small().executor(Runnable::run).build();
     try (Warnings warnings = new Warnings()) {
       try (Store store =
@@ -202,16 +213,16 @@ class BackgroundWorkTest {
     AtomicLong peak = new AtomicLong();
     Path path = folder.resolve("store");
     Disk watched =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path synced, WritableFile file) {
-            if (synced.toString().contains("MANIFEST")) {
-              long bytes =
-                  Fixtures.files(path, "").stream().mapToLong(each -> each.toFile().length()).sum();
-              peak.accumulateAndGet(bytes, Math::max);
-            }
-          }
-        };
+        UnsyncedDisk.onSync(
+            synced -> {
+              if (synced.toString().contains("MANIFEST")) {
+                long bytes =
+                    Fixtures.files(path, "").stream()
+                        .mapToLong(each -> each.toFile().length())
+                        .sum();
+                peak.accumulateAndGet(bytes, Math::max);
+              }
+            });
     Options options = small().executor(Runnable::run).build();
     try (Store store = StoreBridge.open(path, options, new Environment(watched, ticker))) {
       for (int i = 0; i < 6000; i++) {
@@ -297,14 +308,12 @@ class BackgroundWorkTest {
   void syncedWritersShareASyncAndAreNotSeenBeforeIt() throws Exception {
     var gate = new java.util.concurrent.Semaphore(0);
     Disk slow =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path path, WritableFile file) {
-            if (path.toString().endsWith(".log")) {
-              gate.acquireUninterruptibly();
-            }
-          }
-        };
+        UnsyncedDisk.onSync(
+            path -> {
+              if (path.toString().endsWith(".log")) {
+                gate.acquireUninterruptibly();
+              }
+            });
     Options synced = manual().durability(Durability.SYNCED).build();
     try (Store store =
         StoreBridge.open(folder, synced, new Environment(slow, new ManualTicker()))) {

@@ -52,12 +52,10 @@ class ManifestCostTest {
   void theFlushOfAFullMemtableWritesOneManifest() {
     AtomicLong manifests = new AtomicLong();
     UnsyncedDisk disk =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path path, WritableFile file) {
-            manifests.addAndGet(path.toString().contains("MANIFEST") ? 1 : 0);
-          }
-        };
+        UnsyncedDisk.onSync(
+            path -> {
+              manifests.addAndGet(path.toString().contains("MANIFEST") ? 1 : 0);
+            });
     Options options = RealFiles.churning().executor(Runnable::run).build();
     try (Store store =
         StoreBridge.open(folder, options, new Environment(disk, new ManualTicker()))) {

@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.StoreException;
-import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
@@ -53,15 +52,13 @@ class StalledWritersTest {
     }
     CountDownLatch merging = new CountDownLatch(1);
     UnsyncedDisk disk =
-        new UnsyncedDisk() {
-          @Override
-          protected void sync(Path path, WritableFile file) {
-            if (path.toString().endsWith(".sst") && isInAMerge()) {
-              merging.countDown();
-              endOfMerge.join().run();
-            }
-          }
-        };
+        UnsyncedDisk.onSync(
+            path -> {
+              if (path.toString().endsWith(".sst") && isInAMerge()) {
+                merging.countDown();
+                endOfMerge.join().run();
+              }
+            });
     Store store =
         StoreBridge.open(
             folder, options.autoCompaction(true).build(), new Environment(disk, ticker));

@@ -31,31 +31,30 @@ final class CompactionJob {
   private final Tree tree;
   private final DiskReserve.Use use;
   private final SharedSteps.Help help;
-  private Runnable beforeStep;
+  private final Runnable beforeStep;
 
   /** The tables that each plan reads. */
   private final List<List<Table>> inputs;
 
-  /** {@code tree} is the one that the plans were made for. {@code use} limits their room. */
+  /**
+   * @param tree the one that the plans were made for
+   * @param use limits their room
+   * @param beforeStep may throw, to cut the job short
+   */
   CompactionJob(
       StoreParts store,
       List<Compaction> plans,
       Tree tree,
       DiskReserve.Use use,
-      SharedSteps.Help help) {
+      SharedSteps.Help help,
+      Runnable beforeStep) {
     this.help = help;
-    this.beforeStep = store.health()::checkOpen;
+    this.beforeStep = beforeStep;
     this.use = use;
     this.store = store;
     this.plans = plans;
     this.tree = tree;
     this.inputs = plans.stream().map(plan -> plan.inputsIn(tree).tables()).toList();
-  }
-
-  /** Lets the job run in a store that is closing. Any other is cut short there. */
-  CompactionJob despiteClose() {
-    beforeStep = () -> {};
-    return this;
   }
 
   Set<Table> inputs() {

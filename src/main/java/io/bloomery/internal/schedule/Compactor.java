@@ -49,9 +49,7 @@ final class Compactor {
     this.slots = slots;
     this.planner = planner;
     this.rest = rest;
-    this.help =
-        new SharedSteps.Help(
-            task -> executor.execute(() -> slots.runAsHelper(task)), rest::hasBegun);
+    this.help = new SharedSteps.Help(slots.helpersFrom(executor), rest::hasBegun);
     this.shrinker = new Shrinker(store.health());
   }
 
@@ -163,7 +161,8 @@ final class Compactor {
               plans,
               tree,
               DiskReserve.Use.MERGE,
-              job == Job.COMPACTION ? help : SharedSteps.Help.NONE);
+              job == Job.COMPACTION ? help : SharedSteps.Help.NONE,
+              store.health()::checkOpen);
       if (slots.claim(job, merges.runs())) {
         merges.run(retention);
         return true;
@@ -203,7 +202,13 @@ final class Compactor {
       return false;
     }
     CompactionJob job =
-        new CompactionJob(store, plans, tree, DiskReserve.Use.SHRINK, SharedSteps.Help.NONE);
+        new CompactionJob(
+            store,
+            plans,
+            tree,
+            DiskReserve.Use.SHRINK,
+            SharedSteps.Help.NONE,
+            store.health()::checkOpen);
     try {
       reserve.withShrinkRoom(() -> job.run(retention));
       shrinker.shrunk();

@@ -7,6 +7,7 @@ import io.bloomery.internal.version.Tree;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -75,8 +76,12 @@ final class JobSlots {
     return Job.ALL.stream().anyMatch(this::isRunningHere);
   }
 
-  /** Runs a part of {@link Job#COMPACTION}, so that this thread never waits for that job's end. */
-  void runAsHelper(Runnable part) {
+  /** Runs parts of {@link Job#COMPACTION}, on threads that then never wait for that job's end. */
+  Executor helpersFrom(Executor executor) {
+    return part -> executor.execute(() -> runAsHelper(part));
+  }
+
+  private void runAsHelper(Runnable part) {
     try {
       helpers.add(Thread.currentThread());
       part.run();

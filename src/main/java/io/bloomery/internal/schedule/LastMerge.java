@@ -10,11 +10,10 @@ import java.util.List;
 import java.util.concurrent.Executor;
 
 /**
- * Merges the runs of a load that ends with the close. Its readers may all open the store read-only,
- * and would then meet a run for each flush for ever.
+ * Merges the runs that have piled up since the open, as the close is a rest too. Later readers may
+ * all open the store read-only, and would then meet a run for each flush for ever.
  *
- * <p>A load has at least doubled the store since the open. So a service that only restarts does not
- * wait, and no close merges more than one pile of flushes.
+ * <p>So that a close stays short, it merges no more than one pile of flushes.
  */
 final class LastMerge {
   private static final int FEW_RUNS = 8;
@@ -23,15 +22,14 @@ final class LastMerge {
   private final JobSlots slots;
   private final Planner planner;
   private final SharedSteps.Help help;
-  private final long bytesAtOpen;
+  private final int runsToLeave;
 
   LastMerge(StoreParts store, JobSlots slots, Planner planner, Executor executor) {
     this.store = store;
     this.slots = slots;
     this.planner = planner;
-    this.help =
-        new SharedSteps.Help(task -> executor.execute(() -> slots.runAsHelper(task)), () -> true);
-    this.bytesAtOpen = store.tree().fileBytes();
+    this.help = new SharedSteps.Help(slots.helpersFrom(executor), () -> true);
+    this.runsToLeave = Math.max(FEW_RUNS, store.tree().runCount());
   }
 
   /** For the closing thread, once no other runs a job. A merge that fails has lost nothing. */
@@ -50,8 +48,7 @@ final class LastMerge {
     return store.options().autoCompaction()
         && !store.health().hasFailed()
         && !slots.isAnyRunningHere() // A log handler may close the store from inside a job.
-        && store.tree().runCount() > FEW_RUNS
-        && store.tree().fileBytes() >= 2 * bytesAtOpen;
+        && store.tree().runCount() > runsToLeave;
   }
 
   /** Runs one job within {@code room}, and returns what is left for another. */
@@ -64,8 +61,7 @@ final class LastMerge {
             .pick(Math.min(room, store.reserve().measure().forMerges()));
     boolean didMerge =
         !plans.isEmpty()
-            && new CompactionJob(store, plans, tree, DiskReserve.Use.MERGE, help)
-                .despiteClose()
+            && new CompactionJob(store, plans, tree, DiskReserve.Use.MERGE, help, () -> {})
                 .run(retention);
     return didMerge ? room - Compaction.roomFor(plans) : 0;
   }

@@ -224,8 +224,8 @@ public final class Scheduler {
   }
 
   /**
-   * Waits for the running jobs, flushes what is still frozen, and ends a load. The store must be
-   * marked closed, so that no job starts after.
+   * Waits for the running jobs, flushes what is still frozen, and merges a pile of runs. The store
+   * must be marked closed, so that no job starts after.
    */
   public void close() {
     slots.awaitIdle();

@@ -146,7 +146,7 @@ public final class LoadCommand implements Callable<Integer> {
     store.flush();
   }
 
-  /** A close would abandon them, and leave each later command a run for every flush. */
+  /** A close merges only so much, and the commands that read merge nothing. */
   private static void awaitMerges(Store store) {
     while (store.stats().sortedRuns() > FEW_RUNS && store.stats().backgroundWorkPending()) {
       Uninterruptibly.sleep(NANOS_BETWEEN_LOOKS);
