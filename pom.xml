@@ -29,11 +29,6 @@
       <version>0.31.0</version>
     </dependency>
     <dependency>
-      <groupId>at.yawk.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>1.14.1</version>
-    </dependency>
-    <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
@@ -101,6 +96,12 @@
           <groupId>com.code-intelligence</groupId>
           <artifactId>jazzer</artifactId>
           <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>at.yawk.lz4</groupId>
+          <artifactId>lz4-java</artifactId>
+          <version>1.14.1</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -1,7 +1,6 @@
 /** Bloomery: an embedded LSM key-value store with one filter block per SSTable. */
 module io.bloomery {
   requires com.dynatrace.hash4j;
-  requires org.lz4.java;
   requires static transitive org.jspecify;
 
   // Only for ReadMode.DIRECT.

@@ -1,10 +1,14 @@
 package io.bloomery.options;
 
-/** How the data blocks of new tables are stored. A store reads any mix of them. */
+/** How the values of new tables are stored. A store reads any mix of them. */
 public enum Compression {
-  /** Blocks are stored as they are. */
+  /** Values are stored as they are. */
   NONE,
 
-  /** Each block is compressed with LZ4, and kept so only if that saves an eighth of its size. */
+  /**
+   * Each value is packed on its own with LZ4, against a dictionary that is sampled from the values
+   * of its table. A get unpacks only its own value. A value that would not shrink by an eighth is
+   * stored as it is.
+   */
   LZ4
 }

@@ -245,7 +245,7 @@ public final class Options {
       return this;
     }
 
-    /** Sets the compression of new tables. Stored; a new store has {@link Compression#NONE}. */
+    /** Sets the compression of new tables. Stored; a new store has {@link Compression#LZ4}. */
     public Builder compression(Compression compression) {
       this.compression = Checks.given(compression, "compression");
       return this;

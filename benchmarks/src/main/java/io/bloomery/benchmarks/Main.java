@@ -12,6 +12,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       AllCommand.class,
       RenderCommand.class,
+      RealCommand.class,
       EverydayCommand.class,
       WritingCommand.class,
       TimeCommand.class,

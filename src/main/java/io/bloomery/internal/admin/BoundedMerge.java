@@ -24,6 +24,7 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,7 +60,7 @@ final class BoundedMerge {
 
   void add(Memtable memtable) {
     tombstones.addAll(memtable.tombstones(Entry.NEWEST));
-    parts.addAll(temporaryRun(write(memtable.cursor(KeyRange.all()), false)));
+    parts.addAll(temporaryRun(write(() -> memtable.cursor(KeyRange.all()), false)));
   }
 
   /** Returns the tables of the merged run, which have been released. */
@@ -103,11 +104,22 @@ final class BoundedMerge {
   }
 
   private List<Table> merge(List<List<ReadablePart>> runs, boolean isLast) {
-    List<RunCursor> cursors = runs.stream().map(RunCursor::new).toList();
+    List<RunCursor> opened = new ArrayList<>();
+    Supplier<EntryCursor> entries =
+        () -> {
+          List<RunCursor> cursors = runs.stream().map(RunCursor::new).toList();
+          opened.addAll(cursors);
+          return new MergingCursor(List.copyOf(cursors), false);
+        };
     try {
-      return write(new MergingCursor(List.copyOf(cursors), false), isLast);
+      return write(entries, isLast);
     } finally {
-      cursors.forEach(RunCursor::close);
+      opened.forEach(RunCursor::close);
+      runs.stream()
+          .flatMap(List::stream)
+          .map(ReadablePart::file)
+          .filter(temporary::remove)
+          .forEach(target::discard);
     }
   }
 
@@ -115,7 +127,7 @@ final class BoundedMerge {
    * Deletions stay until the last merge, since any other run may hold what they hide. Range
    * deletions wait for it in memory.
    */
-  private List<Table> write(EntryCursor entries, boolean isLast) {
+  private List<Table> write(Supplier<EntryCursor> entries, boolean isLast) {
     MergeInput input =
         isLast
             ? MergeInput.ofNewest(entries, tombstones, OlderData.NONE)
@@ -142,7 +154,7 @@ final class BoundedMerge {
     return run;
   }
 
-  /** Has one file of a run open at a time, and deletes a temporary one once it has been read. */
+  /** Has one file of a run open at a time. */
   private final class RunCursor implements EntryCursor {
     private final Iterator<ReadablePart> rest;
     private @Nullable TableFile file;
@@ -162,6 +174,10 @@ final class BoundedMerge {
         entries = part.cursor(file);
         entry = entries.next();
       }
+      if (entry == null) {
+        entries = () -> null;
+        close();
+      }
       return entry;
     }
 
@@ -170,9 +186,6 @@ final class BoundedMerge {
       file = null;
       if (open != null) {
         open.close();
-        if (temporary.remove(open.path())) {
-          target.discard(open.path());
-        }
       }
     }
   }

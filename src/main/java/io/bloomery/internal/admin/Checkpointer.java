@@ -117,23 +117,27 @@ public final class Checkpointer {
 
   /** Leaves out the writes that arrive while the checkpoint is being made. */
   private static MergeInput memtablesOf(View view, ReadPoint readPoint) {
-    List<EntryCursor> cursors =
-        view.memtables().stream().map(memtable -> memtable.cursor(KeyRange.all())).toList();
-    EntryCursor all = new MergingCursor(cursors, false);
-    EntryCursor visible =
-        () -> {
-          Entry entry = all.next();
-          while (entry != null && entry.sequence() > readPoint.sequence()) {
-            entry = all.next();
-          }
-          return entry;
-        };
     List<RangeTombstone> tombstones =
         view.memtables().stream()
             .flatMap(memtable -> memtable.tombstones(readPoint.sequence()).stream())
             .toList();
     // Filters are not asked, since they may change between two passes over these entries.
     return MergeInput.ofNewest(
-        visible, tombstones, view.tree().runCount() > 0 ? OlderData.UNKNOWN : OlderData.NONE);
+        () -> entriesOf(view, readPoint),
+        tombstones,
+        view.tree().runCount() > 0 ? OlderData.UNKNOWN : OlderData.NONE);
+  }
+
+  private static EntryCursor entriesOf(View view, ReadPoint readPoint) {
+    List<EntryCursor> cursors =
+        view.memtables().stream().map(memtable -> memtable.cursor(KeyRange.all())).toList();
+    EntryCursor all = new MergingCursor(cursors, false);
+    return () -> {
+      Entry entry = all.next();
+      while (entry != null && entry.sequence() > readPoint.sequence()) {
+        entry = all.next();
+      }
+      return entry;
+    };
   }
 }

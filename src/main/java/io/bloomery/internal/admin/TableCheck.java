@@ -6,6 +6,7 @@ import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.PrefixRule;
@@ -18,6 +19,7 @@ import io.bloomery.internal.table.TableIndex;
 import io.bloomery.internal.table.TableLayout;
 import io.bloomery.internal.table.TableProperties;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,7 @@ public final class TableCheck {
   private final TableLayout layout;
   private final RangeDeletions deletions;
   private final TableIndex index;
+  private final Unpacker unpacker;
   private final @Nullable TableFilter filter;
   private final PrefixRule prefixes;
   private final PropertiesCollector found = new PropertiesCollector();
@@ -45,6 +48,7 @@ public final class TableCheck {
     this.layout = file.readLayout();
     this.deletions = file.readDeletions(layout);
     this.index = file.readIndex(layout);
+    this.unpacker = file.readUnpacker(index.dataStart(), damage -> damage);
     FilterBlock head = file.readFilter(layout);
     this.prefixes = head.prefixes();
     this.filter =
@@ -55,6 +59,9 @@ public final class TableCheck {
 
   /** Reports each damaged block, and returns the number of entries that passed. */
   public long run(Consumer<CorruptionException> problems) {
+    if (unpacker.dictionary() == null) {
+      problems.accept(new CorruptionException(file.path(), 0, Unpacker.DAMAGED_DICTIONARY));
+    }
     int damaged = 0;
     for (int block = 0; block < index.blockCount() && damaged < MAX_PROBLEMS; block++) {
       try {
@@ -73,8 +80,9 @@ public final class TableCheck {
   private void checkBlock(int number) {
     byte[] block = file.readDataBlock(index.offset(number), index.size(number));
     try {
-      for (int i = 0; i < DataBlock.count(block); i++) {
-        Entry entry = DataBlock.entryAt(block, i, new Entry());
+      List<Entry> all = DataBlock.entries(block, unpacker);
+      for (int i = 0; i < all.size(); i++) {
+        Entry entry = all.get(i);
         byte[] key = entry.key();
         boolean isNewKey = entries == 0 || previous.compareKey(key) != 0;
         require(entries == 0 || previous.compareOrder(entry) < 0, "entries are out of order");
@@ -86,6 +94,9 @@ public final class TableCheck {
             "a key has the wrong fingerprint");
         require(filterHolds(key), "the filter rejects a key of its own table");
         require(isAsOutlined(entry, block, number), "a large entry is not as the index says");
+        if (unpacker.dictionary() != null) {
+          entry.checkValue();
+        }
         found.add(entry, isNewKey, false);
         previous.moveTo(entry);
         entries++;

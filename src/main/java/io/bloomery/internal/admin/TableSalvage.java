@@ -1,5 +1,7 @@
 package io.bloomery.internal.admin;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Bytes;
@@ -9,6 +11,7 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.table.BlockType;
 import io.bloomery.internal.table.DataBlock;
 import io.bloomery.internal.table.TableFile;
@@ -17,6 +20,7 @@ import io.bloomery.internal.table.TableLayout;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>With an intact index, a damaged block costs only its own keys. Without one, blocks are found
  * from the front by their checksums, and the first damage costs all that follows. Lost range
- * deletions put every key of the table in doubt, since a deleted one may return.
+ * deletions put every key of the table in doubt, since a deleted one may return. A damaged
+ * dictionary costs the values that repeat from it, and no deletion.
  */
 public final class TableSalvage implements EntryCursor {
   /** Receives the keys, bounds included, among which entries were lost. Null is "to the end". */
@@ -41,6 +46,14 @@ public final class TableSalvage implements EntryCursor {
   private @Nullable RangeDeletions deletions;
 
   private @Nullable TableIndex index;
+  private Unpacker unpacker = Unpacker.NONE;
+
+  /** The values that need a damaged dictionary: their number, and their first and last key. */
+  private long lostValues;
+
+  private byte[] firstLost = Bytes.EMPTY;
+  private byte[] lastLost = Bytes.EMPTY;
+
   private final Deque<Entry> ready = new ArrayDeque<>();
   private byte[] lastKey = Bytes.EMPTY;
   private int nextBlock;
@@ -55,6 +68,7 @@ public final class TableSalvage implements EntryCursor {
       layout = file.readLayout();
       deletions = readDeletions(layout);
       index = file.readIndex(layout);
+      unpacker = file.readUnpacker(index.dataStart(), damage -> damage);
       ended = index.blockCount() == 0;
     } catch (CorruptionException e) {
       Diagnostics.debug("looking for a table's blocks without its index", e);
@@ -83,8 +97,23 @@ public final class TableSalvage implements EntryCursor {
       } else {
         readFollowingBlock();
       }
+      if (ended && unpacker.dictionary() == null) {
+        reportLostValues();
+      }
     }
     return ready.poll();
+  }
+
+  private void reportLostValues() {
+    if (lostValues > 0) {
+      String problem =
+          String.format(
+              Locale.ROOT,
+              "%s, which costs %,d of the values",
+              Unpacker.DAMAGED_DICTIONARY,
+              lostValues);
+      losses.add(firstLost, lastLost, new CorruptionException(file.path(), 0, problem));
+    }
   }
 
   private void readIndexedBlock(TableIndex intact) {
@@ -107,6 +136,9 @@ public final class TableSalvage implements EntryCursor {
           ended = true;
         } else if (file.hasType(BlockType.INDEX, nextOffset, size)) {
           ended = true;
+        } else if (nextOffset == 0 && file.hasType(BlockType.DICTIONARY, 0, size)) {
+          unpacker = file.readUnpacker(size, damage -> damage);
+          nextOffset = size;
         } else {
           take(nextOffset, size);
           nextOffset += size;
@@ -122,17 +154,35 @@ public final class TableSalvage implements EntryCursor {
   private void take(long offset, int size) {
     byte[] block = file.readDataBlock(offset, size);
     try {
-      for (int i = 0; i < DataBlock.count(block); i++) {
-        Entry entry = DataBlock.entryAt(block, i, new Entry());
+      Entry previous = null;
+      for (Entry entry : DataBlock.entries(block, unpacker)) {
         MalformedException.require(
-            i == 0 ? entry.compareKey(lastKey) >= 0 : ready.getLast().compareOrder(entry) < 0,
+            previous == null ? entry.compareKey(lastKey) >= 0 : previous.compareOrder(entry) < 0,
             "entries are out of order");
-        ready.add(entry);
+        previous = entry;
+        if (hasValue(entry)) {
+          ready.add(entry);
+        }
       }
-      lastKey = ready.getLast().key();
+      lastKey = requireNonNull(previous).key();
     } catch (MalformedException e) {
       ready.clear();
       throw e.at(file.path(), offset);
+    }
+  }
+
+  /** Returns false if the value is lost with the dictionary, and throws for any other damage. */
+  private boolean hasValue(Entry entry) {
+    try {
+      entry.checkValue();
+      return true;
+    } catch (MalformedException e) {
+      if (unpacker.dictionary() != null) {
+        throw e;
+      }
+      lastLost = entry.key();
+      firstLost = lostValues++ == 0 ? lastLost : firstLost;
+      return false;
     }
   }
 }

@@ -1,8 +1,11 @@
 package io.bloomery.internal.compaction;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingLong;
+
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.compaction.Shape.Window;
-import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.MergingCursor;
 import io.bloomery.internal.entry.RangeTombstone;
@@ -12,9 +15,13 @@ import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * A plan to merge some tables, and to put the result into the oldest run of a window.
@@ -99,33 +106,72 @@ public record Compaction(
    */
   public MergeInput read(Tree tree, KeyRange piece, Retention retention, Runnable beforeStep) {
     Tree merged = inputsIn(tree);
-    EntryCursor all =
-        new MergingCursor(
-            merged.runs().stream()
-                .<EntryCursor>map(run -> run.cursor(piece, BlockObserver.MERGE, any -> true))
-                .toList(),
-            false,
-            Bytes.sharedLength(
-                inputs.stream().map(TableFacts::smallestKey).min(Bytes::compare).orElseThrow(),
-                Shape.endOf(inputs)));
     byte[] until = piece.upperBound();
-    EntryCursor entries =
-        () -> {
-          beforeStep.run();
-          Entry entry = all.next();
-          return entry == null || until == null || entry.compareKey(until) < 0 ? entry : null;
-        };
+    int prefixLength =
+        Bytes.sharedLength(
+            inputs.stream().map(TableFacts::smallestKey).min(Bytes::compare).orElseThrow(),
+            Shape.endOf(inputs));
     boolean mayBeHidden =
         reason == Reason.NO_ROOM || inputs.stream().anyMatch(table -> table.hiddenShare() > 0);
-    if (mayBeHidden && window.newest() > 0) {
-      entries =
-          new NewerVersions(tree.runs().subList(0, window.newest())).notIn(entries, retention);
-    }
+    BiFunction<KeyRange, BlockObserver, EntryCursor> reader =
+        (range, observer) -> {
+          EntryCursor all =
+              Preview.before(range.upperBound(), cursorOver(merged, range, observer, prefixLength));
+          EntryCursor entries =
+              () -> {
+                beforeStep.run();
+                return all.next();
+              };
+          return mayBeHidden && window.newest() > 0
+              ? new NewerVersions(tree.runs().subList(0, window.newest())).notIn(entries, retention)
+              : entries;
+        };
     List<RangeTombstone> tombstones =
         merged.tables().stream()
             .flatMap(
                 table -> table.deletions().within(piece.lowerBound(), until).tombstones().stream())
             .toList();
-    return new MergeInput(entries, tombstones, tree, retention, tree.olderThan(window.oldest()));
+    return new MergeInput(
+        reader.apply(piece, BlockObserver.MERGE),
+        tombstones,
+        tree,
+        retention,
+        tree.olderThan(window.oldest()),
+        () -> preview(merged, piece, range -> reader.apply(range, BlockObserver.NONE)));
+  }
+
+  private static EntryCursor cursorOver(
+      Tree merged, KeyRange range, BlockObserver observer, int prefixLength) {
+    return new MergingCursor(
+        merged.runs().stream()
+            .<EntryCursor>map(run -> run.cursor(range, observer, any -> true))
+            .toList(),
+        false,
+        prefixLength);
+  }
+
+  /**
+   * A merge keeps the dictionary of most of its input, so that it can copy those values packed. But
+   * a user who asks for one wants deleted rows gone, and an old dictionary may have some of them.
+   */
+  private Preview preview(Tree merged, KeyRange piece, Function<KeyRange, EntryCursor> reader) {
+    byte[] from = piece.lowerBound();
+    byte[] until = piece.upperBound();
+    List<Table> tables =
+        merged.runs().stream().flatMap(run -> run.overlapping(from, until).stream()).toList();
+    Map<Dictionary, Long> bytesByDictionary =
+        tables.stream()
+            .collect(
+                groupingBy(Table::dictionary, LinkedHashMap::new, summingLong(Table::rawBytes)));
+    Dictionary commonest =
+        bytesByDictionary.entrySet().stream()
+            .max(Map.Entry.comparingByValue())
+            .map(Map.Entry::getKey)
+            .orElse(Dictionary.NONE);
+    return new Preview(
+        Subcompactions.stretchesOf(tables, piece, merged.runCount()),
+        reader,
+        (long) merged.estimate(from, until, Table::rawBytes),
+        reason == Reason.REQUEST ? Dictionary.NONE : commonest);
   }
 }

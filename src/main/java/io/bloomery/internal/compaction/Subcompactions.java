@@ -16,6 +16,7 @@ public final class Subcompactions {
   private static final double TABLES_PER_PIECE = 3.8;
 
   private static final int MARKS_PER_TABLE = 64;
+  private static final long MIN_STRETCH_BYTES_PER_RUN = 16 << 10;
 
   /** Each thread would hold such a value, and multiply the heap that a merge needs. */
   private static final int HUGE_VALUE_BYTES = 1 << 20;
@@ -35,7 +36,7 @@ public final class Subcompactions {
     long bytes = 0;
     boolean isWorthIt =
         left >= 2 * pieceBytes && inputs.stream().noneMatch(Subcompactions::hasHugeValue);
-    for (Mark mark : isWorthIt ? marksOf(inputs) : List.<Mark>of()) {
+    for (Mark mark : isWorthIt ? marksOf(inputs, KeyRange.all()) : List.<Mark>of()) {
       bytes += mark.bytes;
       left -= mark.bytes;
       if (bytes >= pieceBytes && left >= tableBytes && Bytes.compare(from, mark.key) <= 0) {
@@ -49,6 +50,26 @@ public final class Subcompactions {
     return pieces;
   }
 
+  /**
+   * Returns the stretches of a piece for a {@link Preview}. To sample one reads a block of each
+   * run, so a small merge has few.
+   */
+  static List<KeyRange> stretchesOf(List<Table> inputs, KeyRange piece, int runs) {
+    List<Mark> marks = marksOf(inputs, piece);
+    long all = marks.stream().mapToLong(Mark::bytes).sum();
+    long stretchBytes = Math.max(all / Preview.STRETCHES, runs * MIN_STRETCH_BYTES_PER_RUN);
+    List<byte[]> cuts = new ArrayList<>();
+    long bytes = 0;
+    for (Mark mark : marks) {
+      bytes += mark.bytes;
+      if (bytes >= stretchBytes) {
+        cuts.add(mark.key);
+        bytes = 0;
+      }
+    }
+    return Preview.cut(piece, cuts);
+  }
+
   private static boolean hasHugeValue(Table table) {
     TableIndex index = table.requireIndex();
     return IntStream.range(0, index.blockCount())
@@ -56,13 +77,16 @@ public final class Subcompactions {
         .anyMatch(large -> large != null && large.bodyLength() > HUGE_VALUE_BYTES);
   }
 
-  private static List<Mark> marksOf(List<Table> tables) {
+  private static List<Mark> marksOf(List<Table> tables, KeyRange range) {
+    byte[] until = range.upperBound();
     List<Mark> marks = new ArrayList<>();
     for (Table table : tables) {
       TableIndex index = table.requireIndex();
-      int stride = 1 + index.blockCount() / MARKS_PER_TABLE;
-      for (int first = 0; first < index.blockCount(); first += stride) {
-        int end = Math.min(index.blockCount(), first + stride);
+      int from = index.blockFor(range.lowerBound());
+      int to = until == null ? index.blockCount() : index.blockFor(until);
+      int stride = 1 + (to - from) / MARKS_PER_TABLE;
+      for (int first = from; first < to; first += stride) {
+        int end = Math.min(to, first + stride);
         marks.add(new Mark(index.separator(end - 1), index.offset(end) - index.offset(first)));
       }
     }

@@ -1,6 +1,7 @@
 package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
@@ -8,6 +9,7 @@ import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.table.TableWriter;
+import io.bloomery.options.Compression;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,6 +72,10 @@ public record TablePipeline(
    */
   public List<Table> write(MergeInput input, Cuts cuts, List<Table> made) {
     int first = made.size();
+    Dictionary dictionary =
+        settings.get().compression() == Compression.NONE
+            ? Dictionary.NONE
+            : input.dictionary(cuts.tableBytes);
     MergeInput.Survivors survivors = input.prune();
     Entry entry = survivors.entries().next();
     RangeDeletions deletions = survivors.deletions();
@@ -81,7 +87,12 @@ public record TablePipeline(
         try (WritableFile file = folder.disk().create(path)) {
           TableWriter writer =
               new TableWriter(
-                  guard.apply(file), number, identities.getAsLong(), settings.get(), deletions);
+                  guard.apply(file),
+                  number,
+                  identities.getAsLong(),
+                  settings.get(),
+                  dictionary,
+                  deletions);
           byte[] end = cuts.firstAfter(entry, deletions);
           while (entry != null && isBefore(entry, end) && !isFull(writer, entry, cuts)) {
             writer.add(entry);

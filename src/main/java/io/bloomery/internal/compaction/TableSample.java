@@ -24,14 +24,15 @@ final class TableSample {
   /** Returns {@code count} entries in key order, or none if the table has none. */
   static List<Drawn> of(Table table, int count) {
     TableIndex index = table.requireIndex();
-    long dataBytes = index.offset(index.blockCount());
+    long dataBytes = index.dataBytes();
     SplittableRandom random = new SplittableRandom(table.properties().number());
     List<Drawn> sample = new ArrayList<>();
     List<Entry> entries = List.of();
     int block = -1;
     for (int i = 0; i < count && dataBytes > 0; i++) {
       long position =
-          Math.min(dataBytes - 1, (long) ((i + random.nextDouble()) * dataBytes / count));
+          index.dataStart()
+              + Math.min(dataBytes - 1, (long) ((i + random.nextDouble()) * dataBytes / count));
       int before = block;
       while (index.offset(block + 1) <= position) {
         block++;
@@ -49,17 +50,18 @@ final class TableSample {
     try {
       return outline != null
           ? List.of(Entry.outlined(index.separator(block), outline, Entry::new))
-          : DataBlock.entries(table.fetchRetained(block, BlockObserver.NONE, null));
+          : DataBlock.entries(
+              table.fetchRetained(block, BlockObserver.NONE, null), table.unpacker());
     } catch (MalformedException e) {
       throw table.noteDamage(e, block);
     }
   }
 
   private static Entry at(double share, List<Entry> entries) {
-    double left = share * entries.stream().mapToLong(Entry::encodedLength).sum();
+    double left = share * entries.stream().mapToLong(Entry::storedLength).sum();
     int found = 0;
-    while (found < entries.size() - 1 && left >= entries.get(found).encodedLength()) {
-      left -= entries.get(found++).encodedLength();
+    while (found < entries.size() - 1 && left >= entries.get(found).storedLength()) {
+      left -= entries.get(found++).storedLength();
     }
     return entries.get(found);
   }

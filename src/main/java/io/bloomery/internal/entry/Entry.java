@@ -4,6 +4,8 @@ import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.MalformedException;
+import io.bloomery.internal.compression.Dictionary;
+import io.bloomery.internal.compression.Lz4Decoder;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.function.Supplier;
@@ -19,7 +21,14 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  *
  * <p>What follows the key is the body. In a log, kind 3 is a range deletion, whose key is the
- * range's start and whose value is its end.
+ * range's start and whose value is its end. In a table, it is a packed value:
+ *
+ * <pre>
+ * key length | key | tag | value length * 2 + 1 if it expires | expiry | packed length and bytes
+ * </pre>
+ *
+ * <p>That is unpacked only when the value is asked for. Tags and lengths here are those of the
+ * plain entry, unless a method says "stored".
  */
 public final class Entry {
   /** The expiry of an entry that has none. Times are nanoseconds since 1970. */
@@ -34,6 +43,7 @@ public final class Entry {
   private static final int VALUE = 1;
   private static final int EXPIRING_VALUE = 2;
   private static final int RANGE_DELETION = 3;
+  private static final int PACKED_VALUE = 3;
   private static final int KIND_BITS = 2;
   private static final int KIND_MASK = 3;
 
@@ -55,6 +65,10 @@ public final class Entry {
   private int end;
   private long tag;
   private long expiresAt;
+  private int valueLength;
+
+  /** Null unless the value is packed. */
+  private @Nullable Unpacker unpacker;
 
   /** Reads the whole entry, if this is only its outline. */
   private @Nullable Supplier<Entry> loader;
@@ -114,6 +128,11 @@ public final class Entry {
    * @throws MalformedException if no such entry is there
    */
   public Entry decode(byte[] source, int offset, int limit) {
+    return decode(source, offset, limit, null);
+  }
+
+  /** As above, for an entry of the table that {@code table} unpacks, or of a log for null. */
+  public Entry decode(byte[] source, int offset, int limit, @Nullable Unpacker table) {
     ByteReader in = new ByteReader(source, offset, limit);
     data = source;
     keyData = source;
@@ -124,10 +143,44 @@ public final class Entry {
     bodyStart = keyEnd;
     tag = in.readVarint();
     int kind = (int) tag & KIND_MASK;
-
-    expiresAt = kind == EXPIRING_VALUE ? in.readLong() : NEVER;
-    valueStart = in.skip(kind == DELETION ? 0 : in.readVarint(Limits.MAX_VALUE_BYTES));
+    unpacker = kind == PACKED_VALUE ? table : null;
+    if (unpacker != null) {
+      decodePacked(in);
+    } else {
+      expiresAt = kind == EXPIRING_VALUE ? in.readLong() : NEVER;
+      valueLength = kind == DELETION ? 0 : in.readVarint(Limits.MAX_VALUE_BYTES);
+      valueStart = in.skip(valueLength);
+    }
     end = in.position();
+    return this;
+  }
+
+  private void decodePacked(ByteReader in) {
+    int lengthAndFlag = in.readVarint(2 * Limits.MAX_VALUE_BYTES + 1);
+    boolean expires = (lengthAndFlag & 1) == 1;
+    tag += (expires ? EXPIRING_VALUE : VALUE) - PACKED_VALUE;
+    valueLength = lengthAndFlag >> 1;
+    expiresAt = expires ? in.readLong() : NEVER;
+    valueStart = in.skip(in.readVarint());
+    Lz4Decoder.checkLength(valueLength, in.position() - valueStart);
+  }
+
+  /** Appends what stands between this entry's key and its value, if that is packed. */
+  public void writePackedHead(ByteWriter out, int packedLength) {
+    out.writeVarint(tag | PACKED_VALUE);
+    out.writeVarint(2L * valueLength + (expires() ? 1 : 0));
+    if (expires()) {
+      out.writeLong(expiresAt);
+    }
+    out.writeVarint(packedLength);
+  }
+
+  /** Moves this window onto the key of {@code plain} and a packed body, only to be written. */
+  public Entry moveToPacked(Entry plain, byte[] body, int from, int to) {
+    moveTo(plain);
+    data = body;
+    bodyStart = from;
+    end = to;
     return this;
   }
 
@@ -176,6 +229,8 @@ public final class Entry {
     keyData = other.keyData;
     bodyStart = other.bodyStart;
     loader = other.loader;
+    unpacker = other.unpacker;
+    valueLength = other.valueLength;
     start = other.start;
     keyStart = other.keyStart;
     keyEnd = other.keyEnd;
@@ -200,9 +255,33 @@ public final class Entry {
 
   /** Returns a deletion with this entry's key and sequence number. */
   public Entry asDeletion() {
-    ByteWriter out = new ByteWriter(keyLength() + Limits.MAX_ENTRY_OVERHEAD);
-    encode(out, key(), sequence(), null, NEVER);
+    return withValue(null);
+  }
+
+  /** Returns a plain copy of this entry with another value, or a deletion for null. */
+  public Entry withValue(byte @Nullable [] value) {
+    ByteWriter out =
+        new ByteWriter(
+            keyLength() + (value == null ? 0 : value.length) + Limits.MAX_ENTRY_OVERHEAD);
+    encode(out, key(), sequence(), value, expiresAt);
     return new Entry().decode(out.array(), 0, out.size());
+  }
+
+  /** Returns this loaded entry with a plain value. */
+  public Entry unpacked() {
+    return unpacker == null ? this : withValue(value());
+  }
+
+  /** Throws if the value is packed, and cannot be unpacked. */
+  public void checkValue() {
+    if (unpacker != null) {
+      byte[] unused = value();
+    }
+  }
+
+  /** Returns whether the value is packed, and a table with {@code dictionary} can copy it. */
+  public boolean isPackedFor(Dictionary dictionary) {
+    return unpacker != null && unpacker.fits(this, dictionary);
   }
 
   public long sequence() {
@@ -257,7 +336,15 @@ public final class Entry {
 
   /** Returns a copy of the value. */
   public byte[] value() {
+    if (unpacker != null) {
+      return unpacker.unpack(this, new Lz4Decoder(data, valueStart, end));
+    }
     return loader != null ? loader.get().value() : Arrays.copyOfRange(data, valueStart, end);
+  }
+
+  /** The entry must be loaded. */
+  public int valueLength() {
+    return valueLength;
   }
 
   /** Returns the {@link Bytes#head} of what follows a prefix of the key. */
@@ -304,12 +391,21 @@ public final class Entry {
     return ByteWriter.varintBytes(keyLength()) + keyLength() + bodyLength();
   }
 
+  /** As above, with the body as it is stored. The entry must be loaded. */
+  public int storedLength() {
+    return ByteWriter.varintBytes(keyLength()) + keyLength() + end - bodyStart;
+  }
+
   public int bodyStart() {
     return bodyStart;
   }
 
   public int bodyLength() {
-    return end - bodyStart;
+    if (unpacker == null) {
+      return end - bodyStart;
+    }
+    int head = ByteWriter.varintBytes(tag) + (expires() ? Long.BYTES : 0);
+    return head + ByteWriter.varintBytes(valueLength) + valueLength;
   }
 
   /** Returns the array that holds the key, which the caller must not change. */

@@ -217,6 +217,22 @@ final class BPlusTree {
     return Math.round(entries * (shareBefore(until) - shareBefore(from)));
   }
 
+  /** Returns the key that has about this share of the entries before it. There must be an entry. */
+  byte[] keyAt(double share) {
+    double within = share;
+    Object node = root;
+    while (node instanceof Branch branch) {
+      within *= branch.size();
+      node = branch.child((int) within);
+      within -= (int) within;
+    }
+    long[] leaf = (long[]) node;
+    long order = Leaf.order(leaf);
+    return arena
+        .load(Leaf.address(leaf, order, (int) (within * Leaf.count(order))), new Entry())
+        .key();
+  }
+
   /** Takes the children of a node to be of one size. */
   private double shareBefore(byte[] key) {
     Target target = new Target(arena, key, Entry.NEWEST);

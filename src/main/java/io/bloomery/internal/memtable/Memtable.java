@@ -11,6 +11,7 @@ import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.options.KeyRange;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -187,6 +188,12 @@ public final class Memtable implements Deletions {
    */
   public SeekableCursor cursorAt(KeyRange range, long sequence) {
     return new SeekingCursor(entries, cursor(range), range.isReversed(), sequence);
+  }
+
+  /** Returns keys that cut the entries into about so many like parts. For a frozen memtable. */
+  public List<byte[]> spreadKeys(int parts) {
+    int count = (int) Math.min(parts, entryCount);
+    return IntStream.range(1, count).mapToObj(i -> entries.keyAt((double) i / count)).toList();
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.compaction.MergeInput;
 import io.bloomery.internal.compaction.TablePipeline;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.Table;
@@ -248,7 +249,7 @@ public final class Recovery {
 
   private void flush(Memtable memtable, TablePipeline pipeline) {
 
-    MergeInput input = MergeInput.of(memtable, Retention.NEWEST_VERSIONS, tree);
+    MergeInput input = MergeInput.of(memtable, Retention.NEWEST_VERSIONS, tree, Dictionary.NONE);
     tree = tree.withFlushed(pipeline.write(input, TablePipeline.Cuts.NONE, opened));
   }
 

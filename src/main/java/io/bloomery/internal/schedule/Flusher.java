@@ -3,6 +3,7 @@ package io.bloomery.internal.schedule;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.compaction.MergeInput;
 import io.bloomery.internal.compaction.TablePipeline;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Figure;
 import io.bloomery.internal.read.ReadCompactionTrigger;
@@ -15,6 +16,7 @@ import io.bloomery.options.Durability;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,9 @@ final class Flusher {
 
   /** The active memtable, if it is to be flushed before it is full. */
   private volatile @Nullable Memtable unwanted;
+
+  /** Each flush hands its dictionary on, so that a merge of their tables can copy packed values. */
+  private volatile AtomicReference<Dictionary> dictionary = new AtomicReference<>(Dictionary.NONE);
 
   Flusher(
       StoreParts store,
@@ -141,11 +146,16 @@ final class Flusher {
 
   /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
   private boolean tryFlush(Memtable memtable, Retention retention, Tree older) {
+    AtomicReference<Dictionary> handedOn = dictionary;
     List<Table> made = new ArrayList<>();
     try {
       store
           .pipeline()
-          .write(MergeInput.of(memtable, retention, older), TablePipeline.Cuts.NONE, made);
+          .write(
+              MergeInput.of(memtable, retention, older, handedOn.get()),
+              TablePipeline.Cuts.NONE,
+              made);
+      made.forEach(table -> handedOn.set(table.dictionary()));
       Runnable install =
           () -> store.installer().install(tree -> tree.withFlushed(made), memtable, retention);
       if (memtable.bytes() >= store.options().memtableBytes() && store.health().isOpen()) {
@@ -164,6 +174,11 @@ final class Flusher {
     store.counters().add(Figure.FLUSH_BYTES_WRITTEN, Tree.fileBytes(made));
     Diagnostics.debug(() -> "flushed a memtable to " + made.stream().map(Table::path).toList());
     return true;
+  }
+
+  /** Has the next flush make a new dictionary. One that is running hands its own on to nobody. */
+  void forgetDictionary() {
+    dictionary = new AtomicReference<>(Dictionary.NONE);
   }
 
   /** Flushes what is frozen, and leaves one log. For the closing thread, once no job runs. */

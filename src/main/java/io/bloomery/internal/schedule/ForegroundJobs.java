@@ -173,6 +173,9 @@ public final class ForegroundJobs {
    * the result.
    */
   public void compact(KeyRange range) {
+    // The old dictionary may have pieces of deleted rows. Each flush that uses it joins this merge.
+    flusher.forgetDictionary();
+    slots.awaitEnd(Job.FLUSH);
     requestSteps(
         compactor::dropCovered, // What can go unread need not be merged.
         () -> compactor.cutAround(range),

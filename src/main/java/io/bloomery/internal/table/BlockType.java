@@ -7,12 +7,14 @@ import java.util.zip.CRC32C;
 /** What a block holds, and the five bytes that end it: its type, then its checksum. */
 public enum BlockType {
   DATA(0),
+  /** Only in formats 1 and 2. */
   LZ4_DATA(1),
   INDEX(2),
   FILTER(3),
   PROPERTIES(4),
   RANGE_DELETIONS(5),
-  DIRECTORY(6);
+  DIRECTORY(6),
+  DICTIONARY(7);
 
   public static final int TRAILER_BYTES = 1 + Integer.BYTES;
 

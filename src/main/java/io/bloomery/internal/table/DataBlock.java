@@ -6,6 +6,7 @@ import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
+import io.bloomery.internal.entry.Unpacker;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -51,39 +52,36 @@ public final class DataBlock {
   }
 
   /** Returns every entry of a block that fills its array. */
-  public static List<Entry> entries(byte[] block) {
-    return IntStream.range(0, count(block)).mapToObj(i -> entryAt(block, i, new Entry())).toList();
+  public static List<Entry> entries(byte[] block, Unpacker unpacker) {
+    return IntStream.range(0, count(block))
+        .mapToObj(i -> entryAt(block, block.length, unpacker, i, new Entry()))
+        .toList();
   }
 
   public static byte fingerprintAt(byte[] block, int index) {
     return block[COUNT_BYTES + index];
   }
 
-  /** Moves {@code window} onto the entry at {@code index}. */
-  public static Entry entryAt(byte[] block, int index, Entry window) {
-    return entryAt(block, block.length, index, window);
-  }
-
-  /** As above, for a block that is the first {@code size} bytes of its array. */
-  public static Entry entryAt(byte[] block, int size, int index, Entry window) {
+  /** Moves {@code window} onto an entry of the block that is the first {@code size} bytes. */
+  static Entry entryAt(byte[] block, int size, Unpacker unpacker, int index, Entry window) {
     int offset = offsetAt(block, index);
     if (offset < HAS_BASE) {
-      window.decode(block, offset, contentsEnd(size));
+      window.decode(block, offset, contentsEnd(size), unpacker);
     } else {
-      decodeWithBase(block, size, index, window);
+      decodeWithBase(block, size, unpacker, index, window);
     }
-    require(!window.isRangeDeletion(), "a range deletion is among the entries");
     return window;
   }
 
-  private static void decodeWithBase(byte[] block, int size, int index, Entry window) {
+  private static void decodeWithBase(
+      byte[] block, int size, Unpacker unpacker, int index, Entry window) {
     ByteReader in = new ByteReader(block, offsetAt(block, index) - HAS_BASE, contentsEnd(size));
     int base = index - in.readByte();
     require(base >= 0 && offsetAt(block, base) < HAS_BASE, "an entry's base has no whole key");
     ByteReader baseKey = new ByteReader(block, offsetAt(block, base), contentsEnd(size));
     int shared = in.readVarint(baseKey.readVarint(Limits.MAX_KEY_BYTES));
     window
-        .decode(block, in.position(), contentsEnd(size))
+        .decode(block, in.position(), contentsEnd(size), unpacker)
         .prependToKey(block, baseKey.skip(shared), shared);
   }
 
@@ -96,11 +94,12 @@ public final class DataBlock {
   }
 
   /** Returns the newest entry for {@code key} that is not after {@code sequence}, or null. */
-  static @Nullable Entry find(byte[] block, int size, byte[] key, long hash, long sequence) {
+  static @Nullable Entry find(
+      byte[] block, int size, Unpacker unpacker, byte[] key, long hash, long sequence) {
     byte wanted = fingerprint(hash);
     for (int i = 0, count = count(block); i < count; i++) {
       if (fingerprintAt(block, i) == wanted) {
-        Entry entry = entryAt(block, size, i, new Entry());
+        Entry entry = entryAt(block, size, unpacker, i, new Entry());
         if (entry.sequence() <= sequence && entry.compareKey(key) == 0) {
           return entry;
         }
@@ -113,7 +112,7 @@ public final class DataBlock {
   static boolean endsWith(byte[] block, int size, byte[] key, long hash) {
     int last = count(block) - 1;
     return fingerprintAt(block, last) == fingerprint(hash)
-        && entryAt(block, size, last, new Entry()).compareKey(key) == 0;
+        && entryAt(block, size, Unpacker.NONE, last, new Entry()).compareKey(key) == 0;
   }
 
   /** Returns the index of the first entry whose key is not before {@code key}, or the count. */
@@ -122,7 +121,7 @@ public final class DataBlock {
     int high = count(block);
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (entryAt(block, size, middle, window).compareKey(key) < 0) {
+      if (entryAt(block, size, Unpacker.NONE, middle, window).compareKey(key) < 0) {
         low = middle + 1;
       } else {
         high = middle;

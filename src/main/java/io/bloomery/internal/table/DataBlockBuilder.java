@@ -48,7 +48,7 @@ final class DataBlockBuilder {
     int shared = bytesToShare(sharedWithLast);
     int added =
         DataBlock.BYTES_PER_SLOT
-            + entry.encodedLength()
+            + entry.storedLength()
             + (shared == 0 ? 0 : 1 + ByteWriter.varintBytes(shared) - shared);
     int limit =
         firstKeyLength > LONG_KEY_BYTES

@@ -18,7 +18,7 @@ import java.nio.file.Path;
  */
 public record Footer(long dataEnd, long directoryOffset, long identity, long features) {
   public static final int BYTES = 48;
-  public static final int VERSION = 2;
+  public static final int VERSION = 3;
 
   private static final long MAGIC = Bytes.getLong("BLOOMSST".getBytes(US_ASCII), 0);
   private static final int VERSION_AT = 32;

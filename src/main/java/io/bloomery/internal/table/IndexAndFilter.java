@@ -3,34 +3,48 @@ package io.bloomery.internal.table;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.PrefixRule;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What leads a lookup to a table's blocks: its index and its filter, and its shelf in the cache.
+ * What leads a lookup to a table's values: its index and its filter, and with them its dictionary
+ * and its shelf in the cache.
  */
-record IndexAndFilter(TableIndex index, FilterBlock filterBlock, BlockCache.Shelf shelf) {
+record IndexAndFilter(
+    TableIndex index, FilterBlock filterBlock, Unpacker unpacker, BlockCache.Shelf shelf) {
   /** Stands in for those that cannot be read, in figures and plans. No lookup may use it. */
   static final IndexAndFilter UNKNOWN =
       new IndexAndFilter(
-          TableIndex.readFrom(new ByteReader(Bytes.EMPTY, 0, 0), 0),
+          TableIndex.readFrom(new ByteReader(Bytes.EMPTY, 0, 0), 0, 0),
           new FilterBlock(PrefixRule.NONE, 0, null),
+          Unpacker.NONE,
           new BlockCache(0).newShelf(0));
 
   static long fileBytes(TableLayout layout) {
     return layout.part(TableLayout.INDEX).size() + layout.part(TableLayout.FILTER).size();
   }
 
-  static IndexAndFilter read(TableFile file, TableLayout layout, BlockCache cache) {
+  static IndexAndFilter read(
+      TableFile file,
+      TableLayout layout,
+      BlockCache cache,
+      Function<MalformedException, RuntimeException> onDamage) {
     TableIndex index = file.readIndex(layout);
-    return new IndexAndFilter(index, file.readFilter(layout), cache.newShelf(index.blockCount()));
+    return new IndexAndFilter(
+        index,
+        file.readFilter(layout),
+        file.readUnpacker(index.dataStart(), onDamage),
+        cache.newShelf(index.blockCount()));
   }
 
   /**
@@ -59,8 +73,8 @@ record IndexAndFilter(TableIndex index, FilterBlock filterBlock, BlockCache.Shel
    * block known, that is all.
    */
   double shareOf(byte[] from, byte @Nullable [] until) {
-    long all = index.offset(index.blockCount());
-    long end = until == null ? all : index.offset(index.blockFor(until));
+    long all = index.dataBytes();
+    long end = index.offset(until == null ? index.blockCount() : index.blockFor(until));
     return all == 0 ? 1 : (double) (end - index.offset(index.blockFor(from))) / all;
   }
 }

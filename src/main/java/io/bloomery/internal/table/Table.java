@@ -9,10 +9,12 @@ import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeDeletions;
 import io.bloomery.internal.entry.SeekableCursor;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.filter.RibbonFilter;
@@ -99,7 +101,7 @@ public final class Table {
   private synchronized IndexAndFilter readIndexAndFilter() {
     IndexAndFilter read = indexAndFilter;
     if (read == null) {
-      read = IndexAndFilter.read(file, layout, cache);
+      read = IndexAndFilter.read(file, layout, cache, damage -> noteDamage(damage.at(path(), 0)));
       read.checkBounds(properties, deletions, file.path(), layout);
       filter =
           read.filterBlock().filter() instanceof RibbonFilter ? null : read.filterBlock().filter();
@@ -167,9 +169,9 @@ public final class Table {
     return loaded == null ? 0 : loaded.memoryBytes();
   }
 
-  /** Returns the heap that the index and the filter take, without reading either. */
+  /** Returns the heap that the index, the filter and the dictionary take, without reading any. */
   public long loadedBytes() {
-    return indexAndFilter == null ? 0 : index().memoryBytes() + filterBytes();
+    return indexAndFilter == null ? 0 : index().memoryBytes() + filterBytes() + dictionary().size();
   }
 
   /** Returns the Ribbon filter with its loaded columns, or null if the table has another kind. */
@@ -220,7 +222,7 @@ public final class Table {
       }
       try {
         int size = block == buffer ? index.size(number) : block.length;
-        Entry entry = DataBlock.find(block, size, key, hash, sequence);
+        Entry entry = DataBlock.find(block, size, read.unpacker(), key, hash, sequence);
         if (entry != null) {
           return block == buffer ? entry.detached() : entry;
         }
@@ -416,6 +418,15 @@ public final class Table {
 
   public TableIndex index() {
     return indexAndFilterOrUnknown().index();
+  }
+
+  public Unpacker unpacker() {
+    return indexAndFilterOrUnknown().unpacker();
+  }
+
+  /** Returns the dictionary, which is empty if it cannot be read. */
+  public Dictionary dictionary() {
+    return requireNonNullElse(unpacker().dictionary(), Dictionary.NONE);
   }
 
   public FilterBlock filterBlock() {

@@ -5,6 +5,7 @@ import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.SeekableCursor;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.options.KeyRange;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ final class TableCursor implements SeekableCursor {
 
   private final Table table;
   private final TableIndex index;
+  private final Unpacker unpacker;
   private final BlockObserver observer;
   private final @Nullable IntFunction<byte[]> ahead;
   private final int step;
@@ -43,6 +45,7 @@ final class TableCursor implements SeekableCursor {
   TableCursor(Table table, KeyRange range, BlockObserver observer) {
     this.table = table;
     this.index = table.requireIndex();
+    this.unpacker = table.unpacker();
     this.observer = observer;
     this.ahead = observer.readsAhead() ? table.readingAhead() : null;
     this.step = range.isReversed() ? -1 : 1;
@@ -79,7 +82,7 @@ final class TableCursor implements SeekableCursor {
       }
       remaining--;
       position += step;
-      Entry entry = DataBlock.entryAt(block, blockSize, position, window);
+      Entry entry = DataBlock.entryAt(block, blockSize, unpacker, position, window);
       return observer instanceof BlockObserver.Unobserved
               && entry.isLarge()
               && DataBlock.count(block) == 1
@@ -160,7 +163,8 @@ final class TableCursor implements SeekableCursor {
 
   private Entry load(int number, byte[] key, Entry.Outline outline) {
     try {
-      Entry entry = DataBlock.entryAt(table.fetchRetained(number, observer, null), 0, new Entry());
+      byte[] own = table.fetchRetained(number, observer, null);
+      Entry entry = DataBlock.entryAt(own, own.length, unpacker, 0, new Entry());
       MalformedException.require(
           entry.compareKey(key) == 0 && entry.outline().equals(outline),
           "a large entry is not as the index says");

@@ -5,10 +5,15 @@ import static io.bloomery.internal.base.MalformedException.require;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.base.MalformedException;
+import io.bloomery.internal.compression.Dictionary;
+import io.bloomery.internal.compression.Lz4Decoder;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
+import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.RibbonFilter;
 import java.nio.file.Path;
@@ -22,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TableFile implements AutoCloseable {
   private static final int SEARCH_BYTES = 8192;
+  private static final int MAX_DECOMPRESSED_BYTES =
+      Limits.MAX_KEY_BYTES + Limits.MAX_VALUE_BYTES + TableOutput.PAGE_BYTES;
 
   private final Path path;
   private final ReadableFile file;
@@ -44,14 +51,15 @@ public final class TableFile implements AutoCloseable {
     try {
       require(size() >= Footer.BYTES, "the file is too short to be a table");
       byte[] bytes = file.read(offset, Footer.BYTES);
-      if (Footer.versionOf(bytes, path) == Format1.VERSION) {
+      int version = Footer.versionOf(bytes, path);
+      if (version == Format1.VERSION) {
         return Format1.layout(bytes, offset);
       }
       Footer footer = Footer.parse(bytes, offset, path);
       return parse(
           BlockType.DIRECTORY,
           new TableLayout.Part(footer.directoryOffset(), offset),
-          in -> TableLayout.readFrom(in, footer));
+          in -> TableLayout.readFrom(in, version, footer));
     } catch (MalformedException e) {
       throw e.at(path, offset);
     }
@@ -64,8 +72,31 @@ public final class TableFile implements AutoCloseable {
         layout.part(TableLayout.INDEX),
         in ->
             isFormat1(layout)
-                ? TableIndex.readFrom(in, end, Format1::indexLine)
-                : TableIndex.readFrom(in, end));
+                ? TableIndex.readFrom(in, 0, end, Format1::indexLine)
+                : TableIndex.readFrom(
+                    in, layout.version() == 2 ? 0 : in.readVarint(Integer.MAX_VALUE), end));
+  }
+
+  /** Reads the dictionary that lies before the first data block, if any does. */
+  public Dictionary readDictionary(long dataStart) {
+    try {
+      return dataStart == 0
+          ? Dictionary.NONE
+          : parse(BlockType.DICTIONARY, new TableLayout.Part(0, dataStart), DictionaryBlock::read);
+    } catch (CorruptionException e) {
+      throw new CorruptionException(path, 0, Unpacker.DAMAGED_DICTIONARY);
+    }
+  }
+
+  /** As above, for a reader that goes on without a damaged one. */
+  public Unpacker readUnpacker(
+      long dataStart, Function<MalformedException, RuntimeException> onDamage) {
+    try {
+      return new Unpacker(readDictionary(dataStart), onDamage);
+    } catch (CorruptionException e) {
+      Diagnostics.debug("only values that need no dictionary can be read", e);
+      return new Unpacker(null, onDamage);
+    }
   }
 
   public RangeDeletions readDeletions(TableLayout layout) {
@@ -161,12 +192,23 @@ public final class TableFile implements AutoCloseable {
 
   private static byte[] unpacked(byte[] block, int size) {
     if (BlockType.LZ4_DATA.isTypeOf(block, size)) {
-      byte[] whole = Lz4Blocks.decompress(block, size);
+      byte[] whole = decompress(block, size);
       DataBlock.checkLayout(whole, whole.length);
       return whole;
     }
     require(BlockType.DATA.isTypeOf(block, size), "a data block is of an unknown type");
     DataBlock.checkLayout(block, size);
+    return block;
+  }
+
+  /** Returns a block that was compressed as a whole, with blank room for a trailer. */
+  private static byte[] decompress(byte[] stored, int size) {
+    ByteReader in = new ByteReader(stored, 0, size - BlockType.TRAILER_BYTES);
+    int length = in.readInt();
+    require(length <= MAX_DECOMPRESSED_BYTES, "a compressed block is too long");
+    Lz4Decoder.checkLength(length, in.remaining());
+    byte[] block = new byte[length + BlockType.TRAILER_BYTES];
+    new Lz4Decoder(stored, in.position(), in.position() + in.remaining()).unpack(block, length);
     return block;
   }
 

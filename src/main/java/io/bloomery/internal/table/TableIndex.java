@@ -69,18 +69,21 @@ public final class TableIndex {
     return canShorten ? Arrays.copyOf(next, differsAt + 1) : last;
   }
 
-  /** Reads the index of the blocks that fill a file up to {@code dataEnd}. */
-  static TableIndex readFrom(ByteReader in, long dataEnd) {
+  /**
+   * Reads the index of the blocks that fill a file from {@code dataStart} up to {@code dataEnd}.
+   */
+  static TableIndex readFrom(ByteReader in, long dataStart, long dataEnd) {
     KeyChain separators = new KeyChain(Limits.MAX_KEY_BYTES);
-    return readFrom(in, dataEnd, line -> Line.readFrom(line, separators));
+    return readFrom(in, dataStart, dataEnd, line -> Line.readFrom(line, separators));
   }
 
-  static TableIndex readFrom(ByteReader in, long dataEnd, Function<ByteReader, Line> lines) {
+  static TableIndex readFrom(
+      ByteReader in, long dataStart, long dataEnd, Function<ByteReader, Line> lines) {
     Map<Integer, Entry.Outline> outlines = new HashMap<>();
     List<byte[]> separators = new ArrayList<>();
     LongList offsets = new LongList();
     byte[] previous = Bytes.EMPTY;
-    long offset = 0;
+    long offset = dataStart;
     while (in.remaining() > 0) {
       offsets.add(offset);
       Line line = lines.apply(in);
@@ -119,6 +122,15 @@ public final class TableIndex {
   /** Returns the outline of a block's one large entry, or null for any other block. */
   public Entry.@Nullable Outline outline(int block) {
     return outlines.isEmpty() ? null : outlines.get(block);
+  }
+
+  /** Returns where the first block starts, which is after the dictionary if there is one. */
+  public long dataStart() {
+    return offsets[0];
+  }
+
+  public long dataBytes() {
+    return offsets[blockCount()] - dataStart();
   }
 
   public long offset(int block) {

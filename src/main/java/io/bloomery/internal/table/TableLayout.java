@@ -39,7 +39,7 @@ public record TableLayout(int version, long identity, long dataEnd, Map<String, 
     directory.writeVarint(size);
   }
 
-  static TableLayout readFrom(ByteReader directory, Footer footer) {
+  static TableLayout readFrom(ByteReader directory, int version, Footer footer) {
     Map<String, Part> parts = new LinkedHashMap<>();
     long offset = footer.dataEnd();
     while (directory.remaining() > 0) {
@@ -53,7 +53,7 @@ public record TableLayout(int version, long identity, long dataEnd, Map<String, 
     require(
         parts.keySet().containsAll(List.of(INDEX, FILTER, PROPERTIES)),
         "the directory lacks a part");
-    return new TableLayout(Footer.VERSION, footer.identity(), footer.dataEnd(), parts);
+    return new TableLayout(version, footer.identity(), footer.dataEnd(), parts);
   }
 
   /** Returns a part, which is empty if the table does not have it. */

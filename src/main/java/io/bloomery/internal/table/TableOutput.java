@@ -3,12 +3,11 @@ package io.bloomery.internal.table;
 import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.options.Compression;
 import java.util.function.Consumer;
 import java.util.zip.CRC32C;
 
 /**
- * Puts a table's blocks into its file: it compresses, places and seals them.
+ * Puts a table's blocks into its file: it places and seals them.
  *
  * <p>A device reads whole pages, so a block that lies across two costs twice as much. A data block
  * therefore ends where its page does, and a small gap is filled with zeros. If the gap is larger,
@@ -22,14 +21,11 @@ final class TableOutput {
   private static final int WRITE_BYTES = 64 << 10;
 
   private final WritableFile file;
-  private final Compression compression;
   private final ByteWriter pending = new ByteWriter(WRITE_BYTES + 2 * PAGE_BYTES);
   private long written;
-  private boolean didCompress;
 
-  TableOutput(WritableFile file, Compression compression) {
+  TableOutput(WritableFile file) {
     this.file = file;
-    this.compression = compression;
   }
 
   static long withMostPadding(long bytes) {
@@ -40,26 +36,19 @@ final class TableOutput {
     return written + pending.size();
   }
 
-  /**
-   * Returns the size for the next data block. Nobody knows where one will end that is compressed.
-   */
+  /** Returns the size for the next data block. */
   int room() {
-    return didCompress ? PAGE_BYTES : PAGE_BYTES - (int) (offset() % PAGE_BYTES);
+    return PAGE_BYTES - (int) (offset() % PAGE_BYTES);
   }
 
   /** Writes and empties a data block, and returns its size. The last one needs no padding. */
   int writeData(DataBlockBuilder block, boolean isLast) {
     int start = pending.size();
     block.drainTo(pending);
-    return endData(start, isLast);
-  }
-
-  private int endData(int start, boolean isLast) {
-    didCompress = compression == Compression.LZ4 && Lz4Blocks.compressInPlace(pending, start);
-    if (!didCompress && !isLast) {
+    if (!isLast) {
       pad();
     }
-    return end(didCompress ? BlockType.LZ4_DATA : BlockType.DATA, start);
+    return end(BlockType.DATA, start);
   }
 
   /** Returns how many zeros it has added. */
@@ -72,21 +61,15 @@ final class TableOutput {
 
   /**
    * Writes a block that has only the key of {@code entry}, with the entry's body, and returns its
-   * size. Only compression needs a copy of the whole body; otherwise it goes to the file in pieces.
+   * size. The body goes to the file in pieces.
    */
   int writeLarge(DataBlockBuilder block, Entry entry) {
     long offset = offset();
     int start = pending.size();
     block.drainTo(pending);
-    if (compression != Compression.NONE) {
-      pending.write(entry.array(), entry.bodyStart(), entry.end());
-      int size = endData(start, false);
-      writePending();
-      return size;
-    }
     CRC32C checksum = new CRC32C();
     checksum.update(pending.array(), start, pending.size() - start);
-    checksum.update(entry.array(), entry.bodyStart(), entry.bodyLength());
+    checksum.update(entry.array(), entry.bodyStart(), entry.end() - entry.bodyStart());
     for (int at = entry.bodyStart(); at < entry.end(); at += WRITE_BYTES) {
       writePending();
       pending.write(entry.array(), at, Math.min(entry.end(), at + WRITE_BYTES));

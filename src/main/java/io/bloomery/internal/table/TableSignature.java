@@ -35,6 +35,9 @@ public final class TableSignature {
     }
     try {
       int size = file.findBlockSize(0);
+      if (file.hasType(BlockType.DICTIONARY, 0, size)) {
+        return file.readDictionary(size).size() > 0;
+      }
       return file.hasType(BlockType.RANGE_DELETIONS, 0, size)
           ? !file.readDeletions(new TableLayout.Part(0, size)).isEmpty()
           : DataBlock.count(file.readDataBlock(0, size)) > 0;
@@ -43,11 +46,11 @@ public final class TableSignature {
     }
   }
 
-  /**
-   * Returns whether these bytes start as a table's first block does, of entries or of tombstones.
-   */
+  /** Returns whether these bytes start as a table's first block does, of whichever kind. */
   public static boolean startsAsBlock(byte[] start) {
-    return startsAsDataBlock(start) || DeletionBlock.startsAsOne(start);
+    return startsAsDataBlock(start)
+        || DeletionBlock.startsAsOne(start)
+        || DictionaryBlock.startsAsOne(start);
   }
 
   /** Looks for a count, and a first offset that agrees with it. */

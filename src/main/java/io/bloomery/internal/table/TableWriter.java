@@ -6,6 +6,7 @@ import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.KeyChain;
 import io.bloomery.internal.base.LongList;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntrySizes;
@@ -15,6 +16,7 @@ import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.RibbonFilter;
+import io.bloomery.options.Compression;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +30,11 @@ public final class TableWriter {
   private final long number;
   private final long identity;
   private final TableSettings settings;
+  private final Dictionary dictionary;
   private final RangeDeletions deletions;
+
+  /** Null if values are stored as they are. */
+  private final @Nullable ValuePacker packer;
 
   private final DataBlockBuilder block = new DataBlockBuilder();
   private final ByteWriter index = new ByteWriter(256);
@@ -38,6 +44,7 @@ public final class TableWriter {
   private final LongList hashes = new LongList();
   private final LongConsumer addHash = hashes::add;
   private final Entry last = new Entry();
+  private int dataStart;
 
   /**
    * Writes to {@code file}, which must be empty and which the caller closes. The {@code deletions}
@@ -48,22 +55,28 @@ public final class TableWriter {
       long number,
       long identity,
       TableSettings settings,
+      Dictionary dictionary,
       RangeDeletions deletions) {
-    this.output = new TableOutput(file, settings.compression());
+    this.output = new TableOutput(file);
     this.number = number;
     this.identity = identity;
     this.settings = settings;
+    this.dictionary = dictionary;
     this.deletions = deletions;
+    this.packer = settings.compression() == Compression.NONE ? null : new ValuePacker(dictionary);
   }
 
   /**
    * Returns a size that the table of a memtable cannot pass. A memtable's tree takes more than a
-   * block's offsets, but a table has padding, an index that may repeat every key, a filter, and its
-   * first and last key once more.
+   * block's offsets, but a table has a dictionary, padding, an index that may repeat every key, a
+   * filter, and its first and last key once more.
    */
   public static long maxFileBytes(EntrySizes entries, TableSettings settings) {
     long hashes = entries.count() * (1 + Math.max(1, settings.prefixes().depth()));
     return TableOutput.withMostPadding(entries.bytes())
+        + (settings.compression() == Compression.NONE
+            ? 0
+            : ValueSample.maxDictionaryBytes(entries.bytes()))
         + entries.keyBytes()
         + hashes * MAX_FILTER_BYTES_PER_HASH
         + 2 * entries.longestKey();
@@ -71,9 +84,13 @@ public final class TableWriter {
 
   /** Adds an entry, which must come after all those added before. */
   public void add(Entry entry) {
+    if (properties.isEmpty()) {
+      writeDictionary();
+    }
+    Entry stored = packer == null ? entry.loaded().unpacked() : packer.pack(entry.loaded());
     int shared = entry.sharedKeyLength(last);
     boolean isNewKey = properties.isEmpty() || shared < entry.keyLength();
-    if (!block.isEmpty() && (entry.isLarge() || !block.hasRoomFor(entry, shared, output.room()))) {
+    if (!block.isEmpty() && (entry.isLarge() || !block.hasRoomFor(stored, shared, output.room()))) {
       addLine(output.writeData(block, false), TableIndex.separator(last.key(), entry.key()), null);
     }
     long hash = KeyHash.of(entry.keyArray(), entry.keyStart(), entry.keyLength());
@@ -86,12 +103,18 @@ public final class TableWriter {
     }
     if (entry.isLarge()) {
       block.addKey(entry, shared, hash);
-      addLine(output.writeLarge(block, entry.loaded()), entry.key(), entry.outline());
+      addLine(output.writeLarge(block, stored), entry.key(), entry.outline());
     } else {
-      block.add(entry.loaded(), shared, hash);
+      block.add(stored, shared, hash);
     }
     properties.add(entry, isNewKey, isCovered(entry));
     last.moveToKeyOf(entry);
+  }
+
+  private void writeDictionary() {
+    if (dictionary.size() > 0) {
+      dataStart = output.write(BlockType.DICTIONARY, out -> DictionaryBlock.write(dictionary, out));
+    }
   }
 
   private boolean isCovered(Entry entry) {
@@ -158,7 +181,13 @@ public final class TableWriter {
           BlockType.RANGE_DELETIONS,
           out -> DeletionBlock.write(own, out));
     }
-    writePart(TableLayout.INDEX, BlockType.INDEX, out -> out.write(index.array(), 0, index.size()));
+    writePart(
+        TableLayout.INDEX,
+        BlockType.INDEX,
+        out -> {
+          out.writeVarint(dataStart);
+          out.write(index.array(), 0, index.size());
+        });
     writeFilter();
     writePart(
         TableLayout.PROPERTIES,

@@ -1,8 +1,8 @@
 /**
- * Tables: sorted files that are written once and never changed. A table is data blocks, range
- * deletions, an index, one filter block, properties, a directory of those parts and a footer;
- * {@code sstable-format.md} specifies the bytes. An open table also counts its readers and what
- * they have met, and deletes its file once the store has replaced it.
+ * Tables: sorted files that are written once and never changed. A table is a dictionary, data
+ * blocks, range deletions, an index, one filter block, properties, a directory of those parts and a
+ * footer; {@code sstable-format.md} specifies the bytes. An open table also counts its readers and
+ * what they have met, and deletes its file once the store has replaced it.
  *
  * <p>No byte is used before its checksum has been verified. A filter holds every key of its table,
  * deleted and expired ones too, because those must hide older tables' entries. It says nothing of

@@ -59,6 +59,7 @@ public final class BloomeryEngine implements Engine {
         };
     return Options.builder()
         .filter(filter)
+        .compression(Compression.NONE)
         .useFilters(settings.useFilters())
         .readMode(settings.readMode())
         .blockCacheBytes(settings.cacheBytes())

@@ -22,8 +22,10 @@ final class RocksOptions {
   }
 
   static Options of(PeerSettings settings, NativeObjects owner) {
-    return withBloomFilter(";block_cache=" + settings.cacheBytes(), owner)
-        .setCompressionType(CompressionType.NO_COMPRESSION);
+    Options options = withBloomFilter(";block_cache=" + settings.cacheBytes(), owner);
+    return settings.compresses()
+        ? options
+        : options.setCompressionType(CompressionType.NO_COMPRESSION);
   }
 
   static Options of(Settings settings, NativeObjects owner) {

@@ -8,6 +8,8 @@ import io.bloomery.benchmarks.everyday.Setting;
 import io.bloomery.benchmarks.lived.Bench;
 import io.bloomery.benchmarks.lived.Scale;
 import io.bloomery.benchmarks.lived.Use;
+import io.bloomery.benchmarks.real.RealRows;
+import io.bloomery.benchmarks.real.Source;
 import io.bloomery.benchmarks.report.SectionResult;
 import io.bloomery.benchmarks.report.Table;
 import io.bloomery.benchmarks.writing.Writing;
@@ -21,6 +23,7 @@ import java.util.stream.Stream;
 
 /** The parts of a full run, in the order in which they run and are shown. */
 public enum Section {
+  REAL("Real rows: each store at its defaults", Section::real),
   EVERYDAY("Everyday: each store at its defaults", Section::everyday),
   WRITING("Writing: each store at its defaults", Section::writing),
   TIME("Reads on the layered yardstick", Timings::yardstick),
@@ -60,6 +63,11 @@ public enum Section {
     List<Table> tables = experiment.apply(plan);
     long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
     return new SectionResult(title, Machine.describe(), plan.quick(), seconds, tables);
+  }
+
+  private static List<Table> real(Plan plan) {
+    return new RealRows(List.of(EngineKind.values()), plan.quick(), plan.stores(), plan.progress())
+        .run(Stream.of(Source.values()).filter(Source::isInstalled).toList());
   }
 
   private static List<Table> everyday(Plan plan) {

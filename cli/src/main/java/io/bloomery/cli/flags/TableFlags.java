@@ -13,7 +13,7 @@ public final class TableFlags {
   @Option(
       names = "--compression",
       paramLabel = "KIND",
-      description = "The compression of new tables: none or lz4. A new store has none.")
+      description = "The compression of new tables: none or lz4. A new store has lz4.")
   @Nullable Compression compression;
 
   public Options.Builder toOptions() {

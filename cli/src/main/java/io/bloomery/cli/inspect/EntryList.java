@@ -10,6 +10,7 @@ import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.RangeTombstone;
+import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.log.LogReader;
 import io.bloomery.internal.table.DataBlock;
 import io.bloomery.internal.table.TableFile;
@@ -42,11 +43,12 @@ final class EntryList {
     try (TableFile file = new TableFile(disk, path)) {
       TableLayout layout = file.readLayout();
       TableIndex index = file.readIndex(layout);
+      Unpacker unpacker = file.readUnpacker(index.dataStart(), damage -> damage.at(path, 0));
       CorruptionException firstDamage = null;
       heading();
       for (int block = 0; block < index.blockCount() && room > 0; block++) {
         try {
-          entriesOf(file, index, block).forEach(this::print);
+          entriesOf(file, index, unpacker, block).forEach(this::print);
         } catch (CorruptionException e) {
           firstDamage = firstDamage == null ? e : firstDamage;
         }
@@ -58,9 +60,11 @@ final class EntryList {
     }
   }
 
-  private static List<Entry> entriesOf(TableFile file, TableIndex index, int block) {
+  private static List<Entry> entriesOf(
+      TableFile file, TableIndex index, Unpacker unpacker, int block) {
     try {
-      return DataBlock.entries(file.readDataBlock(index.offset(block), index.size(block)));
+      return DataBlock.entries(
+          file.readDataBlock(index.offset(block), index.size(block)), unpacker);
     } catch (MalformedException e) {
       throw e.at(file.path(), index.offset(block));
     }

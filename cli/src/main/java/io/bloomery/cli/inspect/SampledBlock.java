@@ -1,14 +1,12 @@
 package io.bloomery.cli.inspect;
 
-import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.table.BlockObserver;
-import io.bloomery.internal.table.BlockType;
 import io.bloomery.internal.table.DataBlock;
-import io.bloomery.internal.table.Lz4Blocks;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableIndex;
+import io.bloomery.internal.table.ValuePacker;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,19 +42,20 @@ public record SampledBlock(Table table, int number, long weight) {
 
   public List<Entry> entries() {
     try {
-      return DataBlock.entries(read());
+      return DataBlock.entries(read(), table.unpacker());
     } catch (MalformedException e) {
       throw table.noteDamage(e, number);
     }
   }
 
-  /** Returns the size that the block would have in a table with LZ4, as a share of its size now. */
-  public double shareWithLz4() {
-    byte[] block = read();
-    ByteWriter contents = new ByteWriter(block.length);
-    contents.write(block, 0, block.length - BlockType.TRAILER_BYTES);
-    Lz4Blocks.compressInPlace(contents, 0);
-    return (double) (contents.size() + BlockType.TRAILER_BYTES) / table.index().size(number);
+  /** Returns about the share of this block that {@code packer} would save. */
+  public double shareSavedBy(ValuePacker packer) {
+    int size = table.index().size(number);
+    long saved =
+        entries().stream()
+            .mapToLong(entry -> entry.storedLength() - packer.pack(entry).storedLength())
+            .sum();
+    return (double) (size - read().length + saved) / size;
   }
 
   private byte[] read() {

@@ -21,7 +21,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Lays out a table of either format, from its first byte to its last. */
+/** Lays out a table of any format, from its first byte to its last. */
 final class TableParts {
   private static final int FIRST_FORMAT = 1;
   private static final Set<String> KNOWN =
@@ -84,6 +84,10 @@ final class TableParts {
 
   private TableIndex dataBlocks() {
     TableIndex index = file.readIndex(places);
+    if (index.dataStart() > 0) {
+      layout.part("dictionary", 0, index.dataStart());
+      layout.describe(() -> layout.field("bytes", file.readDictionary(index.dataStart()).size()));
+    }
     IntStream.range(0, index.blockCount()).forEach(i -> layout.describe(() -> dataBlock(index, i)));
     return index;
   }

@@ -13,7 +13,11 @@ import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.error.CorruptionException;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.ValuePacker;
+import io.bloomery.internal.table.ValueSample;
 import io.bloomery.internal.version.Tree;
 import java.util.ArrayList;
 import java.util.List;
@@ -129,10 +133,17 @@ public final class AdviseCommand implements Callable<Integer> {
   /** Returns nothing if a sampled block is damaged, since the other advice holds all the same. */
   private OptionalLong bytesWithLz4(Tree tree) {
     try {
+      List<SampledBlock> blocks = SampledBlock.from(tree.tables(), SAMPLED_BLOCKS);
+      ValueSample sample = new ValueSample();
+      blocks.forEach(block -> block.entries().forEach(sample::offer));
+      double tableBytes = tree.tables().stream().mapToLong(Table::rawBytes).average().orElse(0);
+      Dictionary dictionary = sample.choose(Dictionary.NONE, (long) tableBytes);
+      ValuePacker packer = new ValuePacker(dictionary);
       double saved =
-          SampledBlock.from(tree.tables(), SAMPLED_BLOCKS).stream()
-              .mapToDouble(block -> block.weight() * (1 - block.shareWithLz4()))
-              .sum();
+          blocks.stream().mapToDouble(block -> block.weight() * block.shareSavedBy(packer)).sum()
+              + tree.tables().stream()
+                  .mapToLong(table -> table.dictionary().size() - dictionary.size())
+                  .sum();
       return OptionalLong.of(Tree.fileBytes(tree.tables()) - Math.round(saved));
     } catch (CorruptionException e) {
       terminal.note("warning: no estimate for LZ4: " + e.getMessage());
@@ -153,6 +164,6 @@ public final class AdviseCommand implements Callable<Integer> {
             "",
             "LZ4 would shrink the tables from %s to about %s, and save %d%%."
                 .formatted(now, Figures.bytes(withLz4.getAsLong()), Math.round(100 * saved)),
-            "For that, run 'bloomery compact DIR --compression lz4'. A read then has to unpack its block.");
+            "For that, run 'bloomery compact DIR --compression lz4'.");
   }
 }

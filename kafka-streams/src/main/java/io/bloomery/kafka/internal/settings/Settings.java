@@ -50,8 +50,8 @@ public record Settings(Options options, SharedResources.Limits limits) {
   public static Settings of(Map<String, ?> configs) {
     KafkaVersion.requireSupported();
     // The configuration is the whole truth, so a setting that is taken out returns to its default.
-    Options.Builder options =
-        Options.builder().filter(FilterPolicy.bloom(10)).compression(Compression.NONE);
+    // Only the compression stays as it is stored, since its default is for new stores.
+    Options.Builder options = Options.builder().filter(FilterPolicy.bloom(10));
     PrefixSettings prefixes = new PrefixSettings();
     long cacheBytes = 64 << 20;
     long memtableBytes = 128 << 20;

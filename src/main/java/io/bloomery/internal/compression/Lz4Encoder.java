@@ -1,0 +1,172 @@
+package io.bloomery.internal.compression;
+
+import static io.bloomery.internal.compression.Lz4Decoder.FULL_BYTE;
+import static io.bloomery.internal.compression.Lz4Decoder.LONG_LENGTH;
+import static io.bloomery.internal.compression.Lz4Decoder.MAX_DISTANCE;
+import static io.bloomery.internal.compression.Lz4Decoder.MIN_MATCH;
+
+import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.base.Bytes;
+
+/**
+ * Packs values against one dictionary, for the {@link Lz4Decoder}. For one thread.
+ *
+ * <p>At each byte, hash tables name places where the next few bytes may have stood before. The
+ * longest true match among them is taken. The tables are hints and are never cleared, since every
+ * match is checked against the bytes.
+ */
+public final class Lz4Encoder {
+  private static final int DICTIONARY_HASH_BITS = 14;
+  private static final int RECENT_HASH_BITS = 12;
+
+  /**
+   * After each 32 bytes without a match, the search takes longer steps. Noise is passed quickly.
+   */
+  private static final int PATIENCE_BITS = 5;
+
+  /** A match is extended backwards, so one of seven bytes is found from every fourth. */
+  private static final int KEY_STEP = 4;
+
+  private final int dictionarySize;
+
+  /** The dictionary, then the key, then the value: as a match sees them. */
+  private final ByteWriter window;
+
+  /** Places in the dictionary. Eight bytes tell its many like strings apart, and four find more. */
+  private final char[] byEightBytes = new char[1 << DICTIONARY_HASH_BITS];
+
+  private final char[] byFourBytes = new char[1 << DICTIONARY_HASH_BITS];
+
+  /** Places in the key and the value. */
+  private final int[] recent = new int[1 << RECENT_HASH_BITS];
+
+  public Lz4Encoder(Dictionary dictionary) {
+    byte[] bytes = dictionary.bytes();
+    dictionarySize = bytes.length;
+    window = new ByteWriter(dictionarySize + 1024);
+    window.write(bytes, 0, dictionarySize);
+    for (int at = dictionarySize - Long.BYTES; at >= 0; at--) {
+      long word = Bytes.getLong(bytes, at);
+      byEightBytes[hash(word, DICTIONARY_HASH_BITS)] = (char) at;
+      byFourBytes[hash((int) word, DICTIONARY_HASH_BITS)] = (char) at;
+    }
+  }
+
+  /** Fibonacci hashing: the top bits of the product depend on all of the word. */
+  private static int hash(long word, int bits) {
+    return (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - bits));
+  }
+
+  /** Returns about how many probes it takes to find that so many bytes are noise. */
+  public static long probes(int length) {
+    return Math.min(length, (long) Math.sqrt(2.0 * length * (1 << PATIENCE_BITS)));
+  }
+
+  /** Names the key of the next value, which that value may repeat from. */
+  public void follow(byte[] key, int from, int length) {
+    window.truncate(dictionarySize);
+    window.write(key, from, from + length);
+    for (int at = window.size() - MIN_MATCH; at >= dictionarySize; at -= KEY_STEP) {
+      recent[hash(Bytes.getInt(window.array(), at), RECENT_HASH_BITS)] = at;
+    }
+  }
+
+  /**
+   * Appends {@code value[from, to)} to {@code out}, packed. Returns false, with anything appended,
+   * if that would take over {@code maxBytes}.
+   */
+  public boolean pack(byte[] value, int from, int to, ByteWriter out, int maxBytes) {
+    if (to - from > Dictionary.MAX_VALUE_BYTES) {
+      return writeSequences(value, from, from, to, out, maxBytes);
+    }
+    int start = window.size();
+    window.write(value, from, to);
+    window.reserve(Long.BYTES);
+    return writeSequences(window.array(), 0, start, window.size(), out, maxBytes);
+  }
+
+  /** Packs {@code bytes[start, end)}, with matches from {@code history} on. */
+  private boolean writeSequences(
+      byte[] bytes, int history, int start, int end, ByteWriter out, int maxBytes) {
+    int limit = out.size() + maxBytes;
+    boolean hasDictionary = history < start && dictionarySize > 0;
+    int last = Math.min(end - MIN_MATCH, bytes.length - Long.BYTES);
+    int literals = start;
+    int misses = 0;
+    for (int at = start; at <= last; ) {
+      long word = Bytes.getLong(bytes, at);
+      int earliest = Math.max(history, at - MAX_DISTANCE);
+      int slot = hash((int) word, RECENT_HASH_BITS);
+      int match = recent[slot];
+      recent[slot] = at;
+      int length = matchLength(bytes, earliest, match, at, end);
+      if (hasDictionary) {
+        int other = byEightBytes[hash(word, DICTIONARY_HASH_BITS)];
+        if (Bytes.getLong(bytes, other) != word) {
+          other = byFourBytes[hash((int) word, DICTIONARY_HASH_BITS)];
+        }
+        int otherLength = matchLength(bytes, earliest, other, at, end);
+        if (otherLength >= length) {
+          match = other;
+          length = otherLength;
+        }
+      }
+      if (length < MIN_MATCH) {
+        at += 1 + (misses++ >>> PATIENCE_BITS);
+        continue;
+      }
+      while (at > literals && match > history && bytes[at - 1] == bytes[match - 1]) {
+        at--;
+        match--;
+        length++;
+      }
+      if (at - literals > limit - out.size()) {
+        return false;
+      }
+      writeLiterals(bytes, literals, at, length - MIN_MATCH, out);
+      int distance = out.skip(Short.BYTES);
+      Bytes.setShort(out.array(), distance, at - match);
+      writeMoreLength(length - MIN_MATCH, out);
+      at += length;
+      literals = at;
+      misses = 0;
+    }
+    if (end - literals > limit - out.size()) {
+      return false;
+    }
+    if (literals < end) {
+      writeLiterals(bytes, literals, end, 0, out);
+    }
+    return out.size() <= limit;
+  }
+
+  /**
+   * Returns how many bytes from {@code at} on repeat those at {@code match}, or 0 if too few do.
+   */
+  private static int matchLength(byte[] bytes, int earliest, int match, int at, int end) {
+    if (match < earliest || match >= at || Bytes.getInt(bytes, match) != Bytes.getInt(bytes, at)) {
+      return 0;
+    }
+    int length = MIN_MATCH;
+    while (at + length < end && at + length <= bytes.length - Long.BYTES) {
+      long difference = Bytes.getLong(bytes, match + length) ^ Bytes.getLong(bytes, at + length);
+      length += Long.numberOfTrailingZeros(difference) / Byte.SIZE;
+      if (difference != 0) {
+        break;
+      }
+    }
+    return Math.min(length, end - at);
+  }
+
+  private static void writeLiterals(byte[] bytes, int from, int to, int match, ByteWriter out) {
+    out.writeByte(Math.min(to - from, LONG_LENGTH) << 4 | Math.min(match, LONG_LENGTH));
+    writeMoreLength(to - from, out);
+    out.write(bytes, from, to);
+  }
+
+  private static void writeMoreLength(int length, ByteWriter out) {
+    for (int more = length - LONG_LENGTH; more >= 0; more -= FULL_BYTE) {
+      out.writeByte(Math.min(more, FULL_BYTE));
+    }
+  }
+}
