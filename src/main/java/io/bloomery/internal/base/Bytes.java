@@ -67,8 +67,8 @@ public final class Bytes {
 
   /** Orders {@code a[aFrom, aTo)} and {@code b[bFrom, bTo)} as unsigned bytes. */
   public static int compare(byte[] a, int aFrom, int aTo, byte[] b, int bFrom, int bTo) {
-    // Most comparisons end within sixteen bytes, sooner than the JDK's vector loop gets going.
-    for (int word = 0; word < 2 && aTo - aFrom >= 8 && bTo - bFrom >= 8; word++) {
+    // Most comparisons end within a few words, sooner than the JDK's vector loop gets going.
+    for (int word = 0; word < 6 && aTo - aFrom >= 8 && bTo - bFrom >= 8; word++) {
       long x = (long) ORDERED_LONG.get(a, aFrom);
       long y = (long) ORDERED_LONG.get(b, bFrom);
       if (x != y) {
@@ -77,10 +77,15 @@ public final class Bytes {
       aFrom += 8;
       bFrom += 8;
     }
-    if (aFrom == aTo || bFrom == bTo) {
-      return (aTo - aFrom) - (bTo - bFrom);
+    if (aTo - aFrom >= 8 && bTo - bFrom >= 8) {
+      return Arrays.compareUnsigned(a, aFrom, aTo, b, bFrom, bTo);
     }
-    return Arrays.compareUnsigned(a, aFrom, aTo, b, bFrom, bTo);
+    for (; aFrom < aTo && bFrom < bTo; aFrom++, bFrom++) {
+      if (a[aFrom] != b[bFrom]) {
+        return Byte.compareUnsigned(a[aFrom], b[bFrom]);
+      }
+    }
+    return (aTo - aFrom) - (bTo - bFrom);
   }
 
   /** Returns how many bytes two keys have in common at their start. */

@@ -1,5 +1,6 @@
 package io.bloomery.internal.base;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -15,17 +16,34 @@ import java.util.List;
  * wait for memory. So the binary search only picks a group of heads, from an array small enough to
  * stay in the processor's cache. Two steps, of three reads that wait together, finish it.
  *
- * <p>The first key of a group is kept whole, and the others without what they share with it.
+ * <p>Text keys often differ early, in a region or a keyspace, and then agree for long. Where many
+ * heads tie like that, those keys get a search of their own, which skips all that they share.
  */
 public final class SortedKeys {
   private static final int GROUP = 16;
 
-  private final byte[] bytes;
-  private final int[] starts;
+  /** Keys get their own search if they are at least so many, and this part of all. */
+  private static final int MIN_TIED = 3;
 
-  /** For each key, how many bytes of its group's first key come before its own. */
-  private final char[] borrowed;
+  private static final int TIED_IS_ONE_IN = 32;
 
+  /** Bounds the memory, since each depth has a head for each of its keys. */
+  private static final int MAX_DEPTH = 3;
+
+  private final KeyArray all;
+
+  /** Where the keys of this search start among {@link #all}. */
+  private final int offset;
+
+  /** The searches among tied heads, in order. */
+  private final SortedKeys[] ties;
+
+  /**
+   * Whether there are too many keys for the processor's cache, and most searches will read some.
+   */
+  private final boolean oftenTies;
+
+  private final byte[] shared;
   private final int sharedLength;
   private final int size;
 
@@ -57,24 +75,21 @@ public final class SortedKeys {
    * searches are one read.
    */
   public SortedKeys(List<byte[]> keys, int slices) {
+    this(keys, slices, new KeyArray(keys), 0, 1);
+  }
+
+  private SortedKeys(List<byte[]> keys, int slices, KeyArray all, int offset, int depth) {
+    this.all = all;
+    this.offset = offset;
     int count = keys.size();
     byte[] first = count == 0 ? Bytes.EMPTY : keys.get(0);
     sharedLength = count == 0 ? 0 : Bytes.sharedLength(first, keys.get(count - 1));
-    borrowed = new char[count];
-    starts = new int[count + 1];
+    shared = Arrays.copyOf(first, sharedLength);
     size = count;
     groupEnds = new long[Math.max(1, (count + GROUP - 1) / GROUP)];
     heads = new long[groupEnds.length * GROUP];
     Arrays.fill(heads, Long.MAX_VALUE);
     for (int i = 0; i < count; i++) {
-      if (i != firstOfGroup(i)) {
-        borrowed[i] =
-            (char)
-                Math.min(
-                    Character.MAX_VALUE,
-                    Bytes.sharedLength(keys.get(firstOfGroup(i)), keys.get(i)));
-      }
-      starts[i + 1] = Math.addExact(starts[i], keys.get(i).length - borrowed[i]);
       heads[i] = headOf(keys.get(i));
     }
     Arrays.setAll(groupEnds, group -> heads[group * GROUP + GROUP - 1]);
@@ -89,14 +104,17 @@ public final class SortedKeys {
         shortcuts[slice] = i;
       }
     }
-    bytes = new byte[starts[count]];
-    for (int i = 0; i < count; i++) {
-      System.arraycopy(keys.get(i), borrowed[i], bytes, starts[i], starts[i + 1] - starts[i]);
+    List<SortedKeys> tied = new ArrayList<>();
+    for (int from = 0, to = 0; from < count && depth < MAX_DEPTH; from = to) {
+      while (to < count && heads[to] == heads[from]) {
+        to++;
+      }
+      if (to - from >= Math.max(MIN_TIED, count / TIED_IS_ONE_IN)) {
+        tied.add(new SortedKeys(keys.subList(from, to), 1, all, offset + from, depth + 1));
+      }
     }
-  }
-
-  private static int firstOfGroup(int index) {
-    return index - index % GROUP;
+    oftenTies = count > GROUP * GROUP && Arrays.stream(heads).distinct().count() < count / 2;
+    ties = tied.toArray(SortedKeys[]::new);
   }
 
   public int size() {
@@ -104,28 +122,23 @@ public final class SortedKeys {
   }
 
   public byte[] get(int index) {
-    int own = starts[index + 1] - starts[index];
-    byte[] key = new byte[borrowed[index] + own];
-    System.arraycopy(bytes, starts[firstOfGroup(index)], key, 0, borrowed[index]);
-    System.arraycopy(bytes, starts[index], key, borrowed[index], own);
-    return key;
+    return all.get(index);
   }
 
   public long memoryBytes() {
-    return bytes.length
-        + (long) (Integer.BYTES + Character.BYTES) * starts.length
+    return all.memoryBytes() + searchBytes();
+  }
+
+  private long searchBytes() {
+    return shared.length
         + (long) Integer.BYTES * shortcuts.length
-        + (long) Long.BYTES * (heads.length + groupEnds.length);
+        + (long) Long.BYTES * (heads.length + groupEnds.length)
+        + Arrays.stream(ties).mapToLong(SortedKeys::searchBytes).sum();
   }
 
   /** Orders the key at {@code index} against {@code key}. */
   public int compare(int index, byte[] key) {
-    int lead = borrowed[index];
-    int first = starts[firstOfGroup(index)];
-    int order = Bytes.compare(bytes, first, first + lead, key, 0, Math.min(lead, key.length));
-    return order != 0
-        ? order
-        : Bytes.compare(bytes, starts[index], starts[index + 1], key, lead, key.length);
+    return all.compare(index, key, 0);
   }
 
   /** Returns the index of the first key that is not before {@code key}, or the size if none is. */
@@ -165,7 +178,7 @@ public final class SortedKeys {
   }
 
   private int compareWithShared(byte[] key) {
-    return Bytes.compare(key, 0, Math.min(key.length, sharedLength), bytes, 0, sharedLength);
+    return Bytes.compare(key, 0, Math.min(key.length, sharedLength), shared, 0, sharedLength);
   }
 
   /** Dropping a bit makes heads positive, so that the difference of two cannot overflow. */
@@ -182,6 +195,9 @@ public final class SortedKeys {
       count -= half;
     }
     int quarter = group * GROUP;
+    if (oftenTies) {
+      all.prefetch(offset + quarter);
+    }
     quarter += 4 * countBefore(head, quarter + 3, 4);
     int index = quarter + countBefore(head, quarter, 1);
     return index - allOnesIfLess(heads[index], head);
@@ -199,11 +215,19 @@ public final class SortedKeys {
   }
 
   private int breakTie(int firstTied, long head, byte[] key) {
+    for (SortedKeys tied : ties) {
+      if (tied.offset == offset + firstTied) {
+        return firstTied + tied.firstAtOrAfter(key);
+      }
+    }
     int low = firstTied;
-    int high = size;
+    int high = low + 1;
+    while (high < size && heads[high] == head) {
+      high = Math.min(size, low + 2 * (high - low)); // Most ties are short, so look nearby first.
+    }
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (heads[middle] == head && compare(middle, key) < 0) {
+      if (heads[middle] == head && all.compare(offset + middle, key, sharedLength) < 0) {
         low = middle + 1;
       } else {
         high = middle;

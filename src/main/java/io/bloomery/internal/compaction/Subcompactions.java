@@ -13,10 +13,10 @@ import java.util.stream.IntStream;
 /** Cuts a large merge into ranges of keys, so that several threads can work on it. */
 public final class Subcompactions {
   /** A little under a whole number, so that the last table of a piece is nearly full. */
-  private static final double TABLES_PER_PIECE = 3.8;
+  private static final double TABLES_PER_PIECE = 1.9;
 
   private static final int MARKS_PER_TABLE = 64;
-  private static final long MIN_STRETCH_BYTES_PER_RUN = 16 << 10;
+  private static final long MIN_STRETCH_BYTES_PER_RUN = 32 << 10;
 
   /** Each thread would hold such a value, and multiply the heap that a merge needs. */
   private static final int HUGE_VALUE_BYTES = 1 << 20;

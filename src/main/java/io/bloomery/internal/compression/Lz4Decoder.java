@@ -77,26 +77,41 @@ public final class Lz4Decoder {
           from < at && from >= -keyLength - dictionary.length, "a packed match repeats nothing");
       if (from + count <= -keyLength) {
         copy(dictionary, dictionary.length + keyLength + from, out, at, count, length);
-        at += count;
-        continue;
+      } else if (from >= 0 && from + WIDE <= at && count <= WIDE) {
+        copy(out, from, out, at, count, length);
+      } else {
+        repeat(dictionary, key, keyStart, keyLength, from, out, at, count);
       }
-      // Each step takes what one place has: the dictionary, the key, or the bytes so far.
-      for (int stop = at + count, step; at < stop; at += step) {
-        if (from >= 0) {
-          step = Math.min(stop - at, at - from); // A match that overlaps itself doubles each time.
-          copy(out, from, out, at, step, length);
-        } else if (from >= -keyLength) {
-          step = Math.min(stop - at, -from);
-          copy(key, keyStart + keyLength + from, out, at, step, length);
-          from += step;
-        } else {
-          step = -keyLength - from;
-          copy(dictionary, dictionary.length - step, out, at, step, length);
-          from += step;
-        }
-      }
+      at += count;
     }
     require(at == length, "packed bytes are fewer than they claim");
+  }
+
+  /** Copies a match that does not lie in the dictionary alone. The value starts at place 0. */
+  private static void repeat(
+      byte[] dictionary,
+      byte[] key,
+      int keyStart,
+      int keyLength,
+      int from,
+      byte[] out,
+      int at,
+      int count) {
+    // Each step takes what one of the three has.
+    for (int stop = at + count, step; at < stop; at += step) {
+      if (from >= 0) {
+        step = Math.min(stop - at, at - from); // A match that overlaps itself doubles each time.
+        System.arraycopy(out, from, out, at, step);
+      } else if (from >= -keyLength) {
+        step = Math.min(stop - at, -from);
+        System.arraycopy(key, keyStart + keyLength + from, out, at, step);
+        from += step;
+      } else {
+        step = -keyLength - from;
+        System.arraycopy(dictionary, dictionary.length - step, out, at, step);
+        from += step;
+      }
+    }
   }
 
   private int readLength(int inToken, int max) {
@@ -115,10 +130,8 @@ public final class Lz4Decoder {
    */
   private static void copy(byte[] source, int from, byte[] out, int at, int count, int outLength) {
     if (count <= WIDE && from + WIDE <= source.length && at + WIDE <= outLength) {
-      long first = Bytes.getLong(source, from);
-      long second = Bytes.getLong(source, from + Long.BYTES);
-      Bytes.setLong(out, at, first);
-      Bytes.setLong(out, at + Long.BYTES, second);
+      Bytes.setLong(out, at, Bytes.getLong(source, from));
+      Bytes.setLong(out, at + Long.BYTES, Bytes.getLong(source, from + Long.BYTES));
     } else {
       System.arraycopy(source, from, out, at, count);
     }

@@ -178,6 +178,7 @@ public final class Entry {
   /** Moves this window onto the key of {@code plain} and a packed body, only to be written. */
   public Entry moveToPacked(Entry plain, byte[] body, int from, int to) {
     moveTo(plain);
+    unpacker = Unpacker.NONE; // It says that the value is packed, and is never asked.
     data = body;
     bodyStart = from;
     end = to;

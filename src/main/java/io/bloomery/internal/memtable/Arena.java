@@ -1,5 +1,7 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.ByteReader;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import java.util.Arrays;
@@ -63,6 +65,21 @@ final class Arena {
     return chunk[at]
         + chunk[Math.min(chunk.length - 1, at + Prefetch.CACHE_LINE_BYTES)]
         + chunk[Math.min(chunk.length - 1, at + 2 * Prefetch.CACHE_LINE_BYTES)];
+  }
+
+  /** As {@link #touch}, for as much as most comparisons read. */
+  int touchKey(long address) {
+    byte[] chunk = chunk(address);
+    int at = position(address);
+    return chunk[at] + chunk[Math.min(chunk.length - 1, at + Prefetch.CACHE_LINE_BYTES * 2 / 3)];
+  }
+
+  /** Orders the key of the entry at {@code address} against {@code key[from, to)}. */
+  int compareKey(long address, byte[] key, int from, int to) {
+    byte[] chunk = chunk(address);
+    ByteReader in = new ByteReader(chunk, position(address), chunk.length);
+    int start = in.skip(in.readVarint());
+    return Bytes.compare(chunk, start, in.position(), key, from, to);
   }
 
   long heapBytes() {

@@ -23,20 +23,19 @@ final class Branch {
 
   private final long[] separators;
 
-  /** All the separators start with so many bytes of this one's key. */
-  private final Target first;
+  /** What all the separators start with. Each copy has its own, so that it lies near in memory. */
+  private final byte[] prefix;
 
   private final int prefixLength;
 
   /** What follows that prefix in each separator. */
   private final long[] heads;
 
-  private Branch(
-      Object[] children, long[] separators, Target first, int prefixLength, long[] heads) {
+  private Branch(Object[] children, long[] separators, byte[] prefix, long[] heads) {
     this.children = children;
     this.separators = separators;
-    this.first = first;
-    this.prefixLength = prefixLength;
+    this.prefix = prefix;
+    this.prefixLength = prefix.length;
     this.heads = heads;
   }
 
@@ -47,7 +46,7 @@ final class Branch {
     for (int i = 0; i < heads.length; i++) {
       heads[i] = Target.at(arena, separators[i]).headAfter(prefixLength);
     }
-    return new Branch(children, separators, first, prefixLength, heads);
+    return new Branch(children, separators, first.prefix(prefixLength), heads);
   }
 
   int size() {
@@ -74,7 +73,7 @@ final class Branch {
 
   /** Returns the child in which {@code target} belongs. */
   int indexFor(Target target) {
-    int side = prefixLength == 0 ? 0 : target.compareWithPrefixOf(first, prefixLength);
+    int side = prefixLength == 0 ? 0 : target.compareWithPrefix(prefix);
     if (side != 0) {
       return side < 0 ? 0 : separators.length;
     }
@@ -104,11 +103,11 @@ final class Branch {
     more[index + 1] = right;
     long[] moreSeparators = inserted(separators, index, separator);
     Target added = Target.at(arena, separator);
-    if (added.compareWithPrefixOf(first, prefixLength) != 0) {
+    if (added.compareWithPrefix(prefix) != 0) {
       return of(more, moreSeparators, arena);
     }
     long[] moreHeads = inserted(heads, index, added.headAfter(prefixLength));
-    return new Branch(more, moreSeparators, first, prefixLength, moreHeads);
+    return new Branch(more, moreSeparators, prefix.clone(), moreHeads);
   }
 
   private static long[] inserted(long[] values, int index, long value) {

@@ -1,5 +1,6 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.Prefetch;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 
@@ -73,6 +74,13 @@ final class Leaf {
     for (int slot = 0; slot < count(order); slot++) {
       low += leaf[HEADS + slot] < head ? 1 : 0;
       high += leaf[HEADS + slot] <= head ? 1 : 0;
+    }
+    if (high - low > 1) { // Each step below would wait for memory on its own.
+      long sum = 0;
+      for (int rank = low; rank < high; rank++) {
+        sum += target.touch(address(leaf, order, rank));
+      }
+      Prefetch.keep(sum);
     }
     while (low < high) {
       int middle = (low + high) >>> 1;

@@ -52,17 +52,23 @@ final class Target {
     return mismatch < 0 ? to - from : mismatch;
   }
 
-  /** Returns 0 if the key starts with so many bytes of the other, and otherwise their order. */
-  int compareWithPrefixOf(Target other, int length) {
-    int end = Math.min(to, from + length);
-    return Bytes.compare(data, from, end, other.data, other.from, other.from + length);
+  byte[] prefix(int length) {
+    return Arrays.copyOfRange(data, from, from + length);
+  }
+
+  /** Returns 0 if the key starts with {@code prefix}, and otherwise their order. */
+  int compareWithPrefix(byte[] prefix) {
+    return Bytes.compare(data, from, Math.min(to, from + prefix.length), prefix, 0, prefix.length);
   }
 
   /** Returns whether the entry at {@code address} comes before this place. */
   boolean isAfter(long address) {
-    Entry entry = arena.load(address, new Entry());
-    int start = entry.keyStart();
-    int order = Bytes.compare(entry.array(), start, start + entry.keyLength(), data, from, to);
-    return order != 0 ? order < 0 : entry.sequence() > sequence;
+    int order = arena.compareKey(address, data, from, to);
+    return order != 0 ? order < 0 : arena.load(address, new Entry()).sequence() > sequence;
+  }
+
+  /** Starts to fetch what {@link #isAfter} will read. */
+  int touch(long address) {
+    return arena.touchKey(address);
   }
 }

@@ -33,6 +33,9 @@ final class DataBlockBuilder {
   private int count;
   private int firstKeyLength;
 
+  /** What packing has taken off the values. */
+  private int savedBytes;
+
   private int base;
   private int sharedWithBase;
   private int lostBytes;
@@ -54,7 +57,18 @@ final class DataBlockBuilder {
         firstKeyLength > LONG_KEY_BYTES
             ? Math.min(MAX_BLOCK_BYTES, KEYS_PER_BLOCK * firstKeyLength)
             : room;
-    return count == 0 || size() + added + BlockType.TRAILER_BYTES <= limit;
+    return count == 0 || (size() + added + BlockType.TRAILER_BYTES <= limit && !isHalf(limit));
+  }
+
+  /**
+   * A hit copies and checks its whole block. So packed entries that would fill a page on their own
+   * take only half of one, and leave the rest to the next block.
+   */
+  private boolean isHalf(int room) {
+    return size() + savedBytes >= TableOutput.PAGE_BYTES
+        && size() >= TableOutput.PAGE_BYTES / 2
+        && room - size() >= TableOutput.PAGE_BYTES / 4
+        && firstKeyLength <= LONG_KEY_BYTES;
   }
 
   /**
@@ -93,6 +107,7 @@ final class DataBlockBuilder {
   void add(Entry entry, int sharedWithLast, long hash) {
     addKey(entry, sharedWithLast, hash);
     entries.write(entry.array(), entry.bodyStart(), entry.end());
+    savedBytes += entry.encodedLength() - entry.storedLength();
   }
 
   int size() {
@@ -119,5 +134,6 @@ final class DataBlockBuilder {
     fingerprints.truncate(0);
     starts.truncate(0);
     count = 0;
+    savedBytes = 0;
   }
 }

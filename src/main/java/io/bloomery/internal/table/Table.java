@@ -279,18 +279,20 @@ public final class Table {
    */
   byte @Nullable [] fetch(int number, BlockObserver observer, byte @Nullable [] buffer) {
     IndexAndFilter read = requireNonNull(indexAndFilter);
+    // These come before the lock-like step of retaining, so that their waits for memory overlap.
+    long offset = read.index().offset(number);
+    int size = read.index().size(number);
     byte[] block = read.shelf().get(number);
     if (block != null) {
       observer.fetched(this, number, true);
       return block;
     }
+    boolean isKept = observer.wantsCached() && read.shelf().wants(number, size);
     if (!tryRetain()) {
       return null;
     }
     try {
-      int size = read.index().size(number);
-      boolean isKept = observer.wantsCached() && read.shelf().wants(number, size);
-      block = file.readDataBlock(read.index().offset(number), size, isKept ? null : buffer);
+      block = file.readDataBlock(offset, size, isKept ? null : buffer);
       observer.fetched(this, number, false);
       if (isKept) {
         read.shelf().put(number, block);
