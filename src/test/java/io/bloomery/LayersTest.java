@@ -23,7 +23,7 @@ class LayersTest {
       List.of(
           List.of(".error"),
           List.of(".internal.base"),
-          List.of(".options", ".stats"),
+          List.of(".options", ".stats", ".internal.compression"),
           List.of(".internal.disk", ".internal.filter", ".internal.entry", ".internal.cache"),
           List.of(".internal.disk.lock"),
           List.of(".internal.disk.local"),

@@ -290,10 +290,10 @@ class BackgroundWorkTest {
         4,
         owner -> {
           Store store = stores.get(owner);
-          IntStream.range(0, 2000).forEach(i -> store.put(key(i), noise(owner, 100)));
+          IntStream.range(0, 2000).forEach(i -> store.put(key(i), noise(4 * i + owner, 100)));
           store.compact();
           IntStream.range(0, 2000)
-              .forEach(i -> assertThat(store.get(key(i))).isEqualTo(noise(owner, 100)));
+              .forEach(i -> assertThat(store.get(key(i))).isEqualTo(noise(4 * i + owner, 100)));
         });
     try (Store idle = open("idle", shared)) {
       assertThat(idle.stats().blockCacheBytes()).isBetween(200_000L, 300_000L);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.dynatrace.hash4j.hashing.Hashing;
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.error.StoreException;
@@ -298,6 +299,55 @@ class ProcessLimitsTest {
         ChildJvm.withFlags(List.of("--limit-modules", "java.base"), BareRuntime.class, parent)) {
       assertThat(child.readLine()).isEqualTo("20 tables, 1000");
       assertThat(child.finish()).singleElement().asString().contains("DIRECT", "jdk.unsupported");
+    }
+  }
+
+  @Test
+  void jlinkMakesARuntimeInWhichAStoreCompresses() throws Exception {
+    Path home = Path.of(System.getProperty("java.home"));
+    assumeTrue(Files.exists(home.resolve("jmods")), "this JDK has no modules to link");
+    Path hash4j =
+        Path.of(Hashing.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    Path image = parent.resolve("image");
+    String[] link = {
+      "--module-path",
+      "target/classes" + File.pathSeparator + hash4j,
+      "--add-modules",
+      "io.bloomery",
+      "--output",
+      image.toString()
+    };
+    assertThat(ToolProvider.findFirst("jlink").orElseThrow().run(System.out, System.err, link))
+        .isZero();
+
+    Process child =
+        new ProcessBuilder(
+                image.resolve("bin/java").toString(),
+                "-cp",
+                "target/test-classes",
+                Linked.class.getName(),
+                parent.resolve("store").toString())
+            .redirectErrorStream(true)
+            .start();
+    assertThat(child.inputReader().lines()).containsExactly("io.bloomery 10000 true");
+    assertThat(child.waitFor()).isZero();
+  }
+
+  /** Uses nothing of the tests' libraries. */
+  static final class Linked {
+    private Linked() {}
+
+    public static void main(String[] arguments) {
+      try (Store store = Store.open(Path.of(arguments[0]))) {
+        store.put(new byte[1], new byte[10_000]);
+        store.flush();
+        System.out.println(
+            Store.class.getModule().getName()
+                + " "
+                + store.get(new byte[1]).length
+                + " "
+                + (store.stats().tableBytes() < 1000));
+      }
     }
   }
 

@@ -23,6 +23,8 @@ final class RandomChoices {
   private final InstantSource clock;
   final List<byte[]> keys = new ArrayList<>();
 
+  private int alikeValues;
+
   RandomChoices(Random random, InstantSource clock) {
     this.random = random;
     this.clock = clock;
@@ -145,8 +147,16 @@ final class RandomChoices {
   byte[] value() {
     byte[] value =
         new byte[random.nextInt(random.nextInt(60) == 0 ? pick(6000, 6000, 24_000) : 60)];
-    if (random.nextBoolean()) {
-      random.nextBytes(value);
+    switch (random.nextInt(4)) {
+      case 0 -> random.nextBytes(value);
+      case 1 -> Arrays.fill(value, (byte) random.nextInt(2));
+      default -> {
+        // Alike to other values, for a dictionary, and of another kind after a while.
+        new Random(alikeValues++ / 500).nextBytes(value);
+        if (value.length > 0) {
+          value[random.nextInt(value.length)] = (byte) random.nextInt();
+        }
+      }
     }
     return value;
   }

@@ -1,6 +1,7 @@
 package io.bloomery.crash;
 
 import static io.bloomery.rig.Sweeps.FOLDER;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Cursor;
@@ -35,6 +36,7 @@ class DamageSweepTest {
   private long damages;
   private long foundByOpen;
   private long foundByRead;
+  private long dictionaries;
 
   @Test
   @Timeout(value = 600, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -46,6 +48,7 @@ class DamageSweepTest {
         damages, foundByOpen, foundByRead);
     assertThat(foundByOpen).isPositive();
     assertThat(foundByRead).isPositive();
+    assertThat(dictionaries > 0 || Sweeps.SEED != null).as("a dictionary was damaged").isTrue();
   }
 
   private final class Victim {
@@ -85,6 +88,7 @@ class DamageSweepTest {
       for (String name : intact.list(FOLDER)) {
         Path file = FOLDER.resolve(name);
         byte[] bytes = intact.bytesOf(file);
+        dictionaries += new String(bytes, ISO_8859_1).startsWith("BLOOMDIC") ? 1 : 0;
         damage(file, "deleted", disk -> new StoreFolder(disk, FOLDER).delete(file));
         for (int at = 0; at < bytes.length; at++) {
           byte[] changed = bytes.clone();

@@ -8,6 +8,7 @@ import io.bloomery.StoreReader;
 import io.bloomery.Transaction;
 import io.bloomery.WriteBatch;
 import io.bloomery.error.WritesRefusedException;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.Fixtures;
@@ -190,10 +191,14 @@ final class History {
     returned = states.size() - 1;
   }
 
-  /** Half noise and half zeros, so that blocks compress. A few fill a block on their own. */
+  /**
+   * A start that all values share, so that a table wants a dictionary, then noise, and then zeros.
+   * A few would fill a block on their own.
+   */
   private static byte[] value(SplittableRandom random) {
     int length = random.nextInt(150) == 0 ? 4200 : random.nextInt(60);
-    return Arrays.copyOf(Fixtures.noise(random.nextLong(), Math.min(40, length / 2)), length);
+    byte[] noise = Fixtures.noise(random.nextLong(), Math.min(40, length / 3));
+    return Arrays.copyOf(Bytes.concat(Fixtures.noise(0, length < 10 ? 0 : 16), noise), length);
   }
 
   /** Notes that every write which has returned must now survive a power loss. */

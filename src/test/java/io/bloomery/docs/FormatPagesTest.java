@@ -9,6 +9,7 @@ import io.bloomery.StoreBridge;
 import io.bloomery.WriteBatch;
 import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.ByteWriter;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
@@ -82,25 +83,31 @@ class FormatPagesTest {
   }
 
   @Test
-  void theWriterTheGoldenTableAndThePageAgree() throws IOException {
+  void aTableIsAsItsPageShows() throws IOException {
     Path file = folder.resolve("000007.sst");
     TableSettings settings =
         new TableSettings(
-            FilterPolicy.bloom(10), new PrefixRule(0, (byte) '/', 1), Compression.NONE);
+            FilterPolicy.bloom(10), new PrefixRule(0, (byte) '/', 1), Compression.LZ4);
     RangeDeletions deletions =
         RangeDeletions.of(
             List.of(new RangeTombstone(bytes("farm/d"), bytes("farm/f"), 5)), span -> 0);
     try (WritableFile out = new LocalDisk().create(file)) {
-      TableWriter writer = new TableWriter(out, 7, IDENTITY, settings, deletions);
+      TableWriter writer =
+          new TableWriter(
+              out, 7, IDENTITY, settings, Dictionary.of(bytes("lives on a ")), deletions);
       writer.add(entry("farm/ant", 1, "small", Entry.NEVER));
       writer.add(entry("farm/bee", 4, null, Entry.NEVER));
       writer.add(entry("farm/bee", 2, "busy", Entry.NEVER));
-      writer.add(entry("farm/cat", 3, "nine", Times.of(Instant.parse("2100-01-01T00:00:00Z"))));
+      writer.add(
+          entry(
+              "farm/cat",
+              3,
+              "a cat lives on a farm",
+              Times.of(Instant.parse("2100-01-01T00:00:00Z"))));
       writer.finish();
     }
 
     assertThat(file).hasBinaryContent(dumpIn("sstable-format.md", "An example"));
-    assertThat(file).hasSameBinaryContentAs(Path.of("testdata/v2/golden.sst"));
   }
 
   @Test

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.options.FilterPolicy;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,8 +29,7 @@ class FuzzTest {
       Integer.getInteger(
           "bloomery.fuzz.runs", Boolean.getBoolean("bloomery.long") ? 5_000_000 : 20_000);
   private static final int SEED = Integer.getInteger("bloomery.fuzz.seed", 1);
-  private static final String INSTRUMENTED =
-      "io.bloomery.internal.**" + File.pathSeparator + "net.jpountz.lz4.**";
+  private static final String INSTRUMENTED = "io.bloomery.internal.**";
 
   @Test
   void everyKindOfFilterPolicyHasASample() {

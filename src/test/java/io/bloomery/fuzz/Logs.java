@@ -27,7 +27,7 @@ final class Logs implements Format {
         write(1, false),
         write(3, false),
         write(3, true),
-        Samples.ofFormat1("v1/bloom/000005.log").get(0));
+        Samples.ofEarlierFormats("v1/bloom/000005.log").get(0));
   }
 
   private static byte[] write(int batches, boolean synced) {

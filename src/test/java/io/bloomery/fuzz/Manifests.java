@@ -21,7 +21,8 @@ final class Manifests implements Format {
         List.of(new Run(0, List.of(table(5))), new Run(2, List.of(table(1), table(3))));
     List<byte[]> files =
         new ArrayList<>(
-            Samples.ofFormat1("v1/bloom/MANIFEST", "v1/ribbon/MANIFEST", "v1/unfiltered/MANIFEST"));
+            Samples.ofEarlierFormats(
+                "v1/bloom/MANIFEST", "v1/ribbon/MANIFEST", "v1/unfiltered/MANIFEST"));
     files.add(write(Manifest.empty(TableSettings.DEFAULTS)));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {

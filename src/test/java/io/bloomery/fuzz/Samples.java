@@ -15,6 +15,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 
@@ -45,8 +46,8 @@ final class Samples {
     return ("k" + (10_000 + number)).getBytes(UTF_8);
   }
 
-  /** Returns files that the first release wrote, since no writer of format 1 is left. */
-  static List<byte[]> ofFormat1(String... names) {
+  /** Returns files that earlier releases wrote, since no writer of their formats is left. */
+  static List<byte[]> ofEarlierFormats(String... names) {
     List<byte[]> files = new ArrayList<>();
     for (String name : names) {
       try {
@@ -67,11 +68,17 @@ final class Samples {
     return RangeDeletions.of(spans, span -> (int) span.sequence() / 100);
   }
 
+  /** Returns text, then the start of the keys, then zeros. */
+  static byte[] value(int length) {
+    return Arrays.copyOf(
+        "The values all start in the same way, and then k1000".getBytes(UTF_8), length);
+  }
+
   /** Returns entries of every kind in order, with {@code versions} for each key. */
   static List<Entry> entries(int keys, int versions, int valueBytes) {
     List<Entry> entries = new ArrayList<>();
     for (int i = 0, count = keys * versions; i < count; i++) {
-      byte[] value = i % 3 == 2 ? null : new byte[valueBytes];
+      byte[] value = i % 3 == 2 ? null : value(valueBytes);
       ByteWriter out = new ByteWriter(64);
       Entry.encode(out, key(i / versions), count - i, value, i % 3 == 1 ? 1000 : Entry.NEVER);
       entries.add(new Entry().decode(out.array(), 0, out.size()));

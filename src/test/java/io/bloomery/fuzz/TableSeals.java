@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.zip.CRC32C;
 
 /**
- * Takes the checksums out of a table of either format, and puts them back after a mutation.
+ * Takes the checksums out of a table of any format, and puts them back after a mutation.
  *
  * <p>In an input, a mark stands in place of each block's checksum. The offsets of the footer and
  * the bytes of the directory are XORed with those that the marks imply. So a block may grow or

@@ -2,6 +2,7 @@ package io.bloomery.fuzz;
 
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.cache.BlockCache;
+import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.WritableFile;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
@@ -20,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Tables of both formats, with their filters and range deletions: opened, probed, searched, and
+ * Tables of every format, with their filters and range deletions: opened, probed, searched, and
  * scanned both ways.
  */
 final class Tables implements Format {
@@ -30,11 +31,12 @@ final class Tables implements Format {
   public List<byte[]> samples() {
     List<byte[]> files =
         new ArrayList<>(
-            Samples.ofFormat1(
+            Samples.ofEarlierFormats(
                 "golden.sst",
                 "v1/bloom/000006.sst",
                 "v1/ribbon/000006.sst",
-                "v1/unfiltered/000006.sst"));
+                "v1/unfiltered/000006.sst",
+                "v2/golden.sst"));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {
         files.add(write(settings, Samples.entries(filter.keys(), 1, 8), 0));
@@ -44,6 +46,8 @@ final class Tables implements Format {
       // Several blocks, with the versions of a key on both sides of a border.
       files.add(write(settings, Samples.entries(2, 3, 2100), 0));
     }
+    // Values that repeat from the dictionary, their key and themselves.
+    files.add(write(TableSettings.DEFAULTS, Samples.entries(3, 2, 90), 0));
     // Range deletions among entries, and alone with enough bounds for a second whole one.
     files.add(write(TableSettings.DEFAULTS, Samples.entries(4, 2, 8), 2));
     files.add(write(TableSettings.DEFAULTS, List.of(), 10));
@@ -57,7 +61,12 @@ final class Tables implements Format {
   static byte[] write(TableSettings settings, List<Entry> entries, int spans) {
     OneFileDisk disk = new OneFileDisk(Bytes.EMPTY);
     try (WritableFile file = disk.create(disk.folder().table(NUMBER))) {
-      TableWriter writer = new TableWriter(file, NUMBER, 1, settings, Samples.deletions(spans));
+      Dictionary dictionary =
+          settings.compression() == Compression.NONE
+              ? Dictionary.NONE
+              : Dictionary.of(Samples.value(40));
+      TableWriter writer =
+          new TableWriter(file, NUMBER, 1, settings, dictionary, Samples.deletions(spans));
       entries.forEach(writer::add);
       writer.finish();
     }

@@ -150,7 +150,7 @@ class GoldenStoresTest {
       }
       store.compact();
     }
-    assertThat(tableVersions()).containsExactly(2);
+    assertThat(tableVersions()).containsExactly(3);
   }
 
   @ParameterizedTest
@@ -175,7 +175,7 @@ class GoldenStoresTest {
       assertHolds(store, rows);
       store.flush();
     }
-    assertThat(tableVersions()).contains(1, 2);
+    assertThat(tableVersions()).contains(1, 3);
     assertThat(Store.verify(folder).problems()).isEmpty();
     try (Store store = open(at(WRITTEN))) {
       assertHolds(store, rows);

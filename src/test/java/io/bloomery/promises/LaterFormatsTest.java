@@ -54,9 +54,9 @@ class LaterFormatsTest {
   @ParameterizedTest
   @CsvSource({
     "v1/ribbon, MANIFEST, 8, 4, version 4",
-    "v1/ribbon, 000004.sst, -16, 3, version 3",
+    "v1/ribbon, 000004.sst, -16, 4, version 4",
     "v2/ribbon, MANIFEST, 8, 4, version 4",
-    "v2/ribbon, 000004.sst, -16, 3, version 3",
+    "v2/ribbon, 000004.sst, -16, 4, version 4",
     "v2/ribbon, MANIFEST, 12, 1, features 0x1",
     "v2/ribbon, MANIFEST, 16, -2147483648, features 0x8000000000000000",
     "v2/ribbon, 000004.sst, -24, 1, features 0x1",

@@ -7,6 +7,7 @@ import static java.util.Arrays.compareUnsigned;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.dynatrace.hash4j.hashing.Hashing;
+import io.bloomery.rig.PlainLz4;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -44,18 +45,20 @@ final class PageReader {
   private byte[] largest;
   final int version;
   final PageFilter filter;
+  byte[] dictionary = new byte[0];
   long identity;
   int layers;
   int blocksRead;
   int blocksInflated;
   int outlinesChecked;
+  int valuesUnpacked;
 
   PageReader(Path path) throws IOException {
     file = new PageBytes(Files.readAllBytes(path));
     int footerAt = file.size() - 48;
     ByteBuffer footer = file.slice(footerAt, 48);
     version = footer.getInt(32);
-    assertThat(version).isBetween(1, 2);
+    assertThat(version).isBetween(1, 3);
     assertThat(footer.getInt(36)).isEqualTo(file.crc(footerAt, 36));
     assertThat(UTF_8.decode(footer.slice(40, 8)).toString()).isEqualTo("BLOOMSST");
 
@@ -115,11 +118,17 @@ final class PageReader {
   private void readIndex() {
     ByteBuffer in = part("index", 2);
     Supplier<byte[]> separators = version == 1 ? () -> bytes(in) : PageBytes.chain(in);
-    for (int offset = 0; in.hasRemaining(); ) {
+    int dataStart = version < 3 ? 0 : (int) varint(in);
+    if (dataStart > 0) {
+      ByteBuffer block = file.block(0, dataStart, 7);
+      assertThat(UTF_8.decode(block.slice(0, 8)).toString()).isEqualTo("BLOOMDIC");
+      dictionary = bytes(block.position(8));
+    }
+    for (int offset = dataStart; in.hasRemaining(); ) {
       int first = (int) varint(in);
       int size = version == 1 ? first : first / 2;
       byte[] separator = separators.get();
-      boolean isLarge = version == 2 && first % 2 == 1;
+      boolean isLarge = version > 1 && first % 2 == 1;
       Outline outline = isLarge ? new Outline(varint(in), in.getLong(), varint(in)) : null;
       index.add(new IndexLine(new Part(offset, size), separator, outline));
       offset += size;
@@ -180,7 +189,7 @@ final class PageReader {
       int count = block.getChar(0);
       for (int i = 0; i < count; i++) {
         if (block.get(2 + i) == (byte) hash && Arrays.equals(key, keyAt(block, i))) {
-          Found found = body(block, line.outline);
+          Found found = body(block, key, line.outline);
           if (found.sequence <= sequence) {
             return found;
           }
@@ -208,17 +217,34 @@ final class PageReader {
     return block.getChar(2 + block.getChar(0) + 2 * entry);
   }
 
-  private Found body(ByteBuffer in, Outline outline) {
-    int start = in.position();
+  private Found body(ByteBuffer in, byte[] key, Outline outline) {
     long tag = varint(in);
-    Long expiry = tag % 4 == 2 ? in.getLong() : null;
-    String value = tag % 4 == 0 ? null : new String(bytes(in), UTF_8);
+    long lengthAndFlag = tag % 4 == 3 ? varint(in) : 0;
+    Long expiry = tag % 4 == 2 || lengthAndFlag % 2 == 1 ? in.getLong() : null;
+    byte[] value = tag % 4 == 0 ? null : bytes(in);
+    if (tag % 4 == 3) {
+      value = unpack(value, (int) (lengthAndFlag / 2), key);
+      tag -= expiry == null ? 2 : 1;
+    }
     if (outline != null) {
       outlinesChecked++;
-      assertThat(new Outline(tag, expiry == null ? Long.MAX_VALUE : expiry, in.position() - start))
+      long length =
+          varintSize(tag) + (expiry == null ? 0 : 8) + varintSize(value.length) + value.length;
+      assertThat(new Outline(tag, expiry == null ? Long.MAX_VALUE : expiry, length))
           .isEqualTo(outline);
     }
-    return new Found(tag / 4, expiry, value);
+    return new Found(tag / 4, expiry, value == null ? null : new String(value, UTF_8));
+  }
+
+  private static long varintSize(long number) {
+    return number < 128 ? 1 : 1 + varintSize(number / 128);
+  }
+
+  private byte[] unpack(byte[] packed, int length, byte[] key) {
+    valuesUnpacked++;
+    byte[] history =
+        ByteBuffer.allocate(dictionary.length + key.length).put(dictionary).put(key).array();
+    return PlainLz4.unpack(length > 16_384 ? new byte[0] : history, packed, length);
   }
 
   private ByteBuffer dataBlock(Part block) {

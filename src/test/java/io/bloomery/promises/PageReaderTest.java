@@ -2,6 +2,7 @@ package io.bloomery.promises;
 
 import static io.bloomery.rig.Fixtures.bytes;
 import static io.bloomery.rig.Fixtures.files;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Snapshot;
@@ -9,9 +10,11 @@ import io.bloomery.Store;
 import io.bloomery.options.KeyRange;
 import io.bloomery.promises.PageReader.Found;
 import io.bloomery.rig.Fixtures;
+import io.bloomery.rig.JsonRows;
 import io.bloomery.rig.RealFiles;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -116,8 +119,13 @@ class PageReaderTest {
           keys.subList(at, at + 5).forEach(rows::remove);
         } else {
           String value =
-              (sequence + " ").repeat(random.nextInt(50) == 0 ? 9000 : random.nextInt(40));
-          store.put(bytes(keys.get(at)), bytes(value));
+              (sequence % 3 == 0 ? "" : keys.get(at) + new String(JsonRows.value(0, at), UTF_8))
+                  + (sequence + " ").repeat(random.nextInt(50) == 0 ? 9000 : random.nextInt(40));
+          if (random.nextBoolean()) {
+            store.put(bytes(keys.get(at)), bytes(value));
+          } else {
+            store.put(bytes(keys.get(at)), bytes(value), Duration.ofDays(1));
+          }
           rows.put(keys.get(at), value);
         }
         if (sequence % 500 == 0) {
@@ -142,6 +150,8 @@ class PageReaderTest {
         });
     assertThat(table.layers).isEqualTo(5);
     assertThat(table.outlinesChecked).isPositive();
+    assertThat(table.dictionary).isNotEmpty();
+    assertThat(table.valuesUnpacked).isPositive();
   }
 
   @Test

@@ -67,8 +67,7 @@ class InspectFormatsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--bits-per-key", "--ribbon"})
-  void aTableOfFormatTwoHasTheIdentityAndRuleThatTheManifestLists(String filter)
-      throws IOException {
+  void aNewTableHasTheIdentityAndRuleThatTheManifestLists(String filter) throws IOException {
     String rows = IntStream.range(0, 2000).mapToObj(i -> i + ":x\n").collect(Collectors.joining());
     Outcome.runWithInput(
             rows, "load", store, "-", filter, 9, "--prefix-delimiter", ":", "--prefix-depth", 1)
@@ -83,7 +82,7 @@ class InspectFormatsTest {
         .containsExactly(
             "data block", "index", "filter block", "properties", "directory", "footer");
     assertThat(List.of(table.json("/version"), manifest.json("/version")))
-        .containsExactly("2", "3");
+        .containsExactly("3", "3");
     assertThat(table.json(parts.get("footer") + "/identity"))
         .matches("[0-9a-f]{16}")
         .isEqualTo(manifest.json("/parts/2/identity"));
@@ -93,5 +92,19 @@ class InspectFormatsTest {
     assertThat(run("inspect", file).out())
         .contains("directory offset")
         .doesNotContain("index offset");
+  }
+
+  @Test
+  void aDictionaryIsShownAndPackedValuesAreListedUnpacked() throws IOException {
+    String rows =
+        IntStream.range(1000, 3000)
+            .mapToObj(i -> i + "\tthe quick brown fox jumps over " + i + " lazy dogs\n")
+            .collect(Collectors.joining());
+    Outcome.runWithInput(rows, "load", store, "-").succeeded();
+    Path file = TestStores.files(store, ".sst").get(0);
+
+    assertThat(partsOf(checkedLayoutOf(file)).keySet()).startsWith("dictionary", "data block");
+    assertThat(run("inspect", file, "--entries").succeeded().out())
+        .contains("'1000' = 'the quick brown fox jumps over 1000 lazy dogs'");
   }
 }

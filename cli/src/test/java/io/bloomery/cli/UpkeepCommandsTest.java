@@ -60,7 +60,9 @@ class UpkeepCommandsTest extends Loading {
                             + "\t{\"name\":\"user"
                             + i
                             + "\",\"country\":\"Norway\",\"newsletter\":false,\"plan\":\"free\"}\n")
-                .collect(Collectors.joining()))
+                .collect(Collectors.joining()),
+            "--compression",
+            "none")
         .succeeded();
     assertThat(run("advise", store).out()).contains("LZ4 would shrink", "--compression lz4");
     double promised = run("advise", store, "--json").number("/tableBytesWithLz4");

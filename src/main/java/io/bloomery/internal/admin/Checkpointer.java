@@ -14,6 +14,7 @@ import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.recovery.ExternalFileNumbers;
+import io.bloomery.internal.table.Footer;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.Manifest;
@@ -93,7 +94,7 @@ public final class Checkpointer {
    * own counter if it were killed or read-only, and give that name to other contents.
    */
   private static long hashOf(MergeInput.Survivors survivors, TableSettings settings) {
-    long hash = KeyHash.of(settings.toString().getBytes(UTF_8));
+    long hash = KeyHash.of(settings.toString().getBytes(UTF_8)) + Footer.VERSION;
     for (Entry entry = survivors.entries().next();
         entry != null;
         entry = survivors.entries().next()) {

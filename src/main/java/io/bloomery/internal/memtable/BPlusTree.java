@@ -6,6 +6,7 @@ import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.Mutation;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -217,8 +218,14 @@ final class BPlusTree {
     return Math.round(entries * (shareBefore(until) - shareBefore(from)));
   }
 
-  /** Returns the key that has about this share of the entries before it. There must be an entry. */
-  byte[] keyAt(double share) {
+  /** Returns keys that cut the entries into about so many like parts. No writer may be left. */
+  List<byte[]> spreadKeys(int parts) {
+    int count = (int) Math.min(parts, entries);
+    return IntStream.range(1, count).mapToObj(i -> keyAt((double) i / count)).toList();
+  }
+
+  /** Returns the key that has about this share of the entries before it. */
+  private byte[] keyAt(double share) {
     double within = share;
     Object node = root;
     while (node instanceof Branch branch) {

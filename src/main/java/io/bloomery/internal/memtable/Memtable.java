@@ -11,7 +11,6 @@ import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.options.KeyRange;
 import java.util.List;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -192,8 +191,7 @@ public final class Memtable implements Deletions {
 
   /** Returns keys that cut the entries into about so many like parts. For a frozen memtable. */
   public List<byte[]> spreadKeys(int parts) {
-    int count = (int) Math.min(parts, entryCount);
-    return IntStream.range(1, count).mapToObj(i -> entries.keyAt((double) i / count)).toList();
+    return entries.spreadKeys(parts);
   }
 
   @Override

@@ -13,9 +13,16 @@ import io.bloomery.internal.compression.Dictionary;
  * file is lost. Its bytes could be anything, so a mark shows that the file is a table.
  */
 final class DictionaryBlock {
+  /** At most: the mark, the length and the trailer. */
+  static final int OVERHEAD_BYTES = Long.BYTES + 3 + BlockType.TRAILER_BYTES;
+
   private static final long MARK = Bytes.getLong("BLOOMDIC".getBytes(US_ASCII), 0);
 
   private DictionaryBlock() {}
+
+  static int fileBytes(Dictionary dictionary) {
+    return dictionary.size() == 0 ? 0 : dictionary.size() + OVERHEAD_BYTES;
+  }
 
   static void write(Dictionary dictionary, ByteWriter out) {
     out.writeLong(MARK);

@@ -33,9 +33,19 @@ public final class ValuePacker {
   private final ByteWriter head = new ByteWriter(HEAD_ROOM);
   private final ByteWriter body = new ByteWriter(HEAD_ROOM + Dictionary.MAX_VALUE_BYTES);
   private final Entry packed = new Entry();
-  private long credit = FIRST_CREDIT;
+  private long credit;
 
   public ValuePacker(Dictionary dictionary) {
+    this(dictionary, FIRST_CREDIT);
+  }
+
+  /** Returns a packer that can afford to try every value of a sample. */
+  static ValuePacker forSample(Dictionary dictionary) {
+    return new ValuePacker(dictionary, MAX_CREDIT);
+  }
+
+  private ValuePacker(Dictionary dictionary, long credit) {
+    this.credit = credit;
     this.dictionary = dictionary;
     this.encoder = new Lz4Encoder(dictionary);
   }

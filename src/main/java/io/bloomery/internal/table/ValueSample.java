@@ -102,18 +102,18 @@ public final class ValueSample {
 
   /** Estimates what {@code valueBytes} of values like these take with a dictionary. */
   private static double bytesWith(Dictionary dictionary, List<Entry> entries, double valueBytes) {
-    ValuePacker packer = new ValuePacker(dictionary);
+    ValuePacker packer = ValuePacker.forSample(dictionary);
     long plain = 0;
     long saved = 0;
     for (Entry entry : entries) {
       plain += entry.valueLength();
       saved += entry.encodedLength() - packer.pack(entry).storedLength();
     }
-    return dictionary.size() + valueBytes * (plain - saved) / plain;
+    return DictionaryBlock.fileBytes(dictionary) + valueBytes * (plain - saved) / plain;
   }
 
   /** Returns the most that a dictionary can add to a table with so many bytes of entries. */
   static long maxDictionaryBytes(long entryBytes) {
-    return Math.min(Dictionary.MAX_BYTES, entryBytes);
+    return Math.min(Dictionary.MAX_BYTES, entryBytes / 2) + DictionaryBlock.OVERHEAD_BYTES;
   }
 }

@@ -12,6 +12,8 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -122,6 +124,31 @@ class SortedKeysTest {
           assertThat(IntStream.range(0, keys.size()).mapToObj(keys::get))
               .containsExactlyElementsOf(model);
           Stream.concat(model.stream(), Stream.generate(close::next).limit(50))
+              .forEach(key -> assertSameAnswers(keys, model, key));
+        });
+  }
+
+  /** Each part differs in its first byte and then agrees for long, so heads tie at every depth. */
+  @Test
+  void answersAsASortedListDoesForKeysOfManyLongParts() {
+    Sweeps.forSeeds(
+        20,
+        seed -> {
+          SplittableRandom random = new SplittableRandom(seed);
+          int choices = 2 << random.nextInt(6);
+          Supplier<byte[]> paths =
+              () ->
+                  bytes(
+                      random
+                          .ints(random.nextInt(1, 7), 0, choices)
+                          .mapToObj(
+                              part -> part + (random.nextInt(40) == 0 ? "/custom" : "/customers/"))
+                          .collect(Collectors.joining()));
+          List<byte[]> model =
+              Stream.generate(paths).limit(600).sorted(Arrays::compareUnsigned).toList();
+          SortedKeys keys = new SortedKeys(model);
+
+          Stream.concat(model.stream(), Stream.generate(paths).limit(200))
               .forEach(key -> assertSameAnswers(keys, model, key));
         });
   }

@@ -47,7 +47,7 @@ class StoredLimitsTest {
   private static TableIndex indexWith(byte[] separator) {
     ByteWriter out = new ByteWriter(16);
     new TableIndex.Line(100, separator, null).writeTo(out, new KeyChain(0));
-    return TableIndex.readFrom(new ByteReader(out.array(), 0, out.size()), 100);
+    return TableIndex.readFrom(new ByteReader(out.array(), 0, out.size()), 0, 100);
   }
 
   private static TableProperties propertiesWith(long sequence, byte[] smallest, byte[] largest) {
