@@ -70,12 +70,12 @@ class OperatorTest {
   @Test
   void damageIsCountedAndTheLibrarysWarningReachesKafkasLog() throws IOException {
     try (Store flushed = Store.open(folder.resolve("bloomery/rows/store"))) {
-      flushed.put(Keys.row(key("a")), new byte[10_000]);
+      flushed.put(Keys.row(key("a")), new byte[10]);
       flushed.flush();
     }
     Path table = RestartTest.files(folder, ".sst").get(0);
     byte[] bytes = Files.readAllBytes(table);
-    bytes[5000] ^= 1;
+    bytes[10] ^= 1;
     Files.write(table, bytes);
 
     Task task = new Task(folder);
