@@ -7,7 +7,6 @@ import static io.bloomery.rig.Fixtures.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
-import io.bloomery.options.Compression;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.options.SharedMemtableBudget;
@@ -33,8 +32,11 @@ class BoundedMemoryTest {
     public static void main(String[] args) {
       int count = Integer.parseInt(args[1]);
       byte[] value = noise(0, Integer.parseInt(args[2]) << 20);
-      Options.Builder options = Options.builder().compression(Compression.valueOf(args[3]));
-      try (Store store = RealFiles.openUnsynced(Path.of(args[0]), options)) {
+      // Values that barely shrink need the most heap to be packed.
+      for (int at = 0; at < value.length && Boolean.parseBoolean(args[3]); at += 1024) {
+        Arrays.fill(value, at, at + 200, (byte) 0);
+      }
+      try (Store store = RealFiles.openUnsynced(Path.of(args[0]), Options.builder())) {
         for (int i = 0; i < count; i++) {
           value[0] = (byte) i;
           store.put(noise(i, 16), value);
@@ -56,11 +58,11 @@ class BoundedMemoryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"128m, 100, 8, NONE", "512m, 16, 64, NONE", "160m, 20, 8, LZ4"})
-  void largeValuesAreMergedInASmallHeap(String heap, int count, int mebibytes, String compression)
+  @CsvSource({"128m, 100, 8, false", "128m, 40, 8, true", "512m, 16, 64, true"})
+  void largeValuesAreMergedInASmallHeap(String heap, int count, int mebibytes, boolean shrinks)
       throws Exception {
     try (ChildJvm child =
-        ChildJvm.withHeap(heap, LargeValues.class, folder, count, mebibytes, compression)) {
+        ChildJvm.withHeap(heap, LargeValues.class, folder, count, mebibytes, shrinks)) {
       assertThat(child.finish()).containsExactly(count + " keys, 0 failures");
     }
     assertThat(Store.verify(folder).problems()).isEmpty();

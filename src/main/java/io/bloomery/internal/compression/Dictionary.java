@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * Bytes from which packed values may repeat. Immutable.
  *
  * <p>Most tables of a store have the same dictionary. They share one object, which then stays in
- * the processor's cache, and they can be compared by reference.
+ * the processor's cache.
  */
 public final class Dictionary {
   public static final int MAX_BYTES = 32 << 10;

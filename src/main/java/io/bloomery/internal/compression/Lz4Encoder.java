@@ -27,22 +27,29 @@ public final class Lz4Encoder {
   /** A match is extended backwards, so one of seven bytes is found from every fourth. */
   private static final int KEY_STEP = 4;
 
+  /** Text such as hex has many matches that save nothing. A long one is given up after so many. */
+  private static final int TRIAL_PROBES = 1 << 15;
+
   private final int dictionarySize;
 
   /** The dictionary, then the key, then the value: as a match sees them. */
   private final ByteWriter window;
 
   /** Places in the dictionary. Eight bytes tell its many like strings apart, and four find more. */
-  private final char[] byEightBytes = new char[1 << DICTIONARY_HASH_BITS];
+  private final char[] byEightBytes;
 
-  private final char[] byFourBytes = new char[1 << DICTIONARY_HASH_BITS];
+  private final char[] byFourBytes;
 
   /** Places in the key and the value. */
   private final int[] recent = new int[1 << RECENT_HASH_BITS];
 
+  private int probes;
+
   public Lz4Encoder(Dictionary dictionary) {
     byte[] bytes = dictionary.bytes();
     dictionarySize = bytes.length;
+    byEightBytes = new char[dictionarySize == 0 ? 0 : 1 << DICTIONARY_HASH_BITS];
+    byFourBytes = byEightBytes.clone();
     window = new ByteWriter(dictionarySize + 1024);
     window.write(bytes, 0, dictionarySize);
     for (int at = dictionarySize - Long.BYTES; at >= 0; at--) {
@@ -57,9 +64,9 @@ public final class Lz4Encoder {
     return (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - bits));
   }
 
-  /** Returns about how many probes it takes to find that so many bytes are noise. */
-  public static long probes(int length) {
-    return Math.min(length, (long) Math.sqrt(2.0 * length * (1 << PATIENCE_BITS)));
+  /** Returns the work of the last {@link #pack}: at how many places it looked for a match. */
+  public int probes() {
+    return probes;
   }
 
   /** Names the key of the next value, which that value may repeat from. */
@@ -73,7 +80,7 @@ public final class Lz4Encoder {
 
   /**
    * Appends {@code value[from, to)} to {@code out}, packed. Returns false, with anything appended,
-   * if that would take over {@code maxBytes}.
+   * if that would take over {@code maxBytes}, or a long start suggests so.
    */
   public boolean pack(byte[] value, int from, int to, ByteWriter out, int maxBytes) {
     if (to - from > Dictionary.MAX_VALUE_BYTES) {
@@ -93,7 +100,8 @@ public final class Lz4Encoder {
     int last = Math.min(end - MIN_MATCH, bytes.length - Long.BYTES);
     int literals = start;
     int misses = 0;
-    for (int at = start; at <= last; ) {
+    probes = 0;
+    for (int at = start; at <= last; probes++) {
       long word = Bytes.getLong(bytes, at);
       int earliest = Math.max(history, at - MAX_DISTANCE);
       int slot = hash((int) word, RECENT_HASH_BITS);
@@ -130,6 +138,13 @@ public final class Lz4Encoder {
       at += length;
       literals = at;
       misses = 0;
+      if (probes > TRIAL_PROBES) {
+        int room = limit - out.size();
+        if ((long) room * (end - start) < (long) maxBytes * (end - at)) {
+          return false; // What has been read has taken more than its share of the room.
+        }
+        out.reserve(room); // Growing by steps would hold two long arrays at once.
+      }
     }
     if (end - literals > limit - out.size()) {
       return false;

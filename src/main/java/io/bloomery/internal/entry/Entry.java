@@ -175,14 +175,15 @@ public final class Entry {
     out.writeVarint(packedLength);
   }
 
-  /** Moves this window onto the key of {@code plain} and a packed body, only to be written. */
-  public Entry moveToPacked(Entry plain, byte[] body, int from, int to) {
-    moveTo(plain);
-    unpacker = Unpacker.NONE; // It says that the value is packed, and is never asked.
-    data = body;
-    bodyStart = from;
-    end = to;
-    return this;
+  /** Returns this entry with a packed body. The result can be written, but not unpacked. */
+  public Entry withPackedBody(byte[] body, int from, int to) {
+    Entry packed = new Entry();
+    packed.moveTo(this);
+    packed.unpacker = Unpacker.NONE;
+    packed.data = body;
+    packed.bodyStart = from;
+    packed.end = to;
+    return packed;
   }
 
   /** Completes a key that was stored without its first {@code length} bytes. */

@@ -37,7 +37,7 @@ public record Unpacker(
 
   /** Returns whether the entry's packed bytes would mean the same in a table with {@code other}. */
   boolean fits(Entry entry, Dictionary other) {
-    return dictionary == other || standsAlone(entry);
+    return other.equals(dictionary) || standsAlone(entry);
   }
 
   private static boolean standsAlone(Entry entry) {

@@ -191,5 +191,6 @@ final class Flusher {
       }
       store.logs().keepOnlyCurrent();
     }
+    forgetDictionary();
   }
 }

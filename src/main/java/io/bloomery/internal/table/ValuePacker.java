@@ -32,7 +32,6 @@ public final class ValuePacker {
   private final Lz4Encoder encoder;
   private final ByteWriter head = new ByteWriter(HEAD_ROOM);
   private final ByteWriter body = new ByteWriter(HEAD_ROOM + Dictionary.MAX_VALUE_BYTES);
-  private final Entry packed = new Entry();
   private long credit;
 
   public ValuePacker(Dictionary dictionary) {
@@ -64,13 +63,14 @@ public final class ValuePacker {
     }
     boolean didShrink = tryPack(plain, maxBytes);
     long saved = length - (body.size() - HEAD_ROOM);
-    credit += didShrink ? saved * CREDIT_PER_SAVED_BYTE : -PROBE_PRICE * Lz4Encoder.probes(length);
+    credit += didShrink ? saved * CREDIT_PER_SAVED_BYTE : -PROBE_PRICE * (1L + encoder.probes());
     credit = Math.min(MAX_CREDIT, credit);
-    return didShrink ? withPackedBody(plain) : plain;
+    Entry stored = didShrink ? withPackedBody(plain) : plain;
+    body.clear(); // Only the result keeps a long array alive.
+    return stored;
   }
 
   private boolean tryPack(Entry plain, int maxBytes) {
-    body.clear();
     body.skip(HEAD_ROOM);
     encoder.follow(plain.keyArray(), plain.keyStart(), plain.keyLength());
     return encoder.pack(
@@ -82,6 +82,6 @@ public final class ValuePacker {
     plain.writePackedHead(head, body.size() - HEAD_ROOM);
     int start = HEAD_ROOM - head.size();
     System.arraycopy(head.array(), 0, body.array(), start, head.size());
-    return packed.moveToPacked(plain, body.array(), start, body.size());
+    return plain.withPackedBody(body.array(), start, body.size());
   }
 }

@@ -76,7 +76,7 @@ public final class ValueSample {
     double withNone = bytesWith(Dictionary.NONE, others, valueBytes);
     double withFresh = bytesWith(fresh, others, valueBytes);
     double withInherited =
-        inherited == Dictionary.NONE ? withNone : bytesWith(inherited, others, valueBytes);
+        inherited.size() == 0 ? withNone : bytesWith(inherited, others, valueBytes);
     if (withInherited <= Math.min(withNone, INHERITED_BONUS * withFresh)) {
       return inherited;
     }

@@ -151,4 +151,16 @@ class Lz4Test {
         .isFalse();
     assertThat(out.size()).isZero();
   }
+
+  @Test
+  void longHexIsGivenUpEarlyButNoiseMayComeBeforeWhatShrinks() {
+    Lz4Encoder encoder = new Lz4Encoder(Dictionary.NONE);
+    byte[] hex = bytes(Fixtures.hexOf(Fixtures.noise(1, 2 << 20)));
+    assertThat(encoder.pack(hex, 0, hex.length, new ByteWriter(16), hex.length / 8 * 7)).isFalse();
+    assertThat(encoder.probes()).isLessThan(hex.length / 100);
+
+    byte[] mixed = Arrays.copyOf(Fixtures.noise(1, 1 << 20), 2 << 20);
+    assertThat(encoder.pack(mixed, 0, mixed.length, new ByteWriter(16), mixed.length / 8 * 7))
+        .isTrue();
+  }
 }
