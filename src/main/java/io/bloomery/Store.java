@@ -255,8 +255,9 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /**
    * Flushes, merges all tables into one sorted run, and returns when done. Writes go on meanwhile.
-   * This drops what is deleted, overwritten or expired, unless a snapshot can see it. It needs free
-   * disk space for a second copy of the live data, beside the store's reserve.
+   * This drops what is deleted, overwritten or expired, unless a snapshot can see it, and leaves no
+   * piece of it in a dictionary. It needs free disk space for a second copy of the live data,
+   * beside the store's reserve.
    */
   public void compact() {
     engine.compact(KeyRange.all());
@@ -264,7 +265,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /**
    * As {@link #compact}, for the tables that overlap {@code range} and the older ones that overlap
-   * those.
+   * those. The dictionaries of other tables may still have pieces of the range's deleted rows.
    */
   public void compactRange(KeyRange range) {
     engine.compact(given(range, "range"));

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.Store;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -116,6 +117,23 @@ class KeyValueStoreTest {
   }
 
   /** Programs name these classes, methods and settings, so none of them may ever go. */
+  @Test
+  void aNewStoreCompressesAndAnExistingOneKeepsItsChoice() {
+    new Task(folder, "bloomery.compression", "none")
+        .open(BloomeryStores.keyValueStore("old"))
+        .close();
+    Map<String, Boolean> compresses = new HashMap<>();
+    for (String name : List.of("old", "new")) {
+      new Task(folder).open(BloomeryStores.keyValueStore(name)).close();
+      try (Store store = Store.open(folder.resolve("bloomery/" + name + "/store"))) {
+        store.put(new byte[] {1}, new byte[10_000]);
+        store.flush();
+        compresses.put(name, store.stats().tableBytes() < 10_000);
+      }
+    }
+    assertThat(compresses).isEqualTo(Map.of("old", false, "new", true));
+  }
+
   @Test
   void everyReleasedSupplierAndSettingWorks() {
     Task task =

@@ -37,11 +37,6 @@ public enum Source {
   private static final List<String> CURRENCIES = List.of("EUR", "USD", "GBP");
   private static final List<String> METHODS = List.of("standard", "express");
   private static final List<String> COUNTRIES = List.of("DE", "FR", "GB", "IE", "IN", "NL", "US");
-  private static final String ORDER =
-      "{\"customer\":%d,\"status\":\"%s\",\"currency\":\"%s\",\"total\":%d.%02d,"
-          + "\"items\":[{\"sku\":\"SKU-%05d\",\"quantity\":%d}],"
-          + "\"createdAt\":\"2026-%02d-%02dT%02d:%02d:%02dZ\","
-          + "\"shipping\":{\"method\":\"%s\",\"country\":\"%s\"},\"paymentMethod\":\"card\"}";
 
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
   record Row(byte[] key, byte[] value) {
@@ -81,7 +76,10 @@ public enum Source {
         REGIONS.get(customer % REGIONS.size()) + "/customers/" + customer + "/orders/" + id,
         String.format(
             Locale.ROOT,
-            ORDER,
+            "{\"customer\":%d,\"status\":\"%s\",\"currency\":\"%s\",\"total\":%d.%02d,"
+                + "\"items\":[{\"sku\":\"SKU-%05d\",\"quantity\":%d}],"
+                + "\"createdAt\":\"2026-%02d-%02dT%02d:%02d:%02dZ\","
+                + "\"shipping\":{\"method\":\"%s\",\"country\":\"%s\"},\"paymentMethod\":\"card\"}",
             customer,
             any(STATES, random),
             any(CURRENCIES, random),
