@@ -10,6 +10,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.options.Compression;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -104,6 +105,59 @@ class CompressionTest {
     assertThat(share(ROWS, i -> i % 5 > 0 ? noise(i, length) : JsonRows.value(0, i)))
         .as("one in five")
         .isLessThan(0.9);
+  }
+
+  /** Returns about 1 kB, in which no name of a field occurs twice. */
+  private static byte[] document(int kind, int number) {
+    return IntStream.range(0, 6)
+        .mapToObj(part -> JsonRows.value(6 * kind + part, number))
+        .reduce(Bytes::concat)
+        .orElseThrow();
+  }
+
+  @Test
+  void kindsThatTakeTurnsOrHaveFewOfTheKeysAreSampled() {
+    assertThat(share(2000, i -> i % 2 == 0 ? noise(i, 2000) : document(0, i)))
+        .as("a picture and a document for each user")
+        .isLessThan(0.8);
+    assertThat(share(80_000, i -> i % 81 == 0 ? document(0, i) : new byte[0]))
+        .as("80 index rows for each document")
+        .isLessThan(0.7);
+  }
+
+  @Test
+  void aDictionaryServesAllOfALongValue() {
+    IntFunction<byte[]> values =
+        i ->
+            IntStream.range(0, 8)
+                .mapToObj(part -> document(part, i))
+                .reduce(Bytes::concat)
+                .orElseThrow();
+    assertThat(share(300, values)).isLessThan(0.3);
+  }
+
+  @Test
+  void oneLongValueThatDoesNotShrinkCostsTheOthersNothing() {
+    byte[] hex = bytes(Fixtures.hexOf(noise(1, 20_000)));
+    assertThat(share(ROWS, i -> i % 2000 == 0 ? hex : JsonRows.value(0, i))).isLessThan(0.36);
+  }
+
+  @Test
+  void aMergeOfManyKindsAndACopyAreAboutAsSmallAsTheFlushes() {
+    Path original = folder.resolve("original");
+    try (Store store = RealFiles.openUnsynced(original, manual())) {
+      for (int kind = 0; kind < 12; kind++) {
+        int first = 2 * kind;
+        put(store, 1000 * kind, 1000 * (kind + 1), i -> JsonRows.value(first + i % 2, i));
+        store.flush();
+      }
+      long flushed = store.stats().tableBytes();
+      store.compact();
+      assertThat(store.stats().tableBytes()).isLessThan(flushed + flushed / 8);
+    }
+    Store.repair(original, folder.resolve("copy"));
+    assertThat((double) files(folder.resolve("copy"), ".sst").get(0).toFile().length())
+        .isLessThan(1.1 * files(original, ".sst").get(0).toFile().length());
   }
 
   @Test

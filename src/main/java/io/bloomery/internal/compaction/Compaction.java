@@ -169,9 +169,9 @@ public record Compaction(
             .map(Map.Entry::getKey)
             .orElse(Dictionary.NONE);
     return new Preview(
+        piece,
         Subcompactions.stretchesOf(tables, piece, merged.runCount()),
         reader,
-        (long) merged.estimate(from, until, Table::rawBytes),
         reason == Reason.REQUEST ? Dictionary.NONE : commonest);
   }
 }

@@ -47,9 +47,9 @@ public record MergeInput(
         older,
         () ->
             new Preview(
-                Preview.cut(KeyRange.all(), memtable.spreadKeys(Preview.STRETCHES)),
+                KeyRange.all(),
+                Preview.stretches(Preview.STRETCHES, memtable::keyAt),
                 memtable::cursor,
-                memtable.bytes(),
                 inherited));
   }
 
@@ -62,7 +62,7 @@ public record MergeInput(
         RangeDeletions.of(tombstones, any -> 0),
         Retention.NEWEST_VERSIONS,
         older,
-        () -> Preview.ofAll(entries));
+        () -> new Preview(KeyRange.all(), List.of(), all -> entries.get(), Dictionary.NONE));
   }
 
   /** Drops what no reader can see. The entries are read as the result is, and only once. */

@@ -8,73 +8,75 @@ import io.bloomery.internal.table.ValueSample;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A look at the entries before they are written, to choose their dictionary. The keys are cut into
- * stretches of about one size, and the start of each is sampled.
+ * A look at the entries before they are written, to choose their dictionary. It reads many short
+ * stretches. If those show too little, because the input is small or mostly dead, it reads all.
  *
  * <p>Only entries that survive the pruning are sampled, so a new dictionary has no byte of a
  * deleted row. An inherited one may.
  *
- * @param reader returns the entries of a stretch, and may run past its end
- * @param bytes about the size of all entries, dead ones too, or 0 to have them read through
+ * @param stretches from {@link #stretches}, or none
+ * @param reader returns the entries of a part of {@code all}, and may run past its end
  * @param inherited the dictionary to keep, unless another is clearly better
  */
 public record Preview(
+    KeyRange all,
     List<KeyRange> stretches,
     Function<KeyRange, EntryCursor> reader,
-    long bytes,
     Dictionary inherited) {
-  /** So a kind of value that has a few hundredths of the keys is likely to be seen. */
-  static final int STRETCHES = 64;
+  /** So a keyspace that has a hundredth of the input is seen. */
+  static final int STRETCHES = 256;
 
-  /** For entries that can only be read from their start. */
-  static Preview ofAll(Supplier<EntryCursor> entries) {
-    return new Preview(List.of(KeyRange.all()), all -> entries.get(), 0, Dictionary.NONE);
-  }
+  /** The stretches together hold this part of the input. */
+  static final int SKIMMED_IS_ONE_IN = 16;
 
-  /** Cuts a range at some of its keys, which are in order. */
-  static List<KeyRange> cut(KeyRange range, List<byte[]> keys) {
+  /**
+   * Returns a stretch from a random place in each of {@code count} like parts of the input. Even
+   * steps could meet only one kind of row, where kinds take turns.
+   *
+   * @param keyAt returns the key that has a share of the input before it, from 0 to below 1
+   */
+  static List<KeyRange> stretches(int count, DoubleFunction<byte[]> keyAt) {
+    SplittableRandom random = new SplittableRandom(0);
+    double width = 1.0 / SKIMMED_IS_ONE_IN;
     List<KeyRange> stretches = new ArrayList<>();
-    byte[] from = range.lowerBound();
-    for (byte[] key : keys) {
-      if (Bytes.compare(from, key) < 0) {
-        stretches.add(KeyRange.between(from, key));
-        from = key;
+    for (int part = 0; part < count; part++) {
+      double start = part + random.nextDouble(1 - width);
+      byte[] from = keyAt.apply(start / count);
+      byte[] until = keyAt.apply((start + width) / count);
+      if (Bytes.compare(from, until) < 0) {
+        stretches.add(KeyRange.between(from, until));
       }
     }
-    stretches.add(range.startingAt(from));
     return stretches;
   }
 
   /** Returns the dictionary for tables that are cut at {@code tableBytes}. */
   Dictionary dictionary(UnaryOperator<EntryCursor> pruning, long tableBytes) {
-    ValueSample sample = new ValueSample();
-    long liveBytes = 0;
-    for (KeyRange stretch : stretches) {
-      EntryCursor entries = before(stretch.upperBound(), reader.apply(stretch));
-      liveBytes += sampleStart(pruning.apply(entries), sample);
+    ValueSample sample = sampleOf(stretches, pruning);
+    long bytes = sample.offeredBytes() * SKIMMED_IS_ONE_IN;
+    if (sample.offeredBytes() < ValueSample.BYTES) {
+      sample = sampleOf(List.of(all), pruning);
+      bytes = sample.offeredBytes();
     }
-    return sample.choose(inherited, Math.min(liveBytes, tableBytes));
+    return sample.choose(inherited, Math.min(bytes, tableBytes));
   }
 
-  /** Returns about the bytes of the whole stretch. */
-  private long sampleStart(EntryCursor stretch, ValueSample sample) {
-    long wanted = bytes == 0 ? Long.MAX_VALUE : ValueSample.BYTES / stretches.size();
-    long seen = 0;
-    for (Entry entry = stretch.next(); entry != null; entry = stretch.next()) {
-      if (wanted <= 0) {
-        return Math.max(seen, bytes / stretches.size());
+  private ValueSample sampleOf(List<KeyRange> ranges, UnaryOperator<EntryCursor> pruning) {
+    ValueSample sample = new ValueSample();
+    for (KeyRange range : ranges) {
+      EntryCursor entries = pruning.apply(before(range.upperBound(), reader.apply(range)));
+      for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        sample.offer(entry);
       }
-      sample.offer(entry);
-      seen += entry.encodedLength();
-      wanted -= entry.isLarge() ? entry.keyLength() : entry.encodedLength();
     }
-    return seen;
+    return sample;
   }
 
   /** Ends {@code entries} at a key, or not at all for null. */

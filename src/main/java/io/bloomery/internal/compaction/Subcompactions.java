@@ -8,6 +8,7 @@ import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Cuts a large merge into ranges of keys, so that several threads can work on it. */
@@ -16,7 +17,7 @@ public final class Subcompactions {
   private static final double TABLES_PER_PIECE = 1.9;
 
   private static final int MARKS_PER_TABLE = 64;
-  private static final long MIN_STRETCH_BYTES_PER_RUN = 32 << 10;
+  private static final int MIN_STRETCHES = 48;
 
   /** Each thread would hold such a value, and multiply the heap that a merge needs. */
   private static final int HUGE_VALUE_BYTES = 1 << 20;
@@ -36,7 +37,8 @@ public final class Subcompactions {
     long bytes = 0;
     boolean isWorthIt =
         left >= 2 * pieceBytes && inputs.stream().noneMatch(Subcompactions::hasHugeValue);
-    for (Mark mark : isWorthIt ? marksOf(inputs, KeyRange.all()) : List.<Mark>of()) {
+    for (Mark mark :
+        isWorthIt ? marksOf(inputs, KeyRange.all(), MARKS_PER_TABLE) : List.<Mark>of()) {
       bytes += mark.bytes;
       left -= mark.bytes;
       if (bytes >= pieceBytes && left >= tableBytes && Bytes.compare(from, mark.key) <= 0) {
@@ -51,23 +53,25 @@ public final class Subcompactions {
   }
 
   /**
-   * Returns the stretches of a piece for a {@link Preview}. To sample one reads a block of each
-   * run, so a small merge has few.
+   * Returns the stretches of a piece for a {@link Preview}. Each takes a read in every run, so a
+   * merge of many runs has fewer. One with too few blocks for that many has none, and is read
+   * through.
    */
   static List<KeyRange> stretchesOf(List<Table> inputs, KeyRange piece, int runs) {
-    List<Mark> marks = marksOf(inputs, piece);
-    long all = marks.stream().mapToLong(Mark::bytes).sum();
-    long stretchBytes = Math.max(all / Preview.STRETCHES, runs * MIN_STRETCH_BYTES_PER_RUN);
-    List<byte[]> cuts = new ArrayList<>();
+    int wanted = Math.max(MIN_STRETCHES, Preview.STRETCHES / (1 + runs / 8));
+    int marksPerTable = 2 * wanted * Preview.SKIMMED_IS_ONE_IN / Math.max(1, inputs.size());
+    TreeMap<Long, byte[]> keysByBytes = new TreeMap<>();
     long bytes = 0;
-    for (Mark mark : marks) {
+    for (Mark mark : marksOf(inputs, piece, Math.max(1, marksPerTable))) {
+      keysByBytes.put(bytes, mark.key);
       bytes += mark.bytes;
-      if (bytes >= stretchBytes) {
-        cuts.add(mark.key);
-        bytes = 0;
-      }
     }
-    return Preview.cut(piece, cuts);
+    long all = bytes;
+    int count = Math.min(wanted, keysByBytes.size() / Preview.SKIMMED_IS_ONE_IN);
+    return count < MIN_STRETCHES
+        ? List.of()
+        : Preview.stretches(
+            count, share -> keysByBytes.floorEntry((long) (share * all)).getValue());
   }
 
   private static boolean hasHugeValue(Table table) {
@@ -77,14 +81,14 @@ public final class Subcompactions {
         .anyMatch(large -> large != null && large.bodyLength() > HUGE_VALUE_BYTES);
   }
 
-  private static List<Mark> marksOf(List<Table> tables, KeyRange range) {
+  private static List<Mark> marksOf(List<Table> tables, KeyRange range, int perTable) {
     byte[] until = range.upperBound();
     List<Mark> marks = new ArrayList<>();
     for (Table table : tables) {
       TableIndex index = table.requireIndex();
       int from = index.blockFor(range.lowerBound());
       int to = until == null ? index.blockCount() : index.blockFor(until);
-      int stride = 1 + (to - from) / MARKS_PER_TABLE;
+      int stride = 1 + (to - from) / perTable;
       for (int first = from; first < to; first += stride) {
         int end = Math.min(to, first + stride);
         marks.add(new Mark(index.separator(end - 1), index.offset(end) - index.offset(first)));

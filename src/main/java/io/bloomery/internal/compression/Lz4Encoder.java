@@ -60,7 +60,7 @@ public final class Lz4Encoder {
   }
 
   /** Fibonacci hashing: the top bits of the product depend on all of the word. */
-  private static int hash(long word, int bits) {
+  static int hash(long word, int bits) {
     return (int) ((word * 0x9E3779B97F4A7C15L) >>> (Long.SIZE - bits));
   }
 
@@ -131,7 +131,7 @@ public final class Lz4Encoder {
       if (at - literals > limit - out.size()) {
         return false;
       }
-      writeLiterals(bytes, literals, at, length - MIN_MATCH, out);
+      writeLiterals(bytes, literals, at, length, out);
       int distance = out.skip(Short.BYTES);
       Bytes.setShort(out.array(), distance, at - match);
       writeMoreLength(length - MIN_MATCH, out);
@@ -150,7 +150,7 @@ public final class Lz4Encoder {
       return false;
     }
     if (literals < end) {
-      writeLiterals(bytes, literals, end, 0, out);
+      writeLiterals(bytes, literals, end, MIN_MATCH, out);
     }
     return out.size() <= limit;
   }
@@ -173,8 +173,11 @@ public final class Lz4Encoder {
     return Math.min(length, end - at);
   }
 
-  private static void writeLiterals(byte[] bytes, int from, int to, int match, ByteWriter out) {
-    out.writeByte(Math.min(to - from, LONG_LENGTH) << 4 | Math.min(match, LONG_LENGTH));
+  /** Writes the token too, which has the start of the length of the match that follows. */
+  private static void writeLiterals(
+      byte[] bytes, int from, int to, int matchLength, ByteWriter out) {
+    out.writeByte(
+        Math.min(to - from, LONG_LENGTH) << 4 | Math.min(matchLength - MIN_MATCH, LONG_LENGTH));
     writeMoreLength(to - from, out);
     out.write(bytes, from, to);
   }

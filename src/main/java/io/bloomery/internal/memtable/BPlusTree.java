@@ -1,12 +1,12 @@
 package io.bloomery.internal.memtable;
 
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.Prefetch;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.Mutation;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -218,14 +218,11 @@ final class BPlusTree {
     return Math.round(entries * (shareBefore(until) - shareBefore(from)));
   }
 
-  /** Returns keys that cut the entries into about so many like parts. No writer may be left. */
-  List<byte[]> spreadKeys(int parts) {
-    int count = (int) Math.min(parts, entries);
-    return IntStream.range(1, count).mapToObj(i -> keyAt((double) i / count)).toList();
-  }
-
-  /** Returns the key that has about this share of the entries before it. */
-  private byte[] keyAt(double share) {
+  /** Returns the key that has about this share of the entries before it. No writer may be left. */
+  byte[] keyAt(double share) {
+    if (entries == 0) {
+      return Bytes.EMPTY;
+    }
     double within = share;
     Object node = root;
     while (node instanceof Branch branch) {

@@ -189,9 +189,9 @@ public final class Memtable implements Deletions {
     return new SeekingCursor(entries, cursor(range), range.isReversed(), sequence);
   }
 
-  /** Returns keys that cut the entries into about so many like parts. For a frozen memtable. */
-  public List<byte[]> spreadKeys(int parts) {
-    return entries.spreadKeys(parts);
+  /** Returns the key that has about this share of the entries before it. For a frozen memtable. */
+  public byte[] keyAt(double share) {
+    return entries.keyAt(share);
   }
 
   @Override

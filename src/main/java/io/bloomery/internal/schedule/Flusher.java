@@ -33,7 +33,10 @@ final class Flusher {
   /** The active memtable, if it is to be flushed before it is full. */
   private volatile @Nullable Memtable unwanted;
 
-  /** Each flush hands its dictionary on, so that a merge of their tables can copy packed values. */
+  /**
+   * Each flush hands its dictionary on, so that a merge of their tables can copy packed values. To
+   * forget it, the whole box is replaced: a flush that is running then fills the old one.
+   */
   private volatile AtomicReference<Dictionary> dictionary = new AtomicReference<>(Dictionary.NONE);
 
   Flusher(
@@ -176,7 +179,7 @@ final class Flusher {
     return true;
   }
 
-  /** Has the next flush make a new dictionary. One that is running hands its own on to nobody. */
+  /** Has the next flush make a new dictionary. */
   void forgetDictionary() {
     dictionary = new AtomicReference<>(Dictionary.NONE);
   }

@@ -279,7 +279,8 @@ public final class Table {
    */
   byte @Nullable [] fetch(int number, BlockObserver observer, byte @Nullable [] buffer) {
     IndexAndFilter read = requireNonNull(indexAndFilter);
-    // These come before the lock-like step of retaining, so that their waits for memory overlap.
+    // Read together, their waits for memory overlap. The atomic update in tryRetain would part
+    // them.
     long offset = read.index().offset(number);
     int size = read.index().size(number);
     byte[] block = read.shelf().get(number);

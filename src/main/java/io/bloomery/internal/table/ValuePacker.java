@@ -5,22 +5,25 @@ import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.compression.Lz4Encoder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
+import java.util.Arrays;
 
 /**
  * Gives each entry the form in which a compressed table stores it. A value is packed if that saves
  * an eighth, and one that was packed against the same dictionary is copied. For one thread.
  *
- * <p>Trying to pack noise wastes time, so the tries are paid for from an account. Every byte that
- * passes adds a little to it, and every byte that is saved adds much. Of noise, about one value in
- * a hundred is then tried, while a few values that shrink pay for the tries of all around them.
+ * <p>Trying to pack noise wastes time, so a try that fails is charged to an account, and nothing is
+ * tried while that is in debt. Every byte that passes pays in a little, and every byte that is
+ * saved pays in much. Of noise, about one value in a hundred is then tried, while a few values that
+ * shrink pay for the tries of all around them. Values of each size have their own account, so that
+ * the debt of a long one does not fall on thousands of short ones.
  */
 public final class ValuePacker {
   /** The account is in bytes that have passed. This many pay for one probe of a hash table. */
   private static final int PROBE_PRICE = 128;
 
   private static final int CREDIT_PER_SAVED_BYTE = 16 * PROBE_PRICE;
-  private static final long FIRST_CREDIT = 8192L * PROBE_PRICE;
-  private static final long MAX_CREDIT = 128 * FIRST_CREDIT;
+  private static final long FIRST_CREDIT = 65_536L * PROBE_PRICE;
+  private static final long MAX_CREDIT = 16 * FIRST_CREDIT;
 
   /** A packed value has a second length, which this much is sure to repay. */
   private static final int MIN_SAVED_BYTES = 2;
@@ -32,7 +35,9 @@ public final class ValuePacker {
   private final Lz4Encoder encoder;
   private final ByteWriter head = new ByteWriter(HEAD_ROOM);
   private final ByteWriter body = new ByteWriter(HEAD_ROOM + Dictionary.MAX_VALUE_BYTES);
-  private long credit;
+
+  /** By the number of bits in a value's length. */
+  private final long[] credits = new long[Integer.SIZE];
 
   public ValuePacker(Dictionary dictionary) {
     this(dictionary, FIRST_CREDIT);
@@ -44,37 +49,41 @@ public final class ValuePacker {
   }
 
   private ValuePacker(Dictionary dictionary, long credit) {
-    this.credit = credit;
+    Arrays.fill(credits, credit);
     this.dictionary = dictionary;
     this.encoder = new Lz4Encoder(dictionary);
   }
 
   /** Returns a loaded entry as it is to be stored. The result is valid until the next call. */
   public Entry pack(Entry entry) {
-    if (entry.isPackedFor(dictionary)) {
-      return entry;
+    int length = entry.valueLength();
+    int account = Integer.SIZE - Integer.numberOfLeadingZeros(length);
+    Entry stored = entry;
+    if (!entry.isPackedFor(dictionary)) {
+      stored = entry.unpacked();
+      int maxBytes = length - Math.max(MIN_SAVED_BYTES, length / 8);
+      if (maxBytes > 0 && credits[account] >= 0) {
+        stored = tryPack(stored, maxBytes, account);
+      }
     }
-    Entry plain = entry.unpacked();
-    int length = plain.valueLength();
-    int maxBytes = length - Math.max(MIN_SAVED_BYTES, length / 8);
-    credit += length;
-    if (maxBytes <= 0 || credit < 0) {
-      return plain;
-    }
-    boolean didShrink = tryPack(plain, maxBytes);
-    long saved = length - (body.size() - HEAD_ROOM);
-    credit += didShrink ? saved * CREDIT_PER_SAVED_BYTE : -PROBE_PRICE * (1L + encoder.probes());
-    credit = Math.min(MAX_CREDIT, credit);
-    Entry stored = didShrink ? withPackedBody(plain) : plain;
-    body.clear(); // Only the result keeps a long array alive.
+    long saved = stored.encodedLength() - stored.storedLength();
+    credits[account] =
+        Math.min(MAX_CREDIT, credits[account] + length + saved * CREDIT_PER_SAVED_BYTE);
     return stored;
   }
 
-  private boolean tryPack(Entry plain, int maxBytes) {
+  private Entry tryPack(Entry plain, int maxBytes, int account) {
     body.skip(HEAD_ROOM);
     encoder.follow(plain.keyArray(), plain.keyStart(), plain.keyLength());
-    return encoder.pack(
-        plain.array(), plain.end() - plain.valueLength(), plain.end(), body, maxBytes);
+    Entry stored = plain;
+    if (encoder.pack(
+        plain.array(), plain.end() - plain.valueLength(), plain.end(), body, maxBytes)) {
+      stored = withPackedBody(plain);
+    } else {
+      credits[account] -= PROBE_PRICE * (1L + encoder.probes());
+    }
+    body.clear(); // Only the result keeps a long array alive.
+    return stored;
   }
 
   private Entry withPackedBody(Entry plain) {

@@ -1,63 +1,75 @@
 package io.bloomery.internal.table;
 
-import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.compression.Dictionary;
+import io.bloomery.internal.compression.DictionaryTrainer;
 import io.bloomery.internal.entry.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Random;
+import java.util.SplittableRandom;
 
 /**
  * Some of the entries that are about to be written, from which their dictionary is chosen.
  *
- * <p>A new dictionary is simply some of the values, one after another. Picking the most common
- * strings instead, as Zstandard's trainer does, saved at most 7% more on JSON and text, for
- * milliseconds at each flush. The other values then try it out, beside the dictionary that is in
- * use and beside none at all.
+ * <p>Most of them go to train a new dictionary. The others then try it out, beside the dictionary
+ * that is in use and beside none at all.
  */
 public final class ValueSample {
-  /** Enough for a dictionary of half the values, where those are two thirds of the entries. */
-  public static final int BYTES = 3 * Dictionary.MAX_BYTES;
+  /** Enough to see most strings of a dictionary twice. A sample keeps up to twice this. */
+  public static final int BYTES = 4 * Dictionary.MAX_BYTES;
 
-  /** One long value must not crowd out the other kinds. */
-  private static final int MAX_VALUE_BYTES = 2048;
+  /** A longer value is sampled in pieces, so that it does not crowd out the other kinds. */
+  private static final int PIECE_BYTES = 1024;
 
   /** A dictionary takes at most this part of the bytes that it serves. */
   private static final int DICTIONARY_IS_ONE_IN = 16;
 
+  private static final int TRIAL_IS_ONE_IN = 6;
+
   /** A merge must repack what had another dictionary, so a change must save more than this. */
   private static final double INHERITED_BONUS = 1.125;
 
-  private List<Entry> entries = new ArrayList<>();
+  /** Its seed is fixed, so that the same entries always give the same table. */
+  private final SplittableRandom random = new SplittableRandom(0);
+
+  /** Each has a piece of a value, under that value's key. */
+  private final List<Entry> entries = new ArrayList<>();
+
   private long keptBytes;
-  private long offered;
   private long offeredBytes;
   private long offeredValueBytes;
 
-  /** One entry in so many is kept. It doubles whenever the sample has grown too large. */
-  private long stride = 1;
+  /** That of a piece to be kept. It halves whenever the sample has grown too large. */
+  private double chance = 1;
 
-  /** Takes any number of entries, and keeps an even share. A large value stays unread. */
+  /** Takes any number of entries, and keeps a random share. A large value stays unread. */
   public void offer(Entry entry) {
     offeredBytes += entry.encodedLength();
-    if (entry.isLarge() || entry.valueLength() == 0) {
-      return;
+    int length = entry.isLarge() ? 0 : entry.valueLength();
+    offeredValueBytes += length;
+    for (int from = 0; from < length; from += PIECE_BYTES) {
+      if (random.nextDouble() < chance) {
+        int to = Math.min(length, from + PIECE_BYTES);
+        keep(entry.withValue(Arrays.copyOfRange(entry.value(), from, to)));
+      }
     }
-    offeredValueBytes += entry.valueLength();
-    if (offered++ % stride == 0) {
-      byte[] value = entry.value();
-      Entry kept = entry.withValue(Arrays.copyOf(value, Math.min(value.length, MAX_VALUE_BYTES)));
-      entries.add(kept);
-      keptBytes += kept.encodedLength();
-    }
+  }
+
+  private void keep(Entry piece) {
+    entries.add(piece);
+    keptBytes += piece.encodedLength();
     if (keptBytes > 2 * BYTES) {
-      stride *= 2;
-      entries =
-          new ArrayList<>(
-              IntStream.range(0, entries.size() / 2).mapToObj(i -> entries.get(2 * i)).toList());
+      chance /= 2;
+      entries.removeIf(any -> random.nextBoolean());
       keptBytes = entries.stream().mapToLong(Entry::encodedLength).sum();
     }
+  }
+
+  /** Returns the size of all the entries that were offered. */
+  public long offeredBytes() {
+    return offeredBytes;
   }
 
   /**
@@ -68,36 +80,23 @@ public final class ValueSample {
    */
   public Dictionary choose(Dictionary inherited, long tableBytes) {
     double valueBytes = (double) tableBytes * offeredValueBytes / Math.max(1, offeredBytes);
-    List<Entry> others = new ArrayList<>();
-    Dictionary fresh = draw((long) valueBytes / DICTIONARY_IS_ONE_IN, others);
-    if (others.isEmpty()) {
+    if (entries.size() < TRIAL_IS_ONE_IN) {
       return Dictionary.NONE;
     }
-    double withNone = bytesWith(Dictionary.NONE, others, valueBytes);
-    double withFresh = bytesWith(fresh, others, valueBytes);
-    double withInherited =
-        inherited.size() == 0 ? withNone : bytesWith(inherited, others, valueBytes);
-    if (withInherited <= Math.min(withNone, INHERITED_BONUS * withFresh)) {
+    Collections.shuffle(entries, new Random(0));
+    List<Entry> trial = entries.subList(0, entries.size() / TRIAL_IS_ONE_IN);
+    Dictionary fresh =
+        DictionaryTrainer.train(
+            entries.stream().skip(trial.size()).map(Entry::value).toList(),
+            (int) Math.min(Dictionary.MAX_BYTES, valueBytes / DICTIONARY_IS_ONE_IN));
+    double withNone = bytesWith(Dictionary.NONE, trial, valueBytes);
+    double withFresh = bytesWith(fresh, trial, valueBytes);
+    if (inherited.size() > 0
+        && bytesWith(inherited, trial, valueBytes)
+            <= Math.min(withNone, INHERITED_BONUS * withFresh)) {
       return inherited;
     }
     return withFresh < withNone ? fresh : Dictionary.NONE;
-  }
-
-  /** Takes evenly spread values, up to half of them, and adds the rest to {@code others}. */
-  private Dictionary draw(long maxBytes, List<Entry> others) {
-    long all = entries.stream().mapToLong(Entry::valueLength).sum();
-    long wanted = Math.min(Math.min(maxBytes, Dictionary.MAX_BYTES), all / 2);
-    ByteWriter out = new ByteWriter((int) wanted);
-    long passed = 0;
-    for (Entry entry : entries) {
-      if (out.size() < wanted && out.size() * all <= passed * wanted) {
-        out.write(entry.value(), 0, (int) Math.min(entry.valueLength(), wanted - out.size()));
-      } else {
-        others.add(entry);
-      }
-      passed += entry.valueLength();
-    }
-    return Dictionary.of(Arrays.copyOf(out.array(), out.size()));
   }
 
   /** Estimates what {@code valueBytes} of values like these take with a dictionary. */
