@@ -23,6 +23,7 @@ import io.bloomery.stats.Stats;
 import io.bloomery.stats.TableStats;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -97,7 +98,7 @@ class GarbageTest {
     long before = bytes();
     int count = 6 * MIB / size;
     List<byte[]> large = IntStream.range(0, count).mapToObj(i -> key(i * (ROWS / count))).toList();
-    large.forEach(key -> store.put(key, noise(1, size)));
+    large.forEach(key -> store.put(key, noise(Arrays.hashCode(key), size)));
     store.compact();
 
     if (how.equals("deleted")) {
