@@ -8,6 +8,7 @@ import static io.bloomery.rig.Fixtures.noise;
 import static io.bloomery.rig.JsonRows.dictionaryOf;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.bloomery.Store;
 import io.bloomery.internal.base.Bytes;
@@ -22,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -231,6 +233,26 @@ class CompressionTest {
       assertThat(store.stats().compactionBytesWritten()).isPositive();
       assertThat(dictionaries()).containsOnlyElementsOf(first).doesNotContain("");
     }
+  }
+
+  @Test
+  void aLoadInSmallFlushesEndsAsSmallAsOneInLargeFlushes() {
+    List<Long> sizes = new ArrayList<>();
+    for (int memtableBytes : List.of(40_000, 2 << 20)) {
+      Options.Builder options =
+          RealFiles.options().executor(Runnable::run).memtableBytes(memtableBytes);
+      try (Store store = RealFiles.openUnsynced(folder.resolve("s" + stores++), options)) {
+        int rows = 10 * ROWS;
+        IntStream.range(0, rows)
+            .map(i -> i * 7919 % rows)
+            .forEach(i -> store.put(key(i), JsonRows.value(0, i)));
+        store.flush();
+        assertThat(store.stats().compactionBytesWritten()).isPositive();
+        check(store, 0, rows, i -> JsonRows.value(0, i));
+        sizes.add(store.stats().tableBytes());
+      }
+    }
+    assertThat(sizes.get(0)).isCloseTo(sizes.get(1), withinPercentage(15));
   }
 
   private static byte[] withSecret(int number) {

@@ -11,6 +11,7 @@ import io.bloomery.internal.entry.MergingCursor;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.ValueSample;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
@@ -168,10 +169,16 @@ public record Compaction(
             .max(Map.Entry.comparingByValue())
             .map(Map.Entry::getKey)
             .orElse(Dictionary.NONE);
+    // Each input was sampled when it was written. That still holds if the merge only joins them.
+    boolean isSettled =
+        (reason == Reason.MANY_RUNS || reason == Reason.REST)
+            && bytesByDictionary.size() == 1
+            && tables.stream().anyMatch(table -> table.rawBytes() >= ValueSample.FULL_TABLE_BYTES);
     return new Preview(
         piece,
-        Subcompactions.stretchesOf(tables, piece, merged.runCount()),
+        isSettled ? List.of() : Subcompactions.stretchesOf(tables, piece, merged.runCount()),
         reader,
-        reason == Reason.REQUEST ? Dictionary.NONE : commonest);
+        reason == Reason.REQUEST ? Dictionary.NONE : commonest,
+        isSettled);
   }
 }

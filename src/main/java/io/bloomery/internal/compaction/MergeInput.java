@@ -50,7 +50,8 @@ public record MergeInput(
                 KeyRange.all(),
                 Preview.stretches(Preview.STRETCHES, memtable::keyAt),
                 memtable::cursor,
-                inherited));
+                inherited,
+                false));
   }
 
   /** For a copy of a store, which has no snapshots. The entries may be asked for twice. */
@@ -62,7 +63,7 @@ public record MergeInput(
         RangeDeletions.of(tombstones, any -> 0),
         Retention.NEWEST_VERSIONS,
         older,
-        () -> new Preview(KeyRange.all(), List.of(), all -> entries.get(), Dictionary.NONE));
+        () -> new Preview(KeyRange.all(), List.of(), all -> entries.get(), Dictionary.NONE, false));
   }
 
   /** Drops what no reader can see. The entries are read as the result is, and only once. */

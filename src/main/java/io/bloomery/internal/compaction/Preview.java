@@ -24,12 +24,14 @@ import org.jspecify.annotations.Nullable;
  * @param stretches from {@link #stretches}, or none
  * @param reader returns the entries of a part of {@code all}, and may run past its end
  * @param inherited the dictionary to keep, unless another is clearly better
+ * @param isSettled whether that is known to serve, so that nothing need be read
  */
 public record Preview(
     KeyRange all,
     List<KeyRange> stretches,
     Function<KeyRange, EntryCursor> reader,
-    Dictionary inherited) {
+    Dictionary inherited,
+    boolean isSettled) {
   /** So a keyspace that has a hundredth of the input is seen. */
   static final int STRETCHES = 256;
 
@@ -59,6 +61,9 @@ public record Preview(
 
   /** Returns the dictionary for tables that are cut at {@code tableBytes}. */
   Dictionary dictionary(UnaryOperator<EntryCursor> pruning, long tableBytes) {
+    if (isSettled) {
+      return inherited;
+    }
     ValueSample sample = sampleOf(stretches, pruning);
     long bytes = sample.offeredBytes() * SKIMMED_IS_ONE_IN;
     if (sample.offeredBytes() < ValueSample.BYTES) {

@@ -26,6 +26,11 @@ public final class ValueSample {
   /** A dictionary takes at most this part of the bytes that it serves. */
   private static final int DICTIONARY_IS_ONE_IN = 16;
 
+  /**
+   * A table of twice the size that earns a whole dictionary. A larger one would choose no better.
+   */
+  public static final int FULL_TABLE_BYTES = 2 * DICTIONARY_IS_ONE_IN * Dictionary.MAX_BYTES;
+
   private static final int TRIAL_IS_ONE_IN = 6;
 
   /** A merge must repack what had another dictionary, so a change must save more than this. */
