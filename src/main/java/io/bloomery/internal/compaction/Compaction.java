@@ -169,16 +169,26 @@ public record Compaction(
             .max(Map.Entry.comparingByValue())
             .map(Map.Entry::getKey)
             .orElse(Dictionary.NONE);
-    // Each input was sampled when it was written. That still holds if the merge only joins them.
-    boolean isSettled =
-        (reason == Reason.MANY_RUNS || reason == Reason.REST)
-            && bytesByDictionary.size() == 1
-            && tables.stream().anyMatch(table -> table.rawBytes() >= ValueSample.FULL_TABLE_BYTES);
+    boolean isSettled = bytesByDictionary.size() == 1 && stillServes(commonest, tables);
     return new Preview(
         piece,
         isSettled ? List.of() : Subcompactions.stretchesOf(tables, piece, merged.runCount()),
         reader,
         reason == Reason.REQUEST ? Dictionary.NONE : commonest,
         isSettled);
+  }
+
+  /**
+   * Each input was sampled when it was written, and a large one is not asked again. But a
+   * dictionary may no longer repay its size once garbage has gone, so only a merge that joins keeps
+   * it unseen.
+   */
+  private boolean stillServes(Dictionary ofAll, List<Table> tables) {
+    long largest = tables.stream().mapToLong(Table::rawBytes).max().orElse(0);
+    if (ofAll.size() == 0) {
+      return reason != Reason.REQUEST && largest >= 2 * ValueSample.BYTES;
+    }
+    return (reason == Reason.MANY_RUNS || reason == Reason.REST)
+        && largest >= ValueSample.FULL_TABLE_BYTES;
   }
 }

@@ -18,6 +18,7 @@ import io.bloomery.internal.base.Bytes;
 public final class Lz4Encoder {
   private static final int DICTIONARY_HASH_BITS = 14;
   private static final int RECENT_HASH_BITS = 12;
+  private static final long FOUR_BYTES = 0xFFFF_FFFFL;
 
   /**
    * After each 32 bytes without a match, the search takes longer steps. Noise is passed quickly.
@@ -55,7 +56,7 @@ public final class Lz4Encoder {
     for (int at = dictionarySize - Long.BYTES; at >= 0; at--) {
       long word = Bytes.getLong(bytes, at);
       byEightBytes[hash(word, DICTIONARY_HASH_BITS)] = (char) at;
-      byFourBytes[hash((int) word, DICTIONARY_HASH_BITS)] = (char) at;
+      byFourBytes[hash(word & FOUR_BYTES, DICTIONARY_HASH_BITS)] = (char) at;
     }
   }
 
@@ -74,7 +75,7 @@ public final class Lz4Encoder {
     window.truncate(dictionarySize);
     window.write(key, from, from + length);
     for (int at = window.size() - MIN_MATCH; at >= dictionarySize; at -= KEY_STEP) {
-      recent[hash(Bytes.getInt(window.array(), at), RECENT_HASH_BITS)] = at;
+      recent[hash(Bytes.getInt(window.array(), at) & FOUR_BYTES, RECENT_HASH_BITS)] = at;
     }
   }
 
@@ -104,14 +105,14 @@ public final class Lz4Encoder {
     for (int at = start; at <= last; probes++) {
       long word = Bytes.getLong(bytes, at);
       int earliest = Math.max(history, at - MAX_DISTANCE);
-      int slot = hash((int) word, RECENT_HASH_BITS);
+      int slot = hash(word & FOUR_BYTES, RECENT_HASH_BITS);
       int match = recent[slot];
       recent[slot] = at;
       int length = matchLength(bytes, earliest, match, at, end);
       if (hasDictionary) {
         int other = byEightBytes[hash(word, DICTIONARY_HASH_BITS)];
         if (Bytes.getLong(bytes, other) != word) {
-          other = byFourBytes[hash((int) word, DICTIONARY_HASH_BITS)];
+          other = byFourBytes[hash(word & FOUR_BYTES, DICTIONARY_HASH_BITS)];
         }
         int otherLength = matchLength(bytes, earliest, other, at, end);
         if (otherLength >= length) {

@@ -1,5 +1,7 @@
 package io.bloomery.internal.schedule;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.compaction.MergeInput;
 import io.bloomery.internal.compaction.TablePipeline;
@@ -155,7 +157,7 @@ final class Flusher {
       store
           .pipeline()
           .write(
-              MergeInput.of(memtable, retention, older, handedOn.get()),
+              MergeInput.of(memtable, retention, older, requireNonNull(handedOn.get())),
               TablePipeline.Cuts.NONE,
               made);
       made.forEach(table -> handedOn.set(table.dictionary()));

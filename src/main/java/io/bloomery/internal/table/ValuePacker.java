@@ -66,7 +66,7 @@ public final class ValuePacker {
         stored = tryPack(stored, maxBytes, account);
       }
     }
-    long saved = stored.encodedLength() - stored.storedLength();
+    long saved = (long) stored.encodedLength() - stored.storedLength();
     credits[account] =
         Math.min(MAX_CREDIT, credits[account] + length + saved * CREDIT_PER_SAVED_BYTE);
     return stored;
