@@ -90,7 +90,7 @@ public record Preview(
         ? entries
         : () -> {
           Entry entry = entries.next();
-          return entry == null || entry.compareKey(end) < 0 ? entry : null;
+          return entry == null || TablePipeline.isBefore(entry, end) ? entry : null;
         };
   }
 }

@@ -123,7 +123,7 @@ public record TablePipeline(
     }
   }
 
-  private static boolean isBefore(Entry entry, byte @Nullable [] end) {
+  static boolean isBefore(Entry entry, byte @Nullable [] end) {
     return end == null || entry.compareKey(end) < 0;
   }
 

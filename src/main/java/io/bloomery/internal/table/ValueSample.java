@@ -54,10 +54,12 @@ public final class ValueSample {
     offeredBytes += entry.encodedLength();
     int length = entry.isLarge() ? 0 : entry.valueLength();
     offeredValueBytes += length;
+    byte[] value = null; // Unpacked only if a piece of it is kept.
     for (int from = 0; from < length; from += PIECE_BYTES) {
       if (random.nextDouble() < chance) {
         int to = Math.min(length, from + PIECE_BYTES);
-        keep(entry.withValue(Arrays.copyOfRange(entry.value(), from, to)));
+        value = value == null ? entry.value() : value;
+        keep(entry.withValue(Arrays.copyOfRange(value, from, to)));
       }
     }
   }

@@ -41,8 +41,12 @@ public record SampledBlock(Table table, int number, long weight) {
   }
 
   public List<Entry> entries() {
+    return entriesOf(read());
+  }
+
+  private List<Entry> entriesOf(byte[] block) {
     try {
-      return DataBlock.entries(read(), table.unpacker());
+      return DataBlock.entries(block, table.unpacker());
     } catch (MalformedException e) {
       throw table.noteDamage(e, number);
     }
@@ -51,11 +55,12 @@ public record SampledBlock(Table table, int number, long weight) {
   /** Returns about the share of this block that {@code packer} would save. */
   public double shareSavedBy(ValuePacker packer) {
     int size = table.index().size(number);
+    byte[] block = read();
     long saved =
-        entries().stream()
+        entriesOf(block).stream()
             .mapToLong(entry -> entry.storedLength() - packer.pack(entry).storedLength())
             .sum();
-    return (double) (size - read().length + saved) / size;
+    return (double) (size - block.length + saved) / size;
   }
 
   private byte[] read() {
