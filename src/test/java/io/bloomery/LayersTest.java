@@ -24,7 +24,12 @@ class LayersTest {
           List.of(".error"),
           List.of(".internal.base"),
           List.of(".options", ".stats", ".internal.compression"),
-          List.of(".internal.disk", ".internal.filter", ".internal.entry", ".internal.cache"),
+          List.of(
+              ".internal.disk",
+              ".internal.filter",
+              ".internal.range",
+              ".internal.entry",
+              ".internal.cache"),
           List.of(".internal.disk.lock"),
           List.of(".internal.disk.local"),
           List.of(".internal.table", ".internal.memtable", ".internal.log", ".filter"),

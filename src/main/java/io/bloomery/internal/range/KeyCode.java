@@ -1,0 +1,73 @@
+package io.bloomery.internal.range;
+
+/**
+ * Turns keys into bits that sort as the keys do, with few bits for a likely byte and none for a
+ * certain one. {@link KeyCodeTrainer} makes one for a set of keys. Immutable.
+ *
+ * <p>A byte's code depends on its context, which is up to four bytes before it. The contexts form a
+ * tree, in which a child looks one byte further back than its parent. Each is a stretch of one
+ * array:
+ *
+ * <pre>
+ * first child's byte | children | first byte with a code | codes | each child's place | each code
+ * </pre>
+ *
+ * <p>The end of a key sorts before every byte. So its code is all zeros, and need not be written.
+ */
+final class KeyCode {
+  static final int HEAD_CELLS = 4;
+
+  /** A code has a 1 before its bits, which shows its length. This flag comes above both. */
+  static final int UNSEEN = 1 << 15;
+
+  private final char[] cells;
+
+  KeyCode(char[] cells) {
+    this.cells = cells;
+  }
+
+  /**
+   * Appends the codes of {@code key[from, to)}, and returns true.
+   *
+   * <p>A bound may have a byte that no key has in that context. It then sorts among the keys as the
+   * next greater byte does. This writes that one, or adds one to the bits so far if there is none,
+   * and returns false.
+   */
+  boolean encode(byte[] key, int from, int to, BitString out) {
+    for (int at = from; at < to; at++) {
+      int context = contextAt(key, at);
+      int index = (key[at] & 0xFF) - cells[context + 2];
+      if (index >= cells[context + 3]) {
+        out.increment();
+        return false;
+      }
+      int cell = cells[context + HEAD_CELLS + cells[context + 1] + Math.max(0, index)];
+      int code = cell & ~UNSEEN;
+      int length = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(code);
+      out.append(code - (1 << length), length);
+      if (index < 0 || cell >= UNSEEN) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Returns the longest context that there is. The root is at 0, so 0 also means "no child". */
+  private int contextAt(byte[] key, int position) {
+    int context = 0;
+    for (int back = position - 1; back >= 0; back--) {
+      int index = (key[back] & 0xFF) - cells[context];
+      int child =
+          index >= 0 && index < cells[context + 1] ? cells[context + HEAD_CELLS + index] : 0;
+      if (child == 0) {
+        break;
+      }
+      context = child;
+    }
+    return context;
+  }
+
+  long memoryBytes() {
+    return (long) Character.BYTES * cells.length;
+  }
+}
