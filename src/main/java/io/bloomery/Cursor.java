@@ -91,12 +91,18 @@ public final class Cursor implements AutoCloseable {
   }
 
   /**
-   * Returns the current value.
+   * Returns the current value. One of over 16 KiB is read from the disk only now.
    *
    * @throws IllegalStateException unless the last call of {@link #next} returned true
+   * @throws StoreException if the value cannot be read. The cursor can still go on to the next key
    */
   public byte[] value() {
-    return current().value();
+    try {
+      scan.loadValue();
+      return current().value();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /**

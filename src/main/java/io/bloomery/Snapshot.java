@@ -31,7 +31,9 @@ public final class Snapshot implements StoreReader, AutoCloseable {
 
   @Override
   public byte @Nullable [] get(byte[] key) {
-    Entry entry = find(key);
+    checkOpen();
+    Entry entry = engine.get(Arguments.key(key), readPoint);
+    checkOpen();
     return entry == null ? null : entry.value();
   }
 
@@ -48,7 +50,7 @@ public final class Snapshot implements StoreReader, AutoCloseable {
 
   private @Nullable Entry find(byte[] key) {
     checkOpen();
-    Entry entry = engine.get(Arguments.key(key), readPoint);
+    Entry entry = engine.find(Arguments.key(key), readPoint);
     checkOpen();
     return entry;
   }

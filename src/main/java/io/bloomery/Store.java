@@ -144,7 +144,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public boolean contains(byte[] key) {
-    return engine.get(Arguments.key(key), null) != null;
+    return engine.find(Arguments.key(key), null) != null;
   }
 
   @Override
@@ -159,7 +159,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   @Override
   public @Nullable Instant expiresAt(byte[] key) {
-    Entry entry = engine.get(Arguments.key(key), null);
+    Entry entry = engine.find(Arguments.key(key), null);
     return entry == null ? null : entry.expiry();
   }
 

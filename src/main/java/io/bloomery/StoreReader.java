@@ -29,7 +29,9 @@ public interface StoreReader {
   /** Returns the value of {@code key}, or null if it was never put, is deleted or has expired. */
   byte @Nullable [] get(byte[] key);
 
-  /** Returns whether {@code key} has a value. The answer is exact, and the value is not copied. */
+  /**
+   * Returns whether {@code key} has a value. The answer is exact, and a large value is not read.
+   */
   boolean contains(byte[] key);
 
   /**

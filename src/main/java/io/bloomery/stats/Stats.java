@@ -56,6 +56,21 @@ public interface Stats {
     return figure("prefixRejections");
   }
 
+  /** Counts the times that a scan asked a table's range filter. */
+  default long rangeChecks() {
+    return figure("rangeChecks");
+  }
+
+  /** Counts the range checks that let a scan skip the table. */
+  default long rangeRejections() {
+    return figure("rangeRejections");
+  }
+
+  /** Counts the range checks that answered "maybe", after which a block was fetched in vain. */
+  default long rangeFalsePositives() {
+    return figure("rangeFalsePositives");
+  }
+
   /** Counts the data blocks that lookups and scans found in the block cache. */
   default long blockCacheHits() {
     return figure("blockCacheHits");
@@ -126,13 +141,22 @@ public interface Stats {
     return figure("backgroundFailures");
   }
 
-  /** Returns the bytes of table filters in memory now. */
+  /** Returns the bytes of table filters in memory now, with {@link #rangeFilterBytes}. */
   default long filterBytes() {
     return figure("filterBytes");
   }
 
   /**
+   * Returns the bytes of range filters now. A table gets one once scans have often read it in vain.
+   * It takes at most 23 bits a key, or 4 KiB if that is more.
+   */
+  default long rangeFilterBytes() {
+    return figure("rangeFilterBytes");
+  }
+
+  /**
    * Returns the bytes that a Ribbon policy allows the filters now, or empty under other policies.
+   * Range filters come out of a fixed budget, and add to one that grows with the store.
    */
   OptionalLong filterBudgetBytes();
 
@@ -194,8 +218,9 @@ public interface Stats {
   }
 
   /**
-   * Returns whether a flush or a compaction is running, is due, or waits for the writers to pause.
-   * One that waits for room, or to be tried again after a failure, does not count.
+   * Returns whether a flush or a compaction is running, is due, or waits for the writers to pause,
+   * or a range filter is being built. Work that waits for room, or to be tried again after a
+   * failure, does not count.
    */
   default boolean backgroundWorkPending() {
     return figure("backgroundWorkPending") == 1;

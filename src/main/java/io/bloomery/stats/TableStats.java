@@ -54,10 +54,16 @@ public interface TableStats {
   /** Returns the number of range deletions, with each piece of a cut one counted. */
   long rangeDeletions();
 
-  /** Returns the bytes of the filter in memory. */
+  /** Returns the bytes of the table's filters in memory, with {@link #rangeFilterBytes}. */
   long filterBytes();
 
-  /** Returns the filter's bits in memory, divided by the keys and prefixes that it holds. */
+  /** Returns the bytes of the range filter, or 0 if scans have not earned the table one. */
+  long rangeFilterBytes();
+
+  /**
+   * Returns the Bloom or Ribbon filter's bits in memory, divided by the keys and prefixes that it
+   * holds.
+   */
   double bitsPerKey();
 
   /** Returns the share of missing keys that the filter should let through; 1 with no filter. */

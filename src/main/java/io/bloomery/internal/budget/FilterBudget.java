@@ -1,6 +1,7 @@
 package io.bloomery.internal.budget;
 
 import io.bloomery.internal.filter.RibbonFilter;
+import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.FilterPolicy;
 import java.util.Comparator;
@@ -50,15 +51,34 @@ public final class FilterBudget {
   /**
    * Returns the bytes that {@code policy} allows the filters of {@code tree}, if it is a budget.
    */
-  public static OptionalLong bytes(FilterPolicy policy, Tree tree) {
+  public static OptionalLong bytes(FilterPolicy policy, Tree tree, long rangeFilterBytes) {
     return switch (policy.kind()) {
       case NONE, BLOOM, BLOOM_FOR_RATE -> OptionalLong.empty();
       case RIBBON_WITHIN -> OptionalLong.of((long) policy.parameter());
       case RIBBON -> {
         long hashes = tree.tables().stream().mapToLong(t -> t.filterBlock().hashCount()).sum();
-        yield OptionalLong.of((long) (policy.parameter() * hashes / Byte.SIZE));
+        yield OptionalLong.of((long) (policy.parameter() * hashes / Byte.SIZE) + rangeFilterBytes);
       }
     };
+  }
+
+  /**
+   * Returns the most that the range filters of {@code tree} may take together. Of a fixed budget,
+   * they get up to half of what Bloom filters leave, so that gets keep the other half.
+   */
+  static long bytesForRanges(FilterPolicy policy, Tree tree) {
+    return switch (policy.kind()) {
+      case NONE -> 0;
+      case BLOOM, BLOOM_FOR_RATE, RIBBON -> Long.MAX_VALUE;
+      case RIBBON_WITHIN -> Math.max(0, (long) policy.parameter() - bloomBytes(tree)) / 2;
+    };
+  }
+
+  static long bloomBytes(Tree tree) {
+    return tree.tables().stream()
+        .filter(table -> table.ribbon() == null)
+        .mapToLong(Table::filterBytes)
+        .sum();
   }
 
   /** Returns the words of columns for each claim. Together they take no more than {@code bytes}. */

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.budget.FilterBudget.Claim;
 import io.bloomery.internal.filter.RibbonFilter;
+import io.bloomery.internal.range.RangeFilter;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableTraffic;
 import io.bloomery.internal.version.Tree;
@@ -97,6 +99,7 @@ public final class FilterLoader {
   /** Follows what readers now see, which is the old tree or policy if the change has failed. */
   public synchronized void settle(Tree tree, FilterPolicy policy) {
     isChanging = false;
+    notifyAll();
     if (current.tree != tree || !current.policy.equals(policy)) {
       adopt(observeAndPlan(tree, policy));
     }
@@ -143,6 +146,40 @@ public final class FilterLoader {
     return isBetter;
   }
 
+  /** Returns how much memory the policy leaves for one more range filter. */
+  synchronized long roomForRangeFilter() {
+    return FilterBudget.bytesForRanges(current.policy, current.tree)
+        - trimRangeFilters(current.tree, current.policy);
+  }
+
+  /**
+   * Has scans ask a range filter, if there is still room for it. Ribbon filters shrink to match.
+   */
+  synchronized void admit(Table table, RangeFilter filter) {
+    while (isChanging) {
+      Uninterruptibly.waitOn(this);
+    }
+    if (filter.memoryBytes() <= roomForRangeFilter()) {
+      table.rangeFilter().use(filter);
+      adopt(observeAndPlan(current.tree, current.policy));
+    }
+  }
+
+  /** Drops the range filters that the policy has no room for, and returns the bytes of the rest. */
+  private static long trimRangeFilters(Tree tree, FilterPolicy policy) {
+    long allowed = FilterBudget.bytesForRanges(policy, tree);
+    long kept = 0;
+    for (Table table : tree.tables()) {
+      long bytes = table.rangeFilter().memoryBytes();
+      if (kept + bytes <= allowed) {
+        kept += bytes;
+      } else {
+        table.rangeFilter().giveUp();
+      }
+    }
+    return kept;
+  }
+
   /** Runs {@code reader} while no filter changes, and gives it the policy. */
   public synchronized <T> T whileSteady(Function<FilterPolicy, T> reader) {
     return reader.apply(current.policy);
@@ -151,7 +188,8 @@ public final class FilterLoader {
   /** Takes in the traffic since the last call, and shares out the budget by it. */
   private Plan observeAndPlan(Tree planned, FilterPolicy under) {
     List<Table> all = planned.tables();
-    OptionalLong budget = FilterBudget.bytes(under, planned);
+    long rangeBytes = trimRangeFilters(planned, under);
+    OptionalLong budget = FilterBudget.bytes(under, planned, rangeBytes);
     int round = Math.max(MIN_SAMPLES_PER_ROUND, SAMPLES_PER_TABLE * all.size());
     boolean adapts = budget.isPresent() && all.stream().anyMatch(table -> table.ribbon() != null);
 
@@ -166,13 +204,10 @@ public final class FilterLoader {
 
     List<Table> tables = new ArrayList<>();
     List<Claim> claims = new ArrayList<>();
-    long bloomBytes = 0;
     for (int i = 0; i < all.size(); i++) {
       Table table = all.get(i);
       RibbonFilter ribbon = table.ribbon();
-      if (ribbon == null) {
-        bloomBytes += budget.isPresent() ? table.filterBytes() : 0;
-      } else {
+      if (ribbon != null) {
         long available = damaged.contains(table) ? ribbon.loadedWords() : ribbon.storedWords();
         tables.add(table);
         claims.add(
@@ -186,7 +221,8 @@ public final class FilterLoader {
     }
     long[] words =
         budget.isPresent()
-            ? FilterBudget.grant(claims, budget.getAsLong() - bloomBytes)
+            ? FilterBudget.grant(
+                claims, budget.getAsLong() - FilterBudget.bloomBytes(planned) - rangeBytes)
             : claims.stream()
                 .mapToLong(
                     claim -> Math.min(DEFAULT_COLUMNS * claim.columnWords(), claim.available()))

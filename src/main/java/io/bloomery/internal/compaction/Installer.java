@@ -1,6 +1,7 @@
 package io.bloomery.internal.compaction;
 
 import io.bloomery.internal.budget.FilterLoader;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.version.Health;
 import io.bloomery.internal.version.Retention;
@@ -30,6 +31,7 @@ public record Installer(
         return false;
       }
       Tree next = edit.apply(tree());
+      RangeFilterBuilder.passOnNeed(tree(), next);
       withFiltersFor(next, policy(), () -> change.setTree(next, flushed));
     } finally {
       before.release();

@@ -5,6 +5,7 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.filter.KeyHash;
+import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.RecentBlock;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
@@ -60,7 +61,7 @@ final class NewerVersions {
       Entry entry =
           table == null || table.isDamaged()
               ? null
-              : table.findKey(key, hash, sequence, blocks.get(run));
+              : table.find(key, hash, sequence, BlockObserver.NONE, blocks.get(run));
       hasMetClosedTable |= entry == Table.GONE;
       if (entry != null && entry != Table.GONE) {
         return entry.sequence();

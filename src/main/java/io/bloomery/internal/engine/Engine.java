@@ -3,6 +3,7 @@ package io.bloomery.internal.engine;
 import io.bloomery.internal.admin.Checkpointer;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.budget.FilterLoader;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.compaction.Installer;
 import io.bloomery.internal.compaction.TablePipeline;
@@ -59,6 +60,7 @@ public final class Engine {
   private final Installer installer;
   private final ReadPath reads;
   private final Scans scans;
+  private final RangeFilterBuilder rangeFilters;
   private final GroupCommit commit;
   private final Scheduler scheduler;
   private final ForegroundJobs foreground;
@@ -134,7 +136,8 @@ public final class Engine {
     Sampler sampler = new Sampler(counters, environment.samples(), filters);
     ReadCompactionTrigger trigger = new ReadCompactionTrigger();
     reads = new ReadPath(versions, timeline, counters, sampler, trigger, options.useFilters());
-    scans = new Scans(versions, timeline, sampler, trigger, options);
+    rangeFilters = new RangeFilterBuilder(versions, filters, health);
+    scans = new Scans(versions, timeline, sampler, trigger, rangeFilters, options);
 
     installer = new Installer(versions, timeline, filters, health);
     Logs logs = new Logs(folder, versions, health, counters);
@@ -156,7 +159,8 @@ public final class Engine {
                 environment.identities()),
             installer);
     SharedThreads.Lease threads = new SharedThreads.Lease();
-    scheduler = new Scheduler(parts, commit, trigger, options.executor().orElse(threads));
+    scheduler =
+        new Scheduler(parts, commit, trigger, rangeFilters, options.executor().orElse(threads));
     foreground = new ForegroundJobs(scheduler, health);
     admission = new Admission(parts, scheduler, foreground);
     writes = new WritePath(admission, commit);
@@ -231,6 +235,12 @@ public final class Engine {
     return reads.get(key, snapshot);
   }
 
+  /** As {@link #get}, for a caller who will not ask for the value. */
+  public @Nullable Entry find(byte[] key, @Nullable ReadPoint snapshot) {
+    scheduler.hearReaders();
+    return reads.find(key, snapshot);
+  }
+
   public List<byte @Nullable []> getAll(byte[][] keys, @Nullable ReadPoint snapshot) {
     scheduler.hearReaders();
     return reads.getAll(keys, snapshot);
@@ -302,6 +312,10 @@ public final class Engine {
   public void rebuildFilters() {
     health.checkWritable();
     foreground.rebuildFilters();
+  }
+
+  RangeFilterBuilder rangeFilters() {
+    return rangeFilters;
   }
 
   View view() {

@@ -43,15 +43,17 @@ record StatsReader(StoreParts store, Scheduler scheduler, Scans scans, BlockCach
             .map(table -> table.path().getFileName().toString())
             .toList();
     long filterBytes = tables.stream().mapToLong(TableStats::filterBytes).sum();
-    OptionalLong budget = FilterBudget.bytes(policy, tree);
+    long rangeFilterBytes = tables.stream().mapToLong(TableStats::rangeFilterBytes).sum();
+    OptionalLong budget = FilterBudget.bytes(policy, tree, rangeFilterBytes);
     Optional<Throwable> writeFailure = store.health().writeFailure();
     Scans.Held held = scans.heldBeyond(view);
 
     Map<Figure, Long> figures = store.counters().read();
     figures.put(Figure.FILTER_BYTES, filterBytes);
+    figures.put(Figure.RANGE_FILTER_BYTES, rangeFilterBytes);
     figures.put(
         Figure.UNFILTERED_TABLES,
-        tables.stream().filter(table -> table.filterBytes() == 0).count());
+        tables.stream().filter(table -> table.filterBytes() == table.rangeFilterBytes()).count());
     figures.put(
         Figure.INDEX_BYTES,
         tree.tables().stream().mapToLong(table -> table.index().memoryBytes()).sum());

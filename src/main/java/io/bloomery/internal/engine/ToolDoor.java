@@ -39,6 +39,11 @@ public final class ToolDoor {
     return type.cast(requireNonNull(key).storeOf.apply(Engine.open(folder, options, environment)));
   }
 
+  /** Gives a table of a {@code Store} the range filter that many empty scans would earn it. */
+  public static void buildRangeFilter(Object store, Table table) {
+    requireNonNull(key).engineOf.apply(store).rangeFilters().build(table);
+  }
+
   /** Returns the memtables and tables of a {@code Store}. They last until a flush or a merge. */
   public static View viewOf(Object store) {
     View view = requireNonNull(key).engineOf.apply(store).view();

@@ -216,6 +216,10 @@ public final class Entry {
     return this;
   }
 
+  public boolean isLoaded() {
+    return loader == null;
+  }
+
   /** Returns this entry with its value, which may take a read. */
   public Entry loaded() {
     return loader == null ? this : loader.get();

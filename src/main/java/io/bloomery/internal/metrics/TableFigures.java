@@ -20,6 +20,7 @@ public record TableFigures(
     FilterKind filterKind,
     PrefixRule prefixes,
     long filterBytes,
+    long rangeFilterBytes,
     double bitsPerKey,
     double predictedFalsePositiveRate,
     long observedChecks,
@@ -30,6 +31,7 @@ public record TableFigures(
     FilterBlock block = table.filterBlock();
     TableFilter filter = table.filter();
     long filterBytes = filter == null ? 0 : filter.memoryBytes();
+    long rangeFilterBytes = table.rangeFilter().memoryBytes();
     return new TableFigures(
         table.path().getFileName().toString(),
         level,
@@ -39,7 +41,8 @@ public record TableFigures(
         table.index().blockCount(),
         block.kind(),
         block.prefixes(),
-        filterBytes,
+        filterBytes + rangeFilterBytes,
+        rangeFilterBytes,
         8.0 * filterBytes / Math.max(1, block.hashCount()),
         filter == null ? 1 : filter.falsePositiveRate(),
         table.traffic().checks(),

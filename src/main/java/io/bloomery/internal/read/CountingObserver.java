@@ -74,7 +74,21 @@ public final class CountingObserver implements LookupObserver {
     counters.addGet(rejections);
   }
 
-  public void checkedPrefix(Table table, boolean passed) {
+  void checkedRange(Table table, boolean passed) {
+    counters.add(Figure.RANGE_CHECKS, 1);
+    if (!passed) {
+      counters.add(Figure.RANGE_REJECTIONS, 1);
+      if (isSample) {
+        table.traffic().rejectedRange(TableTraffic.SAMPLE_ONE_IN);
+      }
+    }
+  }
+
+  void passedEmptyRange() {
+    counters.add(Figure.RANGE_FALSE_POSITIVES, 1);
+  }
+
+  void checkedPrefix(Table table, boolean passed) {
     counters.add(Figure.PREFIX_CHECKS, 1);
     if (!passed) {
       counters.add(Figure.PREFIX_REJECTIONS, 1);

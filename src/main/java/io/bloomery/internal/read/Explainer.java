@@ -1,5 +1,7 @@
 package io.bloomery.internal.read;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.memtable.Memtable;
@@ -23,6 +25,9 @@ final class Explainer implements LookupObserver {
   private final List<Explanation.Step> steps = new ArrayList<>();
   private final List<Explanation.Block> blocks = new ArrayList<>();
   private int run;
+
+  /** The live entry that a table gave, with its value. */
+  private @Nullable Entry loaded;
 
   private record Block(long offset, int size, boolean fromCache) implements Explanation.Block {}
 
@@ -49,7 +54,9 @@ final class Explainer implements LookupObserver {
   }
 
   Explanation explanationOf(@Nullable Entry found) {
-    return new Result(found != null && readPoint.isLive(found) ? found : null, List.copyOf(steps));
+    return new Result(
+        found != null && readPoint.isLive(found) ? requireNonNullElse(loaded, found) : null,
+        List.copyOf(steps));
   }
 
   @Override
@@ -64,7 +71,9 @@ final class Explainer implements LookupObserver {
 
   @Override
   public void searched(Table table, boolean filtered, @Nullable Entry found) {
-    addStep(table, outcomeOf(filtered, found));
+    Outcome outcome = outcomeOf(filtered, found);
+    loaded = found != null && outcome == Outcome.FOUND ? found.loaded() : null;
+    addStep(table, outcome);
   }
 
   @Override

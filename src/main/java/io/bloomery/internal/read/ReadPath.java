@@ -46,6 +46,17 @@ public final class ReadPath {
 
   /** Returns the live entry for {@code key}, now or at a snapshot, or null if there is none. */
   public @Nullable Entry get(byte[] key, @Nullable ReadPoint snapshot) {
+    while (true) {
+      Entry found = find(key, snapshot);
+      Entry entry = found == null ? null : found.loaded();
+      if (entry != Table.GONE) {
+        return entry;
+      }
+    }
+  }
+
+  /** As {@link #get}, for a caller who will not ask for the value, which may then stay unread. */
+  public @Nullable Entry find(byte[] key, @Nullable ReadPoint snapshot) {
     long hash = KeyHash.of(key);
     while (true) {
       long timeBefore = timeline.latestTime();

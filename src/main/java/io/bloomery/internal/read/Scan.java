@@ -2,11 +2,10 @@ package io.bloomery.internal.read;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.entry.SeekableCursor;
-import io.bloomery.internal.filter.Prefix;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
@@ -15,7 +14,6 @@ import io.bloomery.internal.version.View;
 import io.bloomery.options.KeyRange;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
-import java.util.Arrays;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +30,11 @@ public final class Scan implements BlockObserver {
   private volatile @Nullable View view;
   private @Nullable SeekableCursor rows;
   private @Nullable Entry current;
+
+  private @Nullable ScanFilters filters;
+
+  /** Whether a block has been fetched since the last table was opened. */
+  private boolean hasFetched;
 
   private long blocksLeftToCache;
   private int unreportedSteps;
@@ -55,14 +58,14 @@ public final class Scan implements BlockObserver {
     this.unreportedSteps = trigger.unreportedSteps();
   }
 
-  void start(ReadPoint readPoint, boolean useFilters) {
-    Prefix prefix = new Prefix(useFilters ? sharedPrefix(range) : Bytes.EMPTY);
+  void start(ReadPoint readPoint, boolean useFilters, RangeFilterBuilder rangeFilters) {
+    filters = useFilters ? new ScanFilters(range, counting, rangeFilters) : null;
     View held = ifOpen(view);
     Rows all = new Rows(range, readPoint, (dead, steps) -> passDead(held, dead, steps));
     held.memtables().forEach(all::add);
     for (SortedRun run : held.tree().runs()) {
       all.add(
-          run.cursor(range, this, table -> mustRead(table, prefix)),
+          run.cursor(range, this, this::mustRead),
           run.lastSequence(),
           run.hasRangeDeletions() ? run : null);
     }
@@ -89,9 +92,14 @@ public final class Scan implements BlockObserver {
   public @Nullable Entry next() {
     current = null;
     Entry entry = ifOpen(rows).next();
-    entry = entry == null ? null : entry.loaded();
     current = entry;
     return entry;
+  }
+
+  /** Reads the value of the current entry, if that is large and still unread. */
+  public void loadValue() {
+    Entry entry = current;
+    current = entry == null ? null : entry.loaded();
   }
 
   /** Returns what the last step gave, unless a seek or a failure has followed. */
@@ -115,26 +123,26 @@ public final class Scan implements BlockObserver {
     }
   }
 
-  private boolean mustRead(Table table, Prefix prefix) {
-    boolean mustRead = mayHoldPrefix(table, prefix);
+  private boolean mustRead(Table table) {
+    hasFetched = false;
+    boolean mustRead = filters == null || filters.mayHoldEntry(table);
     if (mustRead) {
       table.traffic().scanned();
     }
     return mustRead;
   }
 
-  private boolean mayHoldPrefix(Table table, Prefix prefix) {
-    if (!table.filtersPrefix(prefix)) {
-      return true;
-    }
-    boolean passed = table.mayContainPrefix(prefix);
-    counting.checkedPrefix(table, passed);
-    return passed;
+  @Override
+  public void fetched(Table table, int block, boolean fromCache) {
+    hasFetched = true;
+    counting.fetched(table, block, fromCache);
   }
 
   @Override
-  public void fetched(Table table, int block, boolean fromCache) {
-    counting.fetched(table, block, fromCache);
+  public void began(Table table, @Nullable Entry first) {
+    if (filters != null && hasFetched) {
+      filters.began(table, first);
+    }
   }
 
   @Override
@@ -159,7 +167,7 @@ public final class Scan implements BlockObserver {
     return held == null
         ? 0
         : (long) held.tree().runCount() * SpareBuffers.BYTES
-            + (row != null && row.isLarge() ? row.encodedLength() : 0);
+            + (row != null && row.isLarge() && row.isLoaded() ? row.encodedLength() : 0);
   }
 
   /** Ties this scan to the object that its user holds. */
@@ -211,30 +219,5 @@ public final class Scan implements BlockObserver {
         trigger.scanEnded(unreportedSteps);
       }
     }
-  }
-
-  /**
-   * Returns the start that all keys of a range must have, for the prefix filters.
-   *
-   * <p>Keys share what the two bounds share. If the upper bound then ends, one above the lower, it
-   * is itself the first key with that byte, so they share the lower one's too. With that, or with
-   * no upper bound, they also share any FF bytes that follow, since no byte is larger.
-   */
-  private static byte[] sharedPrefix(KeyRange range) {
-    byte[] lower = range.lowerBound();
-    byte[] upper = range.upperBound();
-    int length = upper == null ? 0 : Bytes.sharedLength(lower, upper);
-    boolean endsOneAbove =
-        upper != null
-            && length < lower.length
-            && length == upper.length - 1
-            && upper[length] == (byte) (lower[length] + 1);
-    if (upper == null || endsOneAbove) {
-      length += endsOneAbove ? 1 : 0;
-      while (length < lower.length && lower[length] == (byte) 0xFF) {
-        length++;
-      }
-    }
-    return Arrays.copyOf(lower, length);
   }
 }

@@ -1,6 +1,7 @@
 package io.bloomery.internal.read;
 
 import io.bloomery.internal.base.Diagnostics;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.Table;
@@ -28,6 +29,7 @@ public final class Scans {
   private final Timeline timeline;
   private final Sampler sampler;
   private final ReadCompactionTrigger trigger;
+  private final RangeFilterBuilder rangeFilters;
   private final boolean useFilters;
   private final long blocksCached;
 
@@ -38,7 +40,9 @@ public final class Scans {
       Timeline timeline,
       Sampler sampler,
       ReadCompactionTrigger trigger,
+      RangeFilterBuilder rangeFilters,
       Options options) {
+    this.rangeFilters = rangeFilters;
     this.trigger = trigger;
     this.versions = versions;
     this.timeline = timeline;
@@ -54,7 +58,7 @@ public final class Scans {
     Scan scan = register(pinned.view(), range);
     try {
       versions.view(); // Throws if the store has closed, and so may have missed this scan.
-      scan.start(pinned.readPoint(), useFilters);
+      scan.start(pinned.readPoint(), useFilters, rangeFilters);
       return scan;
     } catch (RuntimeException | Error e) {
       scan.close();

@@ -13,7 +13,14 @@ enum Job {
   /** Merges newer runs beside that, so that writers need not wait for its end. */
   SECOND_COMPACTION,
   /** Moves filter memory to where the misses go. */
-  ADAPT_FILTERS;
+  ADAPT_FILTERS,
+  /** Builds one range filter that scans have earned. */
+  BUILD_RANGE_FILTER;
 
   static final List<Job> ALL = List.of(values());
+
+  /** The others only read, and so also run in a store that is read-only or refuses writes. */
+  boolean writes() {
+    return this != ADAPT_FILTERS && this != BUILD_RANGE_FILTER;
+  }
 }

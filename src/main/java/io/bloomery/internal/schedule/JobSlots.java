@@ -170,10 +170,10 @@ final class JobSlots {
     slot(job).tables = Set.of();
     slot(job).owner = null;
     slot(job).releases++;
-    if (job == Job.ADAPT_FILTERS) {
-      notifyAll();
-    } else {
+    if (job.writes()) {
       changed();
+    } else {
+      notifyAll();
     }
   }
 

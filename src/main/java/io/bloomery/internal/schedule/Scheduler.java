@@ -2,6 +2,7 @@ package io.bloomery.internal.schedule;
 
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.budget.FilterLoader;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.Figure;
 import io.bloomery.internal.read.ReadCompactionTrigger;
@@ -25,13 +26,18 @@ public final class Scheduler {
   final Rest rest;
   private final LastMerge lastMerge;
   private final FilterLoader filters;
+  private final RangeFilterBuilder rangeFilters;
   private final DiskReserve reserve;
   private final Health health;
   private final Counters counters;
   private final Executor executor;
 
   public Scheduler(
-      StoreParts store, GroupCommit commit, ReadCompactionTrigger trigger, Executor executor) {
+      StoreParts store,
+      GroupCommit commit,
+      ReadCompactionTrigger trigger,
+      RangeFilterBuilder rangeFilters,
+      Executor executor) {
     this.slots = new JobSlots(store::tree);
     Planner planner = new Planner(store);
     this.rest = new Rest(store.timeline());
@@ -39,6 +45,7 @@ public final class Scheduler {
     this.compactor = new Compactor(store, slots, planner, rest, executor);
     this.lastMerge = new LastMerge(store, slots, planner, executor);
     this.filters = store.installer().filters();
+    this.rangeFilters = rangeFilters;
     this.reserve = store.reserve();
     this.health = store.health();
     this.counters = store.counters();
@@ -52,6 +59,7 @@ public final class Scheduler {
       case COMPACTION -> compactor.isDue();
       case SECOND_COMPACTION -> compactor.isSecondDue();
       case ADAPT_FILTERS -> filters.isRoundDue();
+      case BUILD_RANGE_FILTER -> rangeFilters.isDue();
     };
   }
 
@@ -63,11 +71,12 @@ public final class Scheduler {
       case COMPACTION -> compactor.compact();
       case SECOND_COMPACTION -> compactor.compactNewest();
       case ADAPT_FILTERS -> filters.adapt();
+      case BUILD_RANGE_FILTER -> rangeFilters.buildNext();
     }
   }
 
   private boolean isAllowed(Job job) {
-    return job == Job.ADAPT_FILTERS ? health.isOpen() : health.isWritable();
+    return job.writes() ? health.isWritable() : health.isOpen();
   }
 
   /** Starts whatever is due and not yet on its way. */
@@ -88,10 +97,13 @@ public final class Scheduler {
     }
   }
 
-  /** Starts what readers have made due. While there is nothing, it only reads two fields. */
+  /** Starts what readers have made due. While there is nothing, it only reads three fields. */
   public void hearReaders() {
     if (filters.isRoundDue()) {
       wake(Job.ADAPT_FILTERS);
+    }
+    if (rangeFilters.isDue()) {
+      wake(Job.BUILD_RANGE_FILTER);
     }
     if (flusher.isReviewDue()) {
       wake(Job.NEXT_MEMTABLE);
@@ -209,10 +221,17 @@ public final class Scheduler {
   }
 
   /**
-   * Returns whether a flush or a merge is running, due or waiting for a rest, and starts none. It
-   * asks in the order in which work is handed on, so that none slips past between two questions.
+   * Returns whether a flush, a merge or the build of a range filter is running, due or waiting for
+   * a rest, and starts none.
    */
   public boolean hasWork() {
+    return hasWritingWork() || rangeFilters.isDue();
+  }
+
+  /**
+   * Asks in the order in which work is handed on, so that none slips past between two questions.
+   */
+  private boolean hasWritingWork() {
     return health.isWritable()
         && (slots.isFlushing()
             || slots.isMerging()

@@ -1,5 +1,6 @@
 package io.bloomery.internal.table;
 
+import io.bloomery.internal.entry.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** Is told where each data block came from, and decides whether it is worth caching. */
@@ -33,6 +34,11 @@ public interface BlockObserver {
   }
 
   void fetched(Table table, int block, boolean fromCache);
+
+  /**
+   * Hears what a table gave first, when a cursor over a run began it at the near end of a range.
+   */
+  default void began(Table table, @Nullable Entry first) {}
 
   /** Asked once for each block that was read from its file. */
   default boolean wantsCached() {

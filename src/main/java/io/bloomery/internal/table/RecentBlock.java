@@ -18,7 +18,7 @@ public final class RecentBlock {
   }
 
   byte @Nullable [] fetch(
-      Table wantedTable, int wantedNumber, BlockObserver observer, byte[] buffer) {
+      Table wantedTable, int wantedNumber, BlockObserver observer, byte @Nullable [] buffer) {
     if (table == wantedTable && number == wantedNumber) {
       return block;
     }

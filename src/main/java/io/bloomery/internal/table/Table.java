@@ -51,6 +51,7 @@ public final class Table {
   private final TableLayout layout;
   private final BlockCache cache;
   private final TableTraffic traffic = new TableTraffic();
+  private final RangeFilterSlot rangeFilter;
   private final References references = new References();
   private volatile @Nullable IndexAndFilter indexAndFilter;
   private volatile @Nullable TableFilter filter;
@@ -63,6 +64,7 @@ public final class Table {
     this.file = file;
     this.properties = file.readProperties(layout);
     this.deletions = file.readDeletions(layout);
+    this.rangeFilter = new RangeFilterSlot(properties, file.size());
     this.cache = blockCache;
   }
 
@@ -169,9 +171,11 @@ public final class Table {
     return loaded == null ? 0 : loaded.memoryBytes();
   }
 
-  /** Returns the heap that the index, the filter and the dictionary take, without reading any. */
+  /** Returns the heap that the index, the filters and the dictionary take, without reading any. */
   public long loadedBytes() {
-    return indexAndFilter == null ? 0 : index().memoryBytes() + filterBytes() + dictionary().size();
+    return indexAndFilter == null
+        ? 0
+        : index().memoryBytes() + filterBytes() + rangeFilter.memoryBytes() + dictionary().size();
   }
 
   /** Returns the Ribbon filter with its loaded columns, or null if the table has another kind. */
@@ -199,7 +203,7 @@ public final class Table {
   /**
    * Returns the newest entry for {@code key} that is not after {@code sequence}, or null, or {@link
    * #GONE}. It asks the index, and searches the block that the index names, which it takes from
-   * {@code recent} if it is there.
+   * {@code recent} if it is there. A large value stays unread until the entry is loaded.
    */
   public @Nullable Entry find(
       byte[] key, long hash, long sequence, BlockObserver observer, @Nullable RecentBlock recent) {
@@ -210,13 +214,18 @@ public final class Table {
     TableIndex index = read.index();
     byte[] buffer = BUFFER.get();
     for (int number = index.blockFor(key); number < index.blockCount(); number++) {
-      if (index.outline(number) != null && index.compare(number, key) != 0) {
-        return null; // The block holds one large value, of another key.
+      Entry.Outline outline = index.outline(number);
+      if (outline != null) {
+        if (index.compare(number, key) != 0) {
+          return null;
+        }
+        Entry large = outlined(number, outline, observer, recent);
+        if (large.sequence() <= sequence) {
+          return large;
+        }
+        continue;
       }
-      byte[] block =
-          recent == null
-              ? fetch(number, observer, buffer)
-              : recent.fetch(this, number, observer, buffer);
+      byte[] block = fetch(number, observer, recent, buffer);
       if (block == null) {
         return GONE;
       }
@@ -236,18 +245,22 @@ public final class Table {
     return null;
   }
 
-  /** As above, for the store's own lookups, which leave a large value unread. */
-  public @Nullable Entry findKey(byte[] key, long hash, long sequence, RecentBlock recent) {
-    TableIndex index = index();
-    int block = index.blockFor(key);
-    Entry.Outline outline = index.outline(block);
-    Entry large =
-        outline != null && index.compare(block, key) == 0
-            ? Entry.outlined(key, outline, Entry::new)
-            : null;
-    return large != null && large.sequence() <= sequence
-        ? large
-        : find(key, hash, sequence, BlockObserver.NONE, recent);
+  private Entry outlined(
+      int number, Entry.Outline outline, BlockObserver observer, @Nullable RecentBlock recent) {
+    return new LargeEntry(
+            this,
+            number,
+            index().separator(number),
+            outline,
+            () -> fetch(number, observer, recent, null))
+        .outlined();
+  }
+
+  private byte @Nullable [] fetch(
+      int number, BlockObserver observer, @Nullable RecentBlock recent, byte @Nullable [] buffer) {
+    return recent == null
+        ? fetch(number, observer, buffer)
+        : recent.fetch(this, number, observer, buffer);
   }
 
   /** As {@link #fetch}, for a reader that has retained the table. */
@@ -434,6 +447,10 @@ public final class Table {
 
   public FilterBlock filterBlock() {
     return indexAndFilterOrUnknown().filterBlock();
+  }
+
+  public RangeFilterSlot rangeFilter() {
+    return rangeFilter;
   }
 
   public TableTraffic traffic() {

@@ -158,19 +158,8 @@ final class TableCursor implements SeekableCursor {
   }
 
   private Entry outlined(int number, byte[] key, Entry.Outline outline) {
-    return Entry.outlined(key, outline, () -> load(number, key, outline));
-  }
-
-  private Entry load(int number, byte[] key, Entry.Outline outline) {
-    try {
-      byte[] own = table.fetchRetained(number, observer, null);
-      Entry entry = DataBlock.entryAt(own, own.length, unpacker, 0, new Entry());
-      MalformedException.require(
-          entry.compareKey(key) == 0 && entry.outline().equals(outline),
-          "a large entry is not as the index says");
-      return entry;
-    } catch (MalformedException e) {
-      throw table.noteDamage(e, number);
-    }
+    return new LargeEntry(
+            table, number, key, outline, () -> table.fetchRetained(number, observer, null))
+        .outlined();
   }
 }

@@ -12,6 +12,8 @@ public final class TableTraffic {
   /** A scan sets up a cursor for each run, even if the filter then rules its prefix out. */
   private static final int STEPS_PER_MISSING_PREFIX = 8;
 
+  private static final int STEPS_PER_EMPTY_RANGE = 16;
+
   /** One lookup in this many tells the tables of its rejections. */
   public static final int SAMPLE_ONE_IN = 64;
 
@@ -20,6 +22,7 @@ public final class TableTraffic {
   private final LongAdder truePositives = new LongAdder();
   private final LongAdder unfilteredMisses = new LongAdder();
   private final LongAdder missingPrefixes = new LongAdder();
+  private final LongAdder emptyRanges = new LongAdder();
   private final LongAdder wastedSteps = new LongAdder();
   private final LongAdder scans = new LongAdder();
 
@@ -50,6 +53,11 @@ public final class TableTraffic {
     missingPrefixes.add(weight);
   }
 
+  /** As {@link #rejected}, for a range filter. */
+  public void rejectedRange(int weight) {
+    emptyRanges.add(weight);
+  }
+
   /** Counts time that a reader spent on dead entries, in steps of a cursor. */
   public void wasted(int steps) {
     wastedSteps.add(steps);
@@ -70,6 +78,7 @@ public final class TableTraffic {
   public long detourSteps() {
     return rejections.sum()
         + STEPS_PER_MISSING_PREFIX * missingPrefixes.sum()
+        + STEPS_PER_EMPTY_RANGE * emptyRanges.sum()
         + STEPS_PER_BLOCK * (falsePositives.sum() + unfilteredMisses.sum() + scans.sum());
   }
 

@@ -50,16 +50,21 @@ final class RunCursor implements SeekableCursor {
   @Override
   public @Nullable Entry next() {
     for (; first <= position && position <= last; position += range.isReversed() ? -1 : 1) {
-      if (position != openPosition) {
+      boolean begins = position != openPosition;
+      if (begins) {
         Table table = run.table(position);
         open = worthReading.test(table) ? table.cursor(range, observer) : null;
         openPosition = position;
       }
       if (open != null && bound != null) {
         open.seek(bound);
+        begins = false;
       }
       bound = null;
       Entry entry = open == null ? null : open.next();
+      if (open != null && begins) {
+        observer.began(run.table(position), entry);
+      }
       if (entry != null) {
         return entry;
       }

@@ -1,0 +1,115 @@
+package io.bloomery.internal.read;
+
+import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.budget.RangeFilterBuilder;
+import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.filter.Prefix;
+import io.bloomery.internal.range.RangeFilter;
+import io.bloomery.internal.table.RangeFilterSlot;
+import io.bloomery.internal.table.Table;
+import io.bloomery.options.KeyRange;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks a table's prefix filter and range filter whether one scan must read it, and tells the table
+ * whether the read was in vain. For one thread at a time.
+ */
+final class ScanFilters {
+  private final byte[] lower;
+
+  /** Without one, a table's largest key says all that a range filter could. */
+  private final byte @Nullable [] upper;
+
+  private final boolean isReversed;
+  private final Prefix prefix;
+  private final CountingObserver counting;
+  private final RangeFilterBuilder builder;
+
+  /** Whether a range filter has said "maybe" for the table that was asked last. */
+  private boolean hasPassed;
+
+  ScanFilters(KeyRange range, CountingObserver counting, RangeFilterBuilder builder) {
+    this.lower = range.lowerBound();
+    this.upper = range.upperBound();
+    this.isReversed = range.isReversed();
+    this.prefix = new Prefix(sharedPrefix(lower, upper));
+    this.counting = counting;
+    this.builder = builder;
+  }
+
+  /**
+   * Returns false only if the table has no entry in the range. It may have range deletions there.
+   */
+  boolean mayHoldEntry(Table table) {
+    return passesPrefixFilter(table) && passesRangeFilter(table);
+  }
+
+  private boolean passesPrefixFilter(Table table) {
+    if (!table.filtersPrefix(prefix)) {
+      return true;
+    }
+    boolean passed = table.mayContainPrefix(prefix);
+    counting.checkedPrefix(table, passed);
+    return passed;
+  }
+
+  private boolean passesRangeFilter(Table table) {
+    RangeFilter filter = table.rangeFilter().filterWorthAsking();
+    hasPassed = false;
+    if (filter == null || upper == null) {
+      return true;
+    }
+    hasPassed = filter.mayHoldKey(lower, upper);
+    counting.checkedRange(table, hasPassed);
+    if (!hasPassed) {
+      table.rangeFilter().rejected();
+    }
+    return hasPassed;
+  }
+
+  /**
+   * Hears of the first entry that the table which was asked last gave, after it fetched a block.
+   */
+  void began(Table table, @Nullable Entry first) {
+    if (upper == null) {
+      return;
+    }
+    RangeFilterSlot slot = table.rangeFilter();
+    if (first != null
+        && (isReversed ? first.compareKey(lower) >= 0 : first.compareKey(upper) < 0)) {
+      slot.foundEntry();
+    } else if (hasPassed) {
+      counting.passedEmptyRange();
+      slot.passedInVain();
+    } else {
+      slot.fetchedInVain();
+      if (slot.hasEarnedFilter()) {
+        builder.request();
+      }
+    }
+  }
+
+  /**
+   * Returns the start that all keys of a range must have, for the prefix filters.
+   *
+   * <p>Keys share what the two bounds share. If the upper bound then ends, one above the lower, it
+   * is itself the first key with that byte, so they share the lower one's too. With that, or with
+   * no upper bound, they also share any FF bytes that follow, since no byte is larger.
+   */
+  private static byte[] sharedPrefix(byte[] lower, byte @Nullable [] upper) {
+    int length = upper == null ? 0 : Bytes.sharedLength(lower, upper);
+    boolean endsOneAbove =
+        upper != null
+            && length < lower.length
+            && length == upper.length - 1
+            && upper[length] == (byte) (lower[length] + 1);
+    if (upper == null || endsOneAbove) {
+      length += endsOneAbove ? 1 : 0;
+      while (length < lower.length && lower[length] == (byte) 0xFF) {
+        length++;
+      }
+    }
+    return Arrays.copyOf(lower, length);
+  }
+}
