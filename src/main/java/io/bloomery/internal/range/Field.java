@@ -1,18 +1,20 @@
 package io.bloomery.internal.range;
 
+import java.util.stream.IntStream;
 import java.util.function.IntPredicate;
 
 /**
  * A guess at where a later field of some keys starts, such as the time after a user's id.
  *
- * <p>Neighbours part either early, within the id, or where the time starts, and hardly ever just
- * before that. So a field shows as a gap and then a peak among the positions at which neighbours
- * part. After an id of any length, the peak is sharper when positions are counted from the end.
+ * <p>Neighbours part either early, within the id, or late, within the time, and hardly ever just
+ * before that. So write the keys one below the other, and count where each parts from the one
+ * above: a field shows as a gap and then a peak. After ids of many lengths, it shows only when the
+ * keys are flush right.
  *
  * @param position bytes from the start of a key, or if negative from its end; 0 for no field
- * @param peak how many keys part from the one before in the field's first bytes
+ * @param evidence how many keys part late in the highest peak
  */
-record Field(int position, int peak) {
+record Field(int position, int evidence) {
   static final Field NONE = new Field(0, 0);
 
   private static final int GAP_BYTES = 2;
@@ -21,47 +23,51 @@ record Field(int position, int peak) {
   /** A field starts at most so far before its peak. */
   private static final int MAX_LEAD_BYTES = 12;
 
-  /** At least this part of the keys must be in the peak. */
-  private static final int ENOUGH_IS_ONE_IN = 100;
+  /** Less than this part of the keys is chance. */
+  private static final int CHANCE_IS_ONE_IN = 100;
 
-  /** At most this part of the peak may be in the gap. */
-  private static final int GAP_IS_ONE_IN = 8;
+  /** This part of a peak counts as few. */
+  private static final int FEW_IS_ONE_IN = 8;
 
   /** Finds the first field of the keys from {@code from} up to {@code to}. */
   static Field of(KeyList keys, int from, int to) {
     Field fromStart = new Columns(keys, from, to, false).firstField();
     Field fromEnd = new Columns(keys, from, to, true).firstField();
-    return fromEnd.peak > fromStart.peak ? fromEnd : fromStart;
+    return fromEnd.evidence > fromStart.evidence ? fromEnd : fromStart;
   }
 
-  /** Keys written one below the other, flush left or flush right. */
+  /** Returns where the field starts in {@code key}, if that is long enough to have it. */
+  int startIn(byte[] key) {
+    return Math.max(0, Math.min(key.length, position < 0 ? key.length + position : position));
+  }
+
   private record Columns(KeyList keys, int from, int to, boolean flushRight) {
     private static final int WIDTH = RangeFilter.MAX_KEY_BYTES;
 
     Field firstField() {
-      int[] partBefore = countBefore(i -> true);
-      int[] partLateBefore = countBefore(this::partsLate);
-      int enough = 1 + (to - from) / ENOUGH_IS_ONE_IN;
+      int[] all = partingsBefore(i -> true);
+      int[] late = partingsBefore(i -> isLater(i, i - 1) || isLater(i, i + 1));
       for (int at = GAP_BYTES; at < WIDTH; at++) {
-        int peak = partLateBefore[at + PEAK_BYTES] - partLateBefore[at];
-        int few = peak / GAP_IS_ONE_IN;
-        if (peak >= enough
-            && partBefore[at] - partBefore[at - GAP_BYTES] <= few
-            && partLateBefore[at + 1] - partLateBefore[at] > few) {
-          int lead = at;
-          // It must not reach back into the id, where as many keys part as in the peak.
-          while (lead > Math.max(0, at - MAX_LEAD_BYTES)
-              && partBefore[at] - partBefore[lead - 1] < peak / 4) {
-            lead--;
+        int few = inPeak(all, at) / FEW_IS_ONE_IN;
+        if (inPeak(late, at) > chance() && all[at] - all[at - GAP_BYTES] <= few) {
+          int peak = at;
+          while (all[peak + 1] - all[peak] <= few) {
+            peak++;
           }
-          return new Field(afterConstantColumns(lead, at) - (flushRight ? WIDTH : 0), peak);
+          int evidence = IntStream.range(at, WIDTH).map(later -> inPeak(late, later)).max().orElseThrow();
+          int start = afterConstantColumns(endOfId(peak, evidence), peak);
+          return new Field(start - (flushRight ? WIDTH : 0), evidence);
         }
       }
       return NONE;
     }
 
-    /** Returns how many of the chosen keys part from their predecessor before each column. */
-    private int[] countBefore(IntPredicate isChosen) {
+    private static int inPeak(int[] partingsBefore, int column) {
+      return partingsBefore[column + PEAK_BYTES] - partingsBefore[column];
+    }
+
+    /** Returns how many of the chosen keys part from the one above before each column. */
+    private int[] partingsBefore(IntPredicate isChosen) {
       int[] counts = new int[WIDTH + PEAK_BYTES + 1];
       for (int i = from + 1; i < to - 1; i++) {
         counts[indentOf(i) + keys.shared(i) + 1] += isChosen.test(i) ? 1 : 0;
@@ -72,18 +78,27 @@ record Field(int position, int peak) {
       return counts;
     }
 
-    private boolean partsLate(int index) {
-      return keys.shared(index)
-          > Math.min(keys.shared(index - 1), keys.shared(index + 1)) + GAP_BYTES;
+    private boolean isLater(int key, int other) {
+      return keys.shared(key) > keys.shared(other) + GAP_BYTES;
+    }
+
+    /** Goes back from the peak to the columns in which keys part early. */
+    private int endOfId(int peak, int evidence) {
+      int[] early = partingsBefore(i -> isLater(i - 1, i) || isLater(i + 1, i));
+      int end = peak;
+      while (end > Math.max(0, peak - MAX_LEAD_BYTES) && early[peak] - early[end - 1] <= evidence / 4) {
+        end--;
+      }
+      return end;
     }
 
     /**
-     * A user's rows may lie minutes apart, and so part late in a field that starts with the day.
-     * But a field tends to follow bytes that all keys have, such as "/2026-".
+     * A user's rows may lie minutes apart, and so part late in a field that starts with the day. But
+     * a field tends to follow bytes that all keys have, such as "/2026-". This finds the most of them.
      */
-    private int afterConstantColumns(int lead, int peak) {
+    private int afterConstantColumns(int first, int peak) {
       int start = peak;
-      for (int at = lead, run = 0, longest = 1; at < peak; at++) {
+      for (int at = first, run = 0, longest = 1; at < peak; at++) {
         run = isConstant(at) ? run + 1 : 0;
         if (run >= longest) {
           longest = run;
@@ -98,7 +113,11 @@ record Field(int position, int peak) {
       for (int i = from + 1; i < to; i++) {
         changes += byteAt(i, column) == byteAt(i - 1, column) ? 0 : 1;
       }
-      return changes <= (to - from) / ENOUGH_IS_ONE_IN;
+      return changes <= chance();
+    }
+
+    private int chance() {
+      return (to - from) / CHANCE_IS_ONE_IN;
     }
 
     private int byteAt(int index, int column) {
@@ -109,10 +128,5 @@ record Field(int position, int peak) {
     private int indentOf(int index) {
       return flushRight ? WIDTH - keys.get(index).length : 0;
     }
-  }
-
-  /** Returns where the field starts in {@code key}, if that is long enough to have it. */
-  int startIn(byte[] key) {
-    return Math.max(0, Math.min(key.length, position < 0 ? key.length + position : position));
   }
 }
