@@ -172,6 +172,11 @@ public final class Mutation {
     return key;
   }
 
+  /** Returns {@link Entry#NEVER} for no expiry. A ttl must have been turned into an expiry. */
+  public long expiresAt() {
+    return expiresAt;
+  }
+
   /** Returns the bytes of the key and the value together. */
   public int size() {
     return key.length + (value == null ? 0 : value.length) + (end == null ? 0 : end.length);

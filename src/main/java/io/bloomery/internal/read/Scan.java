@@ -6,7 +6,6 @@ import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.entry.SeekableCursor;
-import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.SortedRun;
@@ -70,17 +69,6 @@ public final class Scan implements BlockObserver {
           run.hasRangeDeletions() ? run : null);
     }
     rows = all;
-  }
-
-  /**
-   * Lays the writes that {@code newer} has now over the rows, and judges their expiry at {@code
-   * moment}.
-   */
-  public void layUnder(Memtable newer, ReadPoint readPoint) {
-    Rows both = new Rows(range, readPoint.withSequence(newer.lastSequence()), (dead, steps) -> {});
-    both.add(newer);
-    both.add(ifOpen(rows), 0, null);
-    rows = both;
   }
 
   /** Has every step and seek pass through a cursor that watches them. */

@@ -3,11 +3,7 @@ package io.bloomery.internal.transaction;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.options.KeyRange;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,30 +31,56 @@ final class KeyRanges {
     }
   }
 
-  static final KeyRanges NONE = new KeyRanges(Stream.of());
-  static final KeyRanges ALL = new KeyRanges(Stream.of(new Range(Bytes.EMPTY, null)));
+  static final KeyRanges NONE = new KeyRanges(new Treap<>());
+  static final KeyRanges ALL = NONE.plus(new Range(Bytes.EMPTY, null));
 
-  private final NavigableMap<byte[], Range> byStart = new TreeMap<>(Bytes::compare);
+  private final Treap<Range> byStart;
 
   /** Joins any ranges, and leaves out the empty ones. */
   KeyRanges(Stream<Range> ranges) {
-    ranges
-        .filter(range -> range.endsAfter(range.from))
-        .sorted(Comparator.comparing(Range::from, Bytes::compare))
-        .forEachOrdered(this::append);
+    this(ranges.reduce(NONE, KeyRanges::plus, KeyRanges::plus).byStart);
   }
 
-  private void append(Range range) {
-    Map.Entry<byte[], Range> last = byStart.lastEntry();
-    if (last == null || !last.getValue().reaches(range.from)) {
-      byStart.put(range.from, range);
-    } else if (!last.getValue().reaches(range.until)) {
-      byStart.put(last.getKey(), new Range(last.getKey(), range.until));
+  private KeyRanges(Treap<Range> byStart) {
+    this.byStart = byStart;
+  }
+
+  /** Takes logarithmic time, however many ranges the new one joins. */
+  KeyRanges plus(Range range) {
+    Range first = touching(range.from);
+    if (!range.endsAfter(range.from) || (first != null && first.reaches(range.until))) {
+      return this;
     }
+    Range last = range.until == null ? null : touching(range.until);
+    Range joined =
+        new Range(first == null ? range.from : first.from, last == null ? range.until : last.until);
+    return new KeyRanges(byStart.without(joined.from, joined.until).with(joined.from, joined));
+  }
+
+  KeyRanges plus(KeyRanges other) {
+    return other.stream().reduce(this, KeyRanges::plus, KeyRanges::plus);
+  }
+
+  /** Returns the range that has {@code key} or ends at it, if there is one. */
+  private @Nullable Range touching(byte[] key) {
+    Range range = byStart.lastBefore(Bytes.successor(key));
+    return range != null && range.reaches(key) ? range : null;
+  }
+
+  /** Returns the range that has {@code key}, if there is one. */
+  @Nullable Range around(byte[] key) {
+    Range range = touching(key);
+    return range != null && range.endsAfter(key) ? range : null;
+  }
+
+  /** Returns the range that has the keys just before {@code bound}, or the last keys for null. */
+  @Nullable Range justBefore(byte @Nullable [] bound) {
+    Range range = byStart.lastBefore(bound);
+    return range != null && range.reaches(bound) ? range : null;
   }
 
   Stream<Range> stream() {
-    return byStart.values().stream();
+    return byStart.values();
   }
 
   List<KeyRange> toList() {
@@ -71,28 +93,33 @@ final class KeyRanges {
         .toList();
   }
 
-  KeyRanges plus(KeyRanges other) {
-    return new KeyRanges(Stream.concat(stream(), other.stream()));
-  }
-
   boolean overlaps(Range range) {
-    Map.Entry<byte[], Range> last =
-        range.until == null ? byStart.lastEntry() : byStart.lowerEntry(range.until);
-    return last != null && last.getValue().endsAfter(range.from);
+    Range last = byStart.lastBefore(range.until);
+    return last != null && last.endsAfter(range.from);
   }
 
+  /** The two sets take turns to jump back past each other, so the smaller one bounds the work. */
   boolean overlaps(KeyRanges other) {
-    return other.byStart.size() > byStart.size()
-        ? other.overlaps(this)
-        : other.stream().anyMatch(this::overlaps);
+    Range mine = byStart.lastBefore(null);
+    while (mine != null) {
+      Range theirs = other.byStart.lastBefore(mine.until);
+      if (theirs == null) {
+        return false;
+      }
+      if (overlaps(theirs)) {
+        return true;
+      }
+      mine = byStart.lastBefore(theirs.from);
+    }
+    return false;
   }
 
   boolean containsAll(KeyRanges other) {
     return other.stream()
         .allMatch(
             range -> {
-              Map.Entry<byte[], Range> around = byStart.floorEntry(range.from);
-              return around != null && around.getValue().reaches(range.until);
+              Range around = around(range.from);
+              return around != null && around.reaches(range.until);
             });
   }
 }

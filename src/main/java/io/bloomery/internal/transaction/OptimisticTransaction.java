@@ -3,7 +3,6 @@ package io.bloomery.internal.transaction;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.entry.ReadPoint;
-import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.read.Scan;
 import io.bloomery.options.KeyRange;
 import java.lang.ref.Reference;
@@ -21,16 +20,13 @@ public final class OptimisticTransaction {
   private final List<Scan> scans = new ArrayList<>();
   private final ReadPoint readPoint;
 
-  /** Judges this transaction's own writes: its moment, or a write's if the clock had gone back. */
-  private ReadPoint ownReadPoint;
-
+  private int scansLastOpen;
   private boolean hasEnded;
 
   OptimisticTransaction(Transactions store) {
     this.store = store;
-    this.writes = new OwnWrites(store.versions());
     this.readPoint = store.timeline().openSnapshot(store.versions(), this);
-    this.ownReadPoint = readPoint;
+    this.writes = new OwnWrites(store, readPoint);
   }
 
   /** Returns the live entry for {@code key}, or null. */
@@ -38,7 +34,7 @@ public final class OptimisticTransaction {
     checkOpen();
     Entry own = writes.find(key);
     if (own != null) {
-      return ownReadPoint.isLive(own) ? own : null;
+      return own.isDeletion() ? null : own;
     }
     reads.add(key);
     Entry entry = store.reads().get(key, readPoint);
@@ -58,7 +54,7 @@ public final class OptimisticTransaction {
       if (own == null) {
         reads.add(keys[i]);
         stored.add(i);
-      } else if (ownReadPoint.isLive(own)) {
+      } else if (!own.isDeletion()) {
         values.set(i, own.value());
       }
     }
@@ -76,15 +72,11 @@ public final class OptimisticTransaction {
 
   public Scan scan(KeyRange range) {
     checkOpen();
-    scans.removeIf(Scan::isClosed);
+    forgetClosedScans();
     Scan scan = store.scans().open(range, readPoint);
     try {
       scans.add(scan);
-      Memtable own = writes.sorted();
-      if (own != null) {
-        scan.layUnder(own, ownReadPoint);
-      }
-      scan.watchWith(rows -> new ReadTrackingCursor(rows, range, reads));
+      scan.watchWith(rows -> new ReadTrackingCursor(writes.layOver(rows, range), range, reads));
       checkOpen();
       return scan;
     } catch (RuntimeException | Error e) {
@@ -93,18 +85,18 @@ public final class OptimisticTransaction {
     }
   }
 
+  /** Looks only when the list has doubled, so that many open scans cost each new one little. */
+  private void forgetClosedScans() {
+    if (scans.size() > 2 * scansLastOpen) {
+      scans.removeIf(Scan::isClosed);
+      scansLastOpen = scans.size();
+    }
+  }
+
   /** Adds all of the mutations or none. Nobody may change their arrays. */
   public void write(List<Mutation> mutations) {
     checkOpen();
-    writes.addAll(Mutation.startingAt(mutations, this::timeOfWrite));
-  }
-
-  private long timeOfWrite() {
-    long now = store.timeline().requireTime();
-    if (now < ownReadPoint.time()) {
-      ownReadPoint = new ReadPoint(readPoint.sequence(), now, true);
-    }
-    return now;
+    writes.addAll(mutations);
   }
 
   /** Runs the user's function, from which every write must go through this transaction. */

@@ -1,93 +1,112 @@
 package io.bloomery.internal.transaction;
 
-import io.bloomery.internal.base.ByteWriter;
-import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
-import io.bloomery.internal.entry.RangeTombstone;
-import io.bloomery.internal.memtable.Memtable;
-import io.bloomery.internal.version.VersionSet;
+import io.bloomery.internal.entry.ReadPoint;
+import io.bloomery.internal.entry.SeekableCursor;
+import io.bloomery.internal.transaction.KeyRanges.Range;
+import io.bloomery.options.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The writes of one transaction: a batch for its commit, and a memtable of the same for its reads.
- * The memtable is filled only when a read follows a write, which in most transactions is never.
+ * The writes of one transaction: a batch for its commit, and an {@link Overlay} of the same for its
+ * reads. The overlay is built only when a read follows a write, which in most transactions is
+ * never.
  */
 final class OwnWrites {
-  /** Far above any sequence number of the store, so that these writes hide its entries. */
-  private static final long BASE_SEQUENCE = Entry.MAX_SEQUENCE / 2;
+  /** After every true time, so that the first write which asks the clock replaces it. */
+  private static final long UNKNOWN_TIME = Entry.NEVER - 1;
 
-  private static final int USUAL_BYTES = 16 << 10;
-
-  private final VersionSet versions;
+  private final Transactions store;
   private List<Mutation> batch = new ArrayList<>();
   private int bytes;
-  private @Nullable Memtable sorted;
-  private int sortedCount;
-  private byte[] largestKey = Bytes.EMPTY;
 
-  OwnWrites(VersionSet versions) {
-    this.versions = versions;
+  private Overlay overlay = new Overlay();
+  private int overlaidCount;
+
+  /** Judges the expiry of these writes: the transaction's time, or a write's if that is earlier. */
+  private long time;
+
+  /** What the clock said when a write last asked. */
+  private long clockTime;
+
+  /** The latest expiry of the puts that the overlay has taken as deletions. */
+  private long latestExpired = Long.MIN_VALUE;
+
+  OwnWrites(Transactions store, ReadPoint start) {
+    this.store = store;
+    this.time = start.isClockSet() ? start.time() : UNKNOWN_TIME;
   }
 
-  static boolean isOwn(Entry entry) {
-    return entry.sequence() >= BASE_SEQUENCE;
-  }
-
+  /** Adds all of the mutations, or throws and changes nothing. */
   void addAll(List<Mutation> mutations) {
+    clockTime = time;
+    List<Mutation> timed = Mutation.startingAt(mutations, this::askClock);
     int total = bytes;
-    for (Mutation mutation : mutations) {
+    for (Mutation mutation : timed) {
       total += mutation.size();
     }
-    Mutation.requireBatchOf(batch.size() + mutations.size(), total, "transaction");
-    batch.addAll(mutations);
+    Mutation.requireBatchOf(batch.size() + timed.size(), total, "transaction");
+    batch.addAll(timed);
     bytes = total;
+    time = Math.min(time, clockTime);
+  }
+
+  private long askClock() {
+    clockTime = store.timeline().requireTime();
+    return clockTime;
   }
 
   /** Lets go of everything. Nothing may be added afterwards. */
   void clear() {
     batch = List.of();
-    sorted = null;
-    largestKey = Bytes.EMPTY;
+    overlay = new Overlay();
   }
 
   List<Mutation> batch() {
     return batch;
   }
 
-  /** Returns the last write of {@code key}, which may be a deletion, or null if there is none. */
+  /** Returns the live row or the deletion that was last written for {@code key}, or null. */
   @Nullable Entry find(byte[] key) {
-    Memtable memtable = sorted();
-    if (memtable == null) {
-      return null;
-    }
-    Entry entry = memtable.find(key, Entry.NEWEST);
-    RangeTombstone tombstone = memtable.covering(key, Entry.NEWEST);
-    return tombstone != null && tombstone.hides(entry) ? Entry.COVERED : entry;
+    return batch.isEmpty() ? null : overlay().find(key);
   }
 
-  /** Returns all the writes so far, or null if there is none. */
-  @Nullable Memtable sorted() {
-    for (; sortedCount < batch.size(); sortedCount++) {
-      if (sorted == null) {
-        sorted = new Memtable(USUAL_BYTES);
+  /** Returns the {@code stored} rows of a range, with the writes so far laid over them. */
+  SeekableCursor layOver(SeekableCursor stored, KeyRange range) {
+    if (batch.isEmpty()) {
+      return stored;
+    }
+    Overlay opened = overlay();
+    Consumer<Range> onGap =
+        gap -> {
+          opened.addGap(gap);
+          overlay.addGap(gap); // Later cursors start from the latest overlay.
+        };
+    return new OverlayCursor(new SkippingCursor(stored, opened, range, onGap), opened, range);
+  }
+
+  private Overlay overlay() {
+    if (time < latestExpired) {
+      // The clock has gone back so far that an expired put is live again.
+      overlay = new Overlay();
+      overlaidCount = 0;
+      latestExpired = Long.MIN_VALUE;
+    }
+    for (; overlaidCount < batch.size(); overlaidCount++) {
+      Mutation write = batch.get(overlaidCount);
+      if (write.isDelete()) {
+        overlay = overlay.without(Range.of(write));
+      } else if (write.expiresAt() <= time) {
+        overlay = overlay.without(Range.of(write));
+        latestExpired = Math.max(latestExpired, write.expiresAt());
+      } else {
+        overlay = overlay.withRow(write);
       }
-      sorted.add(entryOf(batch.get(sortedCount), BASE_SEQUENCE + sortedCount));
     }
-    return sorted;
-  }
-
-  private Entry entryOf(Mutation mutation, long sequence) {
-    largestKey = Bytes.max(largestKey, mutation.key());
-    Mutation closed =
-        mutation.hasOpenEnd()
-            ? mutation.through(Bytes.max(largestKey, versions.view().largestKey()))
-            : mutation;
-    ByteWriter out = new ByteWriter(closed.size() + Limits.MAX_ENTRY_OVERHEAD);
-    closed.encode(out, sequence);
-    return new Entry().decode(out.array(), 0, out.size());
+    return overlay;
   }
 }

@@ -51,7 +51,7 @@ final class ReadTrackingCursor implements SeekableCursor {
           requireNonNull(start),
           row == null ? range.upperBound() : Bytes.successor(row.key()));
     }
-    if (row != null && !OwnWrites.isOwn(row)) {
+    if (row != null && !Overlay.isOwn(row)) {
       reads.saw(row);
     }
     return row;
