@@ -34,8 +34,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Limits.</b> Its writes must fit in one {@link WriteBatch}. It may read a million different
  * keys and ranges, of 64 MiB together; a scan is one range, however long. A call that would pass a
- * limit throws {@link IllegalArgumentException}, and changes nothing. It may stay open for any
- * time, and keeps old rows on disk meanwhile, as a {@link Snapshot} does.
+ * limit throws {@link IllegalArgumentException}, and changes nothing. A cursor's step is never
+ * refused. It may stay open for any time, and keeps old rows on disk meanwhile, as a {@link
+ * Snapshot} does.
  *
  * <p>For one thread at a time. After a commit or a close, its cursors are closed, and every method
  * but {@link #close} throws {@link IllegalStateException}.
@@ -92,12 +93,12 @@ public final class Transaction implements StoreWriter, AutoCloseable {
 
   @Override
   public boolean putIfAbsent(byte[] key, byte[] value) {
-    return addIfAbsent(Arguments.put(key, value));
+    return transaction.putIfAbsent(Arguments.put(key, value));
   }
 
   @Override
   public boolean putIfAbsent(byte[] key, byte[] value, Duration ttl) {
-    return addIfAbsent(Arguments.put(key, value, ttl));
+    return transaction.putIfAbsent(Arguments.put(key, value, ttl));
   }
 
   @Override
@@ -117,14 +118,6 @@ public final class Transaction implements StoreWriter, AutoCloseable {
 
   private void add(Mutation mutation) {
     transaction.write(List.of(mutation.copy()));
-  }
-
-  private boolean addIfAbsent(Mutation put) {
-    boolean isAbsent = transaction.get(put.key()) == null;
-    if (isAbsent) {
-      add(put);
-    }
-    return isAbsent;
   }
 
   /**

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -403,6 +404,73 @@ class TransactionTest {
       assertThatThrownBy(() -> transaction.write(batch))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContaining("the transaction has");
+    }
+  }
+
+  /** Returns different keys of the longest kind, of which 1,024 are all that may be read. */
+  private static List<byte[]> longKeys(int count) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> ByteBuffer.allocate(Store.MAX_KEY_BYTES).putInt(i).array())
+        .toList();
+  }
+
+  private static void assertIsRefused(Runnable call) {
+    assertThatThrownBy(call::run).isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void aRefusedGetAllHasReadNothing() {
+    List<byte[]> keys = longKeys(1025);
+    Consumer<Transaction> read =
+        transaction -> {
+          transaction.get(keys.get(0));
+          assertIsRefused(() -> transaction.getAll(keys));
+          assertThat(transaction.get(key(10))).isNotNull();
+        };
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.put(keys.get(1), V))).isFalse();
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.put(keys.get(0), V))).isTrue();
+  }
+
+  @Test
+  void aRefusedPutIfAbsentHasReadNothing() {
+    Consumer<Transaction> read =
+        transaction -> {
+          transaction.get(key(1));
+          assertIsRefused(() -> transaction.putIfAbsent(key(1), V, Duration.ofDays(200_000)));
+          assertIsRefused(() -> transaction.putIfAbsent(key(2), V, Duration.ofDays(200_000)));
+        };
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.delete(key(2)))).isFalse();
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.put(key(1), V))).isTrue();
+  }
+
+  @Test
+  void atTheLimitOfReadsACursorGoesOnAndASeekOrAScanIsRefused() {
+    Consumer<Transaction> read =
+        transaction -> {
+          Cursor cursor = transaction.scan(KeyRange.all());
+          transaction.getAll(longKeys(1024));
+          assertIsRefused(() -> transaction.scan(KeyRange.from(key(50))));
+          assertThat(store.stats().openCursors()).isOne();
+          assertThat(cursor.next()).isTrue();
+          assertIsRefused(() -> cursor.seek(key(50)));
+          assertThat(cursor.next()).isTrue();
+          assertThat(cursor.key()).isEqualTo(key(10));
+        };
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.put(key(50), V))).isFalse();
+    assertThat(conflicts(Place.MEMTABLE, read, () -> store.put(key(5), V))).isTrue();
+  }
+
+  @Test
+  void anOwnPutThatHadExpiredReturnsWhenALaterWriteFindsTheClockSetBack() {
+    try (Transaction transaction = store.begin()) {
+      transaction.put(key(10), V, clock.instant().minusSeconds(5));
+      assertThat(keysOf(transaction, KeyRange.all())).hasSize(9);
+      clock.advance(Duration.ofSeconds(-10));
+      assertIsRefused(() -> transaction.put(key(1), V, Duration.ofDays(200_000)));
+      assertThat(transaction.get(key(10))).isNull();
+      transaction.put(key(1), V, Duration.ofSeconds(1));
+      assertThat(transaction.getAll(List.of(key(1), key(10)))).containsExactly(V, V);
+      assertThat(keysOf(transaction, KeyRange.all())).hasSize(11);
     }
   }
 

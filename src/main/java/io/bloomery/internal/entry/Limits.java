@@ -15,6 +15,9 @@ public final class Limits {
   /** Bounds the lengths and sequence numbers of a batch, which its byte limit leaves out. */
   public static final int MAX_BATCH_WRITES = 10_000_000;
 
+  /** The keys and the bounds of ranges that one transaction has read, added up. */
+  public static final int MAX_READ_BYTES = 64 << 20;
+
   /** The most that an entry takes beyond its key and value: two lengths, a tag and an expiry. */
   public static final int MAX_ENTRY_OVERHEAD = 3 + 4 + 9 + 8;
 

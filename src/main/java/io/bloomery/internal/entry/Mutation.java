@@ -103,24 +103,31 @@ public final class Mutation {
    * "for ever".
    */
   public static List<Mutation> withEnds(List<Mutation> batch, byte[] largestStoredKey) {
-    byte[] largest = batch.stream().map(Mutation::key).reduce(largestStoredKey, Bytes::max);
-    long ends = batch.stream().filter(Mutation::hasOpenEnd).count() * largest.length;
-    requireAtMost(
-        batch.stream().mapToLong(Mutation::size).sum() + ends,
-        Limits.MAX_BATCH_BYTES,
-        "batch, with the ends of its open ranges,");
-    return batch.stream().map(each -> each.hasOpenEnd() ? each.through(largest) : each).toList();
+    byte[] largest = largestKey(batch, largestStoredKey);
+    requireRoomForEnds(
+        batch.stream().mapToLong(Mutation::size).sum(),
+        batch.stream().filter(Mutation::hasOpenEnd).count(),
+        largest,
+        "batch");
+    byte[] end =
+        Bytes.successor(Arrays.copyOf(largest, Math.min(largest.length, Limits.MAX_KEY_BYTES)));
+    return batch.stream()
+        .map(
+            each -> each.hasOpenEnd() ? new Mutation(each.key, null, null, Entry.NEVER, end) : each)
+        .toList();
   }
 
-  /** Returns this range deletion up to {@code largestKey}, which it includes. */
-  public Mutation through(byte[] largestKey) {
-    byte[] last = Bytes.max(key, largestKey);
-    return new Mutation(
-        key,
-        null,
-        null,
-        Entry.NEVER,
-        Bytes.successor(Arrays.copyOf(last, Math.min(last.length, Limits.MAX_KEY_BYTES))));
+  /** Returns the largest of the batch's keys and {@code other}. */
+  public static byte[] largestKey(List<Mutation> batch, byte[] other) {
+    return batch.stream().map(Mutation::key).reduce(other, Bytes::max);
+  }
+
+  /** Refuses a batch that is too long once each of its open ranges ends at {@code largestKey}. */
+  public static void requireRoomForEnds(long bytes, long openEnds, byte[] largestKey, String what) {
+    requireAtMost(
+        bytes + openEnds * largestKey.length,
+        Limits.MAX_BATCH_BYTES,
+        what + ", with the ends of its open ranges,");
   }
 
   /** Refuses a key, a value or a batch that is too long. */

@@ -71,7 +71,7 @@ public final class Scan implements BlockObserver {
     rows = all;
   }
 
-  /** Has every step and seek pass through a cursor that watches them. */
+  /** Has every step and seek pass through a transaction's cursor, which adds its own writes. */
   public void watchWith(UnaryOperator<SeekableCursor> watcher) {
     rows = watcher.apply(ifOpen(rows));
   }

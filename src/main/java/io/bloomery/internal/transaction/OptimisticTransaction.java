@@ -45,6 +45,23 @@ public final class OptimisticTransaction {
     return entry;
   }
 
+  /** Writes {@code put} unless its key has a live value, and returns whether it did. */
+  public boolean putIfAbsent(Mutation put) {
+    int keysRead = reads.keys().size();
+    if (get(put.key()) != null) {
+      return false;
+    }
+    try {
+      writes.addAll(List.of(put.copy()));
+      return true;
+    } catch (RuntimeException e) {
+      if (reads.keys().size() > keysRead) {
+        reads.takeBack(put.key());
+      }
+      throw e;
+    }
+  }
+
   public List<byte @Nullable []> getAll(byte[][] keys) {
     checkOpen();
     List<byte @Nullable []> values = Arrays.asList(new byte[keys.length][]);
@@ -52,17 +69,14 @@ public final class OptimisticTransaction {
     for (int i = 0; i < keys.length; i++) {
       Entry own = writes.find(keys[i]);
       if (own == null) {
-        reads.add(keys[i]);
         stored.add(i);
       } else if (!own.isDeletion()) {
         values.set(i, own.value());
       }
     }
-    List<byte @Nullable []> found =
-        store
-            .reads()
-            .getAll(
-                stored.stream().map(i -> keys[i]).toArray(byte[][]::new), readPoint, reads::saw);
+    byte[][] storedKeys = stored.stream().map(i -> keys[i]).toArray(byte[][]::new);
+    reads.addAll(storedKeys);
+    List<byte @Nullable []> found = store.reads().getAll(storedKeys, readPoint, reads::saw);
     for (int i = 0; i < stored.size(); i++) {
       values.set(stored.get(i), found.get(i));
     }

@@ -1,5 +1,6 @@
 package io.bloomery.internal.transaction;
 
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.entry.ReadPoint;
@@ -24,13 +25,19 @@ final class OwnWrites {
   private List<Mutation> batch = new ArrayList<>();
   private int bytes;
 
-  private Overlay overlay = new Overlay();
+  /** The range deletions with no end. The commit ends each at the largest key, which takes room. */
+  private int openEnds;
+
+  /** Of these writes and of the store, kept from the first open end on. */
+  private byte[] largestKey = Bytes.EMPTY;
+
+  private @Nullable Overlay overlay;
   private int overlaidCount;
 
   /** Judges the expiry of these writes: the transaction's time, or a write's if that is earlier. */
   private long time;
 
-  /** What the clock said when a write last asked. */
+  /** What the clock has told the write in hand. It counts once that write is accepted. */
   private long clockTime;
 
   /** The latest expiry of the puts that the overlay has taken as deletions. */
@@ -45,14 +52,28 @@ final class OwnWrites {
   void addAll(List<Mutation> mutations) {
     clockTime = time;
     List<Mutation> timed = Mutation.startingAt(mutations, this::askClock);
-    int total = bytes;
+    int newBytes = bytes;
+    int newOpenEnds = openEnds;
     for (Mutation mutation : timed) {
-      total += mutation.size();
+      newBytes += mutation.size();
+      newOpenEnds += mutation.hasOpenEnd() ? 1 : 0;
     }
-    Mutation.requireBatchOf(batch.size() + timed.size(), total, "transaction");
+    Mutation.requireBatchOf(batch.size() + timed.size(), newBytes, "transaction");
+    if (newOpenEnds > 0) {
+      byte[] newLargestKey = Mutation.largestKey(timed, largestKey());
+      Mutation.requireRoomForEnds(newBytes, newOpenEnds, newLargestKey, "transaction");
+      largestKey = newLargestKey;
+    }
     batch.addAll(timed);
-    bytes = total;
+    bytes = newBytes;
+    openEnds = newOpenEnds;
     time = Math.min(time, clockTime);
+  }
+
+  private byte[] largestKey() {
+    return openEnds > 0
+        ? largestKey
+        : Mutation.largestKey(batch, store.versions().view().largestKey());
   }
 
   private long askClock() {
@@ -63,7 +84,8 @@ final class OwnWrites {
   /** Lets go of everything. Nothing may be added afterwards. */
   void clear() {
     batch = List.of();
-    overlay = new Overlay();
+    largestKey = Bytes.EMPTY;
+    overlay = null;
   }
 
   List<Mutation> batch() {
@@ -84,14 +106,16 @@ final class OwnWrites {
     Consumer<Range> onGap =
         gap -> {
           opened.addGap(gap);
-          overlay.addGap(gap); // Later cursors start from the latest overlay.
+          if (overlay != null) {
+            overlay.addGap(gap); // Later cursors start from the latest overlay.
+          }
         };
     return new OverlayCursor(new SkippingCursor(stored, opened, range, onGap), opened, range);
   }
 
   private Overlay overlay() {
-    if (time < latestExpired) {
-      // The clock has gone back so far that an expired put is live again.
+    // A clock that has gone back can bring an expired put to life, and then the work starts again.
+    if (overlay == null || time < latestExpired) {
       overlay = new Overlay();
       overlaidCount = 0;
       latestExpired = Long.MIN_VALUE;

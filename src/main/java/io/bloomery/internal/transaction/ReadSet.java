@@ -2,6 +2,7 @@ package io.bloomery.internal.transaction;
 
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
+import io.bloomery.internal.entry.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableSet;
@@ -12,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 /** What one transaction has read from the store: keys, present or not, and ranges. */
 final class ReadSet {
   private static final int MAX_READS = 1_000_000;
-  private static final long MAX_BYTES = 64 << 20;
 
   /** A range, which grows as its cursor moves. Its arrays must not be changed. */
   static final class Stretch {
@@ -27,41 +27,67 @@ final class ReadSet {
   private long bytes;
   private long firstExpiry = Entry.NEVER;
 
-  void add(byte[] key) {
-    if (!keys.contains(key)) {
-      requireRoom(1, key.length);
-      keys.add(key.clone());
-      bytes += key.length;
+  /** Returns whether the key is new here. */
+  boolean add(byte[] key) {
+    if (keys.contains(key)) {
+      return false;
+    }
+    requireRoom(key.length);
+    keys.add(key.clone());
+    bytes += key.length;
+    return true;
+  }
+
+  /** Adds all of the keys, or throws and adds none. */
+  void addAll(byte[][] all) {
+    List<byte[]> added = new ArrayList<>();
+    try {
+      for (byte[] key : all) {
+        if (add(key)) {
+          added.add(key);
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      added.forEach(this::takeBack);
+      throw e;
     }
   }
 
-  /** Adds an empty range. */
-  Stretch newStretch() {
-    requireRoom(1, 0);
+  /** Removes a key that a refused call has added. */
+  void takeBack(byte[] key) {
+    keys.remove(key);
+    bytes -= key.length;
+  }
+
+  /** Adds an empty range, if there is room for one with these bounds. */
+  Stretch newStretch(byte[] from, byte @Nullable [] until) {
+    requireRoom(bytesOf(from, until));
     Stretch stretch = new Stretch();
     stretches.add(stretch);
     return stretch;
   }
 
+  /**
+   * Never refuses, since a cursor's step cannot be taken back. So each open cursor may pass the
+   * limit by the key that it is on, and then the next new read is refused.
+   */
   void resize(Stretch stretch, byte[] from, byte @Nullable [] until) {
-    int growth = bytesOf(from, until) - bytesOf(stretch.from, stretch.until);
-    requireRoom(0, growth);
-    bytes += growth;
+    bytes += bytesOf(from, until) - bytesOf(stretch.from, stretch.until);
     stretch.from = from;
     stretch.until = until;
   }
 
-  private static int bytesOf(byte[] from, byte @Nullable [] until) {
-    return from.length + (until == null ? 0 : until.length);
+  private static long bytesOf(byte[] from, byte @Nullable [] until) {
+    return (long) from.length + (until == null ? 0 : until.length);
   }
 
-  private void requireRoom(int reads, int moreBytes) {
-    if (keys.size() + stretches.size() + reads > MAX_READS || bytes + moreBytes > MAX_BYTES) {
+  private void requireRoom(long moreBytes) {
+    if (keys.size() + stretches.size() >= MAX_READS || bytes + moreBytes > Limits.MAX_READ_BYTES) {
       throw new IllegalArgumentException(
           "a transaction may read at most "
               + MAX_READS
               + " different keys and ranges, of "
-              + MAX_BYTES
+              + Limits.MAX_READ_BYTES
               + " bytes together; scan a range instead, split the work, or read from a snapshot");
     }
   }

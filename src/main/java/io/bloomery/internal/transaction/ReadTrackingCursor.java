@@ -29,13 +29,15 @@ final class ReadTrackingCursor implements SeekableCursor {
     this.rows = rows;
     this.reads = reads;
     this.range = range;
-    this.stretch = reads.newStretch();
-    this.start = range.isReversed() ? range.upperBound() : range.lowerBound();
+    byte[] lower = range.lowerBound();
+    byte[] upper = range.upperBound();
+    this.stretch = reads.newStretch(lower, upper);
+    this.start = range.isReversed() ? upper : lower;
   }
 
   @Override
   public void seek(byte[] bound) {
-    stretch = reads.newStretch();
+    stretch = reads.newStretch(bound, null);
     start = bound;
     rows.seek(bound);
   }
