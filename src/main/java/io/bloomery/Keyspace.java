@@ -8,6 +8,7 @@ import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.options.KeyRange;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Turns the keys of a view into those of what it is a view of. They get a prefix: a name and a zero
@@ -21,6 +22,11 @@ final class Keyspace {
   }
 
   static Keyspace named(String name) {
+    return new Keyspace(Bytes.EMPTY).inner(name);
+  }
+
+  /** Returns a keyspace within this one. It has the whole prefix, and so can check every limit. */
+  Keyspace inner(String name) {
     if (given(name, "name").isEmpty()) {
       // It would own every key that starts with a zero byte, as most binary numbers do.
       throw new IllegalArgumentException("a keyspace's name must not be empty");
@@ -31,8 +37,9 @@ final class Keyspace {
           "a keyspace's name must have no zero character, and no half of a surrogate pair");
     }
     byte[] bytes = name.getBytes(UTF_8);
-    Mutation.requireAtMost(bytes.length, Limits.MAX_KEY_BYTES - 1, "keyspace's name");
-    return new Keyspace(Arrays.copyOf(bytes, bytes.length + 1));
+    Mutation.requireAtMost(
+        bytes.length, Math.max(0, Limits.MAX_KEY_BYTES - prefix.length - 1), "keyspace's name");
+    return new Keyspace(Bytes.concat(prefix, Arrays.copyOf(bytes, bytes.length + 1)));
   }
 
   byte[] prefix() {
@@ -45,6 +52,15 @@ final class Keyspace {
     return Bytes.concat(prefix, key);
   }
 
+  /** Refuses keys before it copies any, if their prefixes would take more than {@code maxBytes}. */
+  List<byte[]> keys(List<byte[]> keys, int maxBytes) {
+    Mutation.requireAtMost(
+        (long) given(keys, "keys").size() * prefix.length,
+        maxBytes,
+        "keyspace's name, repeated for each key,");
+    return keys.stream().map(this::key).toList();
+  }
+
   KeyRange range(KeyRange range) {
     byte[] upper = given(range, "range").upperBound();
     KeyRange outer =
@@ -54,9 +70,16 @@ final class Keyspace {
     return range.isReversed() ? outer.reversed() : outer;
   }
 
+  /** Refuses a batch that the prefixes make too long before it copies any key. */
   WriteBatch batch(WriteBatch batch) {
+    List<Mutation> mutations = given(batch, "batch").mutations();
+    long prefixes = mutations.size() + mutations.stream().filter(Mutation::isRangeDeletion).count();
+    Mutation.requireAtMost(
+        batch.bytes() + prefixes * prefix.length,
+        Limits.MAX_BATCH_BYTES,
+        "batch, with the keyspace's name before each key,");
     WriteBatch outer = new WriteBatch();
-    for (Mutation mutation : given(batch, "batch").mutations()) {
+    for (Mutation mutation : mutations) {
       if (mutation.isRangeDeletion()) {
         outer.deleteRange(range(mutation.range()));
       } else {

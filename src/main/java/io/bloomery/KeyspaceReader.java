@@ -1,7 +1,6 @@
 package io.bloomery;
 
-import static io.bloomery.internal.base.Checks.given;
-
+import io.bloomery.internal.entry.Limits;
 import io.bloomery.options.KeyRange;
 import java.time.Instant;
 import java.util.List;
@@ -34,7 +33,8 @@ class KeyspaceReader implements StoreReader {
 
   @Override
   public List<byte @Nullable []> getAll(List<byte[]> keys) {
-    return whole.getAll(given(keys, "keys").stream().map(space::key).toList());
+    int maxBytes = whole instanceof Transaction ? Limits.MAX_READ_BYTES : Limits.MAX_BATCH_BYTES;
+    return whole.getAll(space.keys(keys, maxBytes));
   }
 
   @Override
@@ -44,6 +44,6 @@ class KeyspaceReader implements StoreReader {
 
   @Override
   public StoreReader keyspace(String name) {
-    return new KeyspaceReader(this, Keyspace.named(name));
+    return new KeyspaceReader(whole, space.inner(name));
   }
 }

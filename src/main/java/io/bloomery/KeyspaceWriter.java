@@ -55,6 +55,6 @@ final class KeyspaceWriter extends KeyspaceReader implements StoreWriter {
 
   @Override
   public StoreWriter keyspace(String name) {
-    return StoreWriter.super.keyspace(name);
+    return new KeyspaceWriter(writer, space.inner(name));
   }
 }

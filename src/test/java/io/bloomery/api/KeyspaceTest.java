@@ -23,6 +23,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -147,6 +148,45 @@ class KeyspaceTest {
     assertThatThrownBy(() -> view.put(new byte[Store.MAX_KEY_BYTES - 1], V))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("keyspace");
+  }
+
+  @Test
+  void theNamesOfNestedViewsCountTogether() {
+    StoreWriter outer = store.keyspace("n".repeat(Store.MAX_KEY_BYTES - 3));
+    outer.keyspace("a").put(hex(""), V);
+    assertThatThrownBy(() -> outer.keyspace("ab"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("name");
+  }
+
+  @Test
+  void whatALongNameMakesTooLargeIsRefusedBeforeItIsCopied() {
+    List<byte[]> keys = Collections.nCopies(5000, V);
+    WriteBatch deletes = new WriteBatch();
+    keys.forEach(deletes::delete);
+    WriteBatch ranges = new WriteBatch();
+    keys.subList(0, 2500).forEach(key -> ranges.deleteRange(KeyRange.from(key)));
+    String name = "n".repeat(60_000);
+    try (Transaction transaction = store.begin()) {
+      for (StoreWriter whole : List.of(store, transaction)) {
+        for (StoreWriter view : List.of(whole.keyspace(name), whole.keyspace(name).keyspace("a"))) {
+          assertIsRefusedCheaply(() -> view.write(deletes));
+          assertIsRefusedCheaply(() -> view.write(ranges));
+          assertIsRefusedCheaply(() -> view.getAll(keys));
+        }
+      }
+      assertIsRefusedCheaply(() -> transaction.keyspace(name).getAll(keys.subList(0, 1200)));
+    }
+  }
+
+  private static void assertIsRefusedCheaply(Runnable call) {
+    long allocated =
+        LongTransactionTest.allocatedBy(
+            () ->
+                assertThatThrownBy(call::run)
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .hasMessageContaining("keyspace's name"));
+    assertThat(allocated).isLessThan(16 << 20);
   }
 
   @Test
