@@ -13,6 +13,7 @@ import picocli.CommandLine.ScopeType;
       AllCommand.class,
       RenderCommand.class,
       RealCommand.class,
+      RangesCommand.class,
       EverydayCommand.class,
       WritingCommand.class,
       TimeCommand.class,

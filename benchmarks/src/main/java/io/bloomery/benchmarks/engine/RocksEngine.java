@@ -73,7 +73,7 @@ final class RocksEngine implements Engine {
     writing.setSync(settings.durability() == Durability.SYNCED);
   }
 
-  private RocksEngine(Path directory, Function<NativeObjects, Options> chosen) {
+  RocksEngine(Path directory, Function<NativeObjects, Options> chosen) {
     try {
       Options options = chosen.apply(owned).setCreateIfMissing(true).setListeners(List.of(written));
       db = owned.add(RocksDB.open(options, directory.toString()));
@@ -277,6 +277,10 @@ final class RocksEngine implements Engine {
 
   @Override
   public Blocks blocksNeededBy(Runnable lookups) {
+    return blocksNeededBy(db, lookups);
+  }
+
+  static Blocks blocksNeededBy(RocksDB db, Runnable lookups) {
     db.setPerfLevel(PerfLevel.ENABLE_COUNT);
     try {
       PerfContext counters = db.getPerfContext();

@@ -8,6 +8,8 @@ import io.bloomery.benchmarks.everyday.Setting;
 import io.bloomery.benchmarks.lived.Bench;
 import io.bloomery.benchmarks.lived.Scale;
 import io.bloomery.benchmarks.lived.Use;
+import io.bloomery.benchmarks.ranges.EmptyRanges;
+import io.bloomery.benchmarks.ranges.RangeWorkload;
 import io.bloomery.benchmarks.real.RealRows;
 import io.bloomery.benchmarks.real.Source;
 import io.bloomery.benchmarks.report.SectionResult;
@@ -25,6 +27,7 @@ import java.util.stream.Stream;
 public enum Section {
   REAL("Real rows: each store at its defaults", Section::real),
   EVERYDAY("Everyday: each store at its defaults", Section::everyday),
+  RANGES("Empty ranges", Section::ranges),
   WRITING("Writing: each store at its defaults", Section::writing),
   TIME("Reads on the layered yardstick", Timings::yardstick),
   BUDGET("One filter budget against a fixed size for each table", Budget::run),
@@ -73,6 +76,11 @@ public enum Section {
   private static List<Table> everyday(Plan plan) {
     Setting setting = Setting.of(plan.rows() / 5 * 4, plan.quick(), plan.stores(), plan.progress());
     return Everyday.run(setting, List.of(PeerKind.values()), List.of(Question.values()));
+  }
+
+  private static List<Table> ranges(Plan plan) {
+    return EmptyRanges.of(plan.quick(), plan.progress())
+        .run(List.of(RangeWorkload.values()), true, plan.stores());
   }
 
   private static List<Table> writing(Plan plan) {
