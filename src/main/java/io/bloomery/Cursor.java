@@ -38,7 +38,7 @@ public final class Cursor implements AutoCloseable {
   }
 
   Cursor hiding(byte[] prefix) {
-    hidden = Bytes.concat(hidden, prefix);
+    hidden = prefix;
     return this;
   }
 

@@ -37,6 +37,9 @@ public interface StoreReader {
   /**
    * Returns the value of each key, in order, with null where a key is absent. All answers come from
    * one moment, and a block that several keys need is read once.
+   *
+   * @throws IllegalArgumentException in a keyspace whose name, repeated for each key, would take
+   *     over 256 MiB, or 64 MiB in a transaction
    */
   List<byte @Nullable []> getAll(List<byte[]> keys);
 
@@ -55,8 +58,8 @@ public interface StoreReader {
    * needs no closing, and may have views of its own. The name counts towards the length of each
    * key.
    *
-   * @throws IllegalArgumentException if the name is empty, or has a zero character or half of a
-   *     surrogate pair
+   * @throws IllegalArgumentException if the name is empty, has a zero character or half of a
+   *     surrogate pair, or with the names around it is too long for a key
    */
   StoreReader keyspace(String name);
 }

@@ -56,12 +56,12 @@ public final class Transaction implements StoreWriter, AutoCloseable {
 
   @Override
   public boolean contains(byte[] key) {
-    return transaction.get(Arguments.key(key)) != null;
+    return transaction.find(Arguments.key(key)) != null;
   }
 
   @Override
   public @Nullable Instant expiresAt(byte[] key) {
-    Entry entry = transaction.get(Arguments.key(key));
+    Entry entry = transaction.find(Arguments.key(key));
     return entry == null ? null : entry.expiry();
   }
 

@@ -1,7 +1,7 @@
 package io.bloomery.internal.range;
 
-import java.util.stream.IntStream;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * A guess at where a later field of some keys starts, such as the time after a user's id.
@@ -54,7 +54,8 @@ record Field(int position, int evidence) {
           while (all[peak + 1] - all[peak] <= few) {
             peak++;
           }
-          int evidence = IntStream.range(at, WIDTH).map(later -> inPeak(late, later)).max().orElseThrow();
+          int evidence =
+              IntStream.range(at, WIDTH).map(later -> inPeak(late, later)).max().orElseThrow();
           int start = afterConstantColumns(endOfId(peak, evidence), peak);
           return new Field(start - (flushRight ? WIDTH : 0), evidence);
         }
@@ -86,15 +87,17 @@ record Field(int position, int evidence) {
     private int endOfId(int peak, int evidence) {
       int[] early = partingsBefore(i -> isLater(i - 1, i) || isLater(i + 1, i));
       int end = peak;
-      while (end > Math.max(0, peak - MAX_LEAD_BYTES) && early[peak] - early[end - 1] <= evidence / 4) {
+      while (end > Math.max(0, peak - MAX_LEAD_BYTES)
+          && early[peak] - early[end - 1] <= evidence / 4) {
         end--;
       }
       return end;
     }
 
     /**
-     * A user's rows may lie minutes apart, and so part late in a field that starts with the day. But
-     * a field tends to follow bytes that all keys have, such as "/2026-". This finds the most of them.
+     * A user's rows may lie minutes apart, and so part late in a field that starts with the day.
+     * But a field tends to follow bytes that all keys have, such as "/2026-". This finds the most
+     * of them.
      */
     private int afterConstantColumns(int first, int peak) {
       int start = peak;

@@ -98,8 +98,8 @@ public final class Scan implements BlockObserver {
   /** Goes on from {@code key}, or from as near to it as the range reaches. */
   public void seek(byte[] key) {
     KeyRange rest = range.startingAt(key);
-    current = null;
     ifOpen(rows).seek(range.isReversed() ? requireNonNull(rest.upperBound()) : rest.lowerBound());
+    current = null;
   }
 
   private void passDead(View held, Entry entry, int steps) {

@@ -31,13 +31,23 @@ public final class OptimisticTransaction {
 
   /** Returns the live entry for {@code key}, or null. */
   public @Nullable Entry get(byte[] key) {
+    return read(key, true);
+  }
+
+  /** As {@link #get}, for a caller who will not ask for the value. */
+  public @Nullable Entry find(byte[] key) {
+    return read(key, false);
+  }
+
+  private @Nullable Entry read(byte[] key, boolean wantsValue) {
     checkOpen();
     Entry own = writes.find(key);
     if (own != null) {
       return own.isDeletion() ? null : own;
     }
     reads.add(key);
-    Entry entry = store.reads().get(key, readPoint);
+    Entry entry =
+        wantsValue ? store.reads().get(key, readPoint) : store.reads().find(key, readPoint);
     if (entry != null) {
       reads.saw(entry);
     }
@@ -48,7 +58,7 @@ public final class OptimisticTransaction {
   /** Writes {@code put} unless its key has a live value, and returns whether it did. */
   public boolean putIfAbsent(Mutation put) {
     int keysRead = reads.keys().size();
-    if (get(put.key()) != null) {
+    if (find(put.key()) != null) {
       return false;
     }
     try {
@@ -158,7 +168,7 @@ public final class OptimisticTransaction {
   /** Reads everything again, and looks for a row that had expired at the start and is live now. */
   private boolean hasReturned(ReadPoint now) {
     for (byte[] key : reads.keys()) {
-      Entry row = store.reads().get(key, now);
+      Entry row = store.reads().find(key, now);
       if (row != null && !readPoint.isLive(row)) {
         return true;
       }

@@ -45,8 +45,7 @@ public record Transactions(
     byte[] key = put.key();
 
     long since = timeline.visibleSequence();
-    if (reads.get(key, null) != null) {
-
+    if (reads.find(key, null) != null) {
       List<Mutation> unused =
           Mutation.startingAt(
               List.of(put), timeline::requireTime); // Refuses a bad ttl all the same.
@@ -57,7 +56,7 @@ public record Transactions(
         List.of(put),
         () ->
             !mayHaveBeenPut(key, since)
-                || reads.get(key, timeline.now().withSequence(Entry.NEWEST)) == null);
+                || reads.find(key, timeline.now().withSequence(Entry.NEWEST)) == null);
   }
 
   private boolean mayHaveBeenPut(byte[] key, long since) {
