@@ -1,7 +1,6 @@
 package io.bloomery.internal.base;
 
 import java.util.Arrays;
-import java.util.List;
 
 /**
  * Sorted keys in one array, in groups. The first key of a group is kept whole, and the others
@@ -13,7 +12,7 @@ import java.util.List;
  *
  * <p>All that a comparison needs lies together, so it waits for memory only once.
  */
-final class KeyArray {
+public final class KeyArray {
   private static final int GROUP = 16;
   private static final int SLOT_BYTES = Integer.BYTES + Short.BYTES;
   private static final int HEAD_BYTES = GROUP * SLOT_BYTES;
@@ -21,26 +20,55 @@ final class KeyArray {
 
   private final byte[] bytes;
   private final int[] groupStarts;
+  private final int size;
 
-  KeyArray(List<byte[]> keys) {
-    groupStarts = new int[(keys.size() + GROUP - 1) / GROUP];
-    ByteWriter out = new ByteWriter(HEAD_BYTES);
-    for (int i = 0; i < keys.size(); i++) {
-      byte[] key = keys.get(i);
-      int borrowed = 0;
-      if (i % GROUP == 0) {
-        groupStarts[i / GROUP] = out.skip(HEAD_BYTES);
-      } else {
-        borrowed = Math.min(Character.MAX_VALUE, Bytes.sharedLength(keys.get(i - i % GROUP), key));
-      }
-      out.write(key, borrowed, key.length);
-      Bytes.setInt(out.array(), slotOf(i), out.size());
-      Bytes.setShort(out.array(), slotOf(i) + Integer.BYTES, borrowed);
-    }
-    bytes = Arrays.copyOf(out.array(), out.size());
+  private KeyArray(byte[] bytes, int[] groupStarts, int size) {
+    this.bytes = bytes;
+    this.groupStarts = groupStarts;
+    this.size = size;
   }
 
-  private int slotOf(int index) {
+  /** Packs keys as they come. Keys that are out of order share less, and cannot be searched. */
+  public static final class Builder {
+    private final ByteWriter out = new ByteWriter(HEAD_BYTES);
+    private int[] groupStarts = new int[1];
+    private byte[] firstOfGroup = Bytes.EMPTY;
+    private int size;
+
+    /** The key must not change until the array is built. */
+    public void add(byte[] key) {
+      int group = size / GROUP;
+      int borrowed = 0;
+      if (size % GROUP == 0) {
+        if (group == groupStarts.length) {
+          groupStarts = Arrays.copyOf(groupStarts, 2 * group);
+        }
+        groupStarts[group] = out.skip(HEAD_BYTES);
+        firstOfGroup = key;
+      } else {
+        borrowed = Math.min(Character.MAX_VALUE, Bytes.sharedLength(firstOfGroup, key));
+      }
+      out.write(key, borrowed, key.length);
+      int slot = slotOf(groupStarts, size++);
+      Bytes.setInt(out.array(), slot, out.size());
+      Bytes.setShort(out.array(), slot + Integer.BYTES, borrowed);
+    }
+
+    public KeyArray build() {
+      return new KeyArray(
+          Arrays.copyOf(out.array(), out.size()),
+          Arrays.copyOf(groupStarts, (size + GROUP - 1) / GROUP),
+          size);
+    }
+  }
+
+  static KeyArray of(Iterable<byte[]> keys) {
+    Builder builder = new Builder();
+    keys.forEach(builder::add);
+    return builder.build();
+  }
+
+  private static int slotOf(int[] groupStarts, int index) {
     return groupStarts[index / GROUP] + index % GROUP * SLOT_BYTES;
   }
 
@@ -53,14 +81,18 @@ final class KeyArray {
   }
 
   private int end(int index) {
-    return Bytes.getInt(bytes, slotOf(index));
+    return Bytes.getInt(bytes, slotOf(groupStarts, index));
   }
 
   private int borrowed(int index) {
-    return Bytes.getUnsignedShort(bytes, slotOf(index) + Integer.BYTES);
+    return Bytes.getUnsignedShort(bytes, slotOf(groupStarts, index) + Integer.BYTES);
   }
 
-  byte[] get(int index) {
+  public int size() {
+    return size;
+  }
+
+  public byte[] get(int index) {
     int lead = borrowed(index);
     byte[] key = new byte[lead + end(index) - start(index)];
     System.arraycopy(bytes, firstKeyStart(index), key, 0, lead);
@@ -79,7 +111,7 @@ final class KeyArray {
   }
 
   /** Orders the key at {@code index} against one that shares its first {@code known} bytes. */
-  int compare(int index, byte[] key, int known) {
+  public int compare(int index, byte[] key, int known) {
     int lead = borrowed(index);
     if (known < lead) {
       int first = firstKeyStart(index);
@@ -93,7 +125,7 @@ final class KeyArray {
     return Bytes.compare(bytes, start(index) + from - lead, end(index), key, from, key.length);
   }
 
-  long memoryBytes() {
+  public long memoryBytes() {
     return bytes.length + (long) Integer.BYTES * groupStarts.length;
   }
 }

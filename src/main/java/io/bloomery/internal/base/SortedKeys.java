@@ -75,7 +75,7 @@ public final class SortedKeys {
    * searches are one read.
    */
   public SortedKeys(List<byte[]> keys, int slices) {
-    this(keys, slices, new KeyArray(keys), 0, 1);
+    this(keys, slices, KeyArray.of(keys), 0, 1);
   }
 
   private SortedKeys(List<byte[]> keys, int slices, KeyArray all, int offset, int depth) {
@@ -153,6 +153,15 @@ public final class SortedKeys {
     }
     int index = firstHeadAtOrAfter(head);
     return index < size && heads[index] == head ? breakTie(index, head, key) : index;
+  }
+
+  /** Returns the index of the first key that is after {@code key}, or the size if none is. */
+  public int firstAfter(byte[] key) {
+    int index = firstAtOrAfter(key);
+    while (index < size && heads[index] == headOf(key) && compare(index, key) == 0) {
+      index++;
+    }
+    return index;
   }
 
   /** Returns whether {@code key} is neither before the first key nor after the last. */
