@@ -91,8 +91,6 @@ final class Logs implements Format {
   }
 
   private static Object contentsOf(Entry entry) {
-    return entry.isRangeDeletion()
-        ? entry.tombstone().largestKey()
-        : List.of(entry.key(), entry.value());
+    return entry.isRangeDeletion() ? entry.tombstone().end() : List.of(entry.key(), entry.value());
   }
 }

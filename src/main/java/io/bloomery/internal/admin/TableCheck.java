@@ -122,7 +122,7 @@ public final class TableCheck {
 
   private void checkProperties() {
     TableProperties stored = file.readProperties(layout);
-    TableProperties actual = found.finish(stored.number(), previous.key(), deletions.tombstones());
+    TableProperties actual = found.finish(stored.number(), previous.key(), deletions);
     if (stored.entries() != actual.entries()
         || stored.keys() != actual.keys()
         || stored.lastSequence() != actual.lastSequence()

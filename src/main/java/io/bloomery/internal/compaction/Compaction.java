@@ -15,6 +15,7 @@ import io.bloomery.internal.table.ValueSample;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.KeyRange;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -127,11 +128,10 @@ public record Compaction(
               ? new NewerVersions(tree.runs().subList(0, window.newest())).notIn(entries, retention)
               : entries;
         };
-    List<RangeTombstone> tombstones =
-        merged.tables().stream()
-            .flatMap(
-                table -> table.deletions().within(piece.lowerBound(), until).tombstones().stream())
-            .toList();
+    List<RangeTombstone> tombstones = new ArrayList<>();
+    for (Table table : merged.tables()) {
+      table.deletions().forEachWithin(piece.lowerBound(), until, tombstones::add);
+    }
     return new MergeInput(
         reader.apply(piece, BlockObserver.MERGE),
         tombstones,

@@ -100,9 +100,9 @@ public record MergeInput(
    * needed only if it lies over an older table.
    */
   private RangeDeletions neededTombstones() {
-    return tombstones.isEmpty()
-        ? RangeDeletions.NONE
-        : RangeDeletions.of(tombstones, each -> retention.snapshotsBefore(each.sequence()))
-            .only(each -> !retention.isSeenByAll(each.sequence()) || older.overlaps(each));
+    return RangeDeletions.of(
+        tombstones,
+        each -> retention.snapshotsBefore(each.sequence()),
+        each -> !retention.isSeenByAll(each.sequence()) || older.overlaps(each));
   }
 }

@@ -54,7 +54,10 @@ public record MergeRule(
   /** What a deletion takes beside its key. */
   private static final int DELETION_BYTES = 10;
 
-  /** Each further layer of range deletions slows every read of its table by about this much. */
+  /**
+   * A layer of range deletions whose snapshot has closed counts as this share of its table. It
+   * takes heap, and keeps tombstones that a merge would flatten away.
+   */
   private static final double COST_OF_A_LAYER = 0.25;
 
   /**
@@ -101,7 +104,7 @@ public record MergeRule(
     TableProperties properties = table.properties();
     double dead = table.hiddenShare() * table.rawBytes();
     if (isSeenByAll(table)) {
-      int spareLayers = Math.max(0, table.rangeDeletions().layers().size() - 1);
+      int spareLayers = Math.max(0, table.rangeDeletions().layerCount() - 1);
       dead += properties.supersededBytes() + COST_OF_A_LAYER * spareLayers * table.rawBytes();
     }
     if (dropsDeletions) {

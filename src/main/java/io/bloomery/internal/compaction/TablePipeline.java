@@ -1,5 +1,6 @@
 package io.bloomery.internal.compaction;
 
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.disk.StoreFolder;
@@ -41,13 +42,17 @@ public record TablePipeline(
   public record Cuts(long tableBytes, List<byte[]> keys) {
     public static final Cuts NONE = new Cuts(Long.MAX_VALUE, List.of());
 
-    /** Returns the first key that has {@code entry} or a whole range deletion before it. */
-    private byte @Nullable [] firstAfter(@Nullable Entry entry, RangeDeletions deletions) {
+    /**
+     * Returns the first key that has before it {@code entry}, or all that a range deletion has from
+     * {@code from} on.
+     */
+    private byte @Nullable [] firstAfter(
+        @Nullable Entry entry, RangeDeletions deletions, byte[] from) {
       return keys.stream()
           .filter(
               key ->
                   (entry != null && entry.compareKey(key) < 0)
-                      || deletions.largestKeyBefore(key) != null)
+                      || deletions.largestKeyBetween(from, key) != null)
           .findFirst()
           .orElse(null);
     }
@@ -79,7 +84,8 @@ public record TablePipeline(
     MergeInput.Survivors survivors = input.prune();
     Entry entry = survivors.entries().next();
     RangeDeletions deletions = survivors.deletions();
-    while (entry != null || !deletions.isEmpty()) {
+    byte[] from = Bytes.EMPTY; // Earlier tables have taken the range deletions before this key.
+    while (entry != null || deletions.largestKeyBetween(from, null) != null) {
       long number = fileNumbers.getAsLong();
       Path path = folder.table(number);
       int finished = made.size();
@@ -93,15 +99,15 @@ public record TablePipeline(
                   settings.get(),
                   dictionary,
                   deletions);
-          byte[] end = cuts.firstAfter(entry, deletions);
+          byte[] end = cuts.firstAfter(entry, deletions, from);
           while (entry != null && isBefore(entry, end) && !isFull(writer, entry, cuts)) {
             writer.add(entry);
             entry = survivors.entries().next();
           }
-          deletions =
+          from =
               entry != null && isBefore(entry, end)
-                  ? writer.finishAtLastKey()
-                  : writer.finishBefore(end);
+                  ? writer.finishAtLastKey(from)
+                  : writer.finishBefore(from, end);
         }
         Table.open(folder, number, cache).handTo(made);
       } finally {

@@ -34,6 +34,9 @@ public final class DisjointTombstones {
 
   /** Returns the tombstones of both, in one pass. Where two overlap, the older one gives way. */
   public DisjointTombstones overlay(DisjointTombstones other) {
+    if (precedes(other)) {
+      return followedBy(other);
+    }
     List<RangeTombstone> result = new ArrayList<>();
     Iterator<RangeTombstone> mine = tombstones.iterator();
     Iterator<RangeTombstone> theirs = other.tombstones.iterator();
@@ -52,6 +55,21 @@ public final class DisjointTombstones {
         b = giveWay(b, a, result, theirs);
       }
     }
+    return new DisjointTombstones(result);
+  }
+
+  private boolean precedes(DisjointTombstones other) {
+    return tombstones.isEmpty()
+        || other.tombstones.isEmpty()
+        || Bytes.compare(
+                tombstones.get(tombstones.size() - 1).end(), other.tombstones.get(0).start())
+            <= 0;
+  }
+
+  /** A table's tombstones come in order, and this spares copying their bounds out to compare. */
+  private DisjointTombstones followedBy(DisjointTombstones later) {
+    List<RangeTombstone> result = new ArrayList<>(tombstones);
+    later.tombstones.forEach(tombstone -> append(result, tombstone));
     return new DisjointTombstones(result);
   }
 
@@ -106,20 +124,23 @@ public final class DisjointTombstones {
     return low;
   }
 
-  /** Returns what lies from {@code from} up to {@code until}, or to the end if that is null. */
-  DisjointTombstones within(byte[] from, byte @Nullable [] until) {
-    List<RangeTombstone> result = new ArrayList<>();
-    for (RangeTombstone tombstone : tombstones.subList(firstEndingAfter(from), tombstones.size())) {
-      if (until != null && Bytes.compare(tombstone.start(), until) >= 0) {
-        break;
+  /**
+   * Returns how many of these are new objects, cut from those of {@code older}. These must be an
+   * overlay of {@code older} with tombstones that are all newer than {@code lastSequence}, its
+   * last.
+   */
+  public int piecesCutFrom(DisjointTombstones older, long lastSequence) {
+    int pieces = 0;
+    int source = 0;
+    for (RangeTombstone piece : tombstones) {
+      if (piece.sequence() <= lastSequence) {
+        while (Bytes.compare(older.tombstones.get(source).end(), piece.end()) < 0) {
+          source++;
+        }
+        pieces += older.tombstones.get(source) == piece ? 0 : 1;
       }
-      result.add(
-          new RangeTombstone(
-              Bytes.max(from, tombstone.start()),
-              until == null ? tombstone.end() : Bytes.min(until, tombstone.end()),
-              tombstone.sequence()));
     }
-    return new DisjointTombstones(result);
+    return pieces;
   }
 
   public List<RangeTombstone> list() {

@@ -7,12 +7,11 @@ import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.KeyChain;
 import io.bloomery.internal.base.MalformedException;
-import io.bloomery.internal.entry.DisjointTombstones;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.RangeDeletionsBuilder;
 import io.bloomery.internal.entry.RangeTombstone;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 
@@ -25,9 +24,10 @@ public final class DeletionBlock {
 
   static void write(RangeDeletions deletions, ByteWriter out) {
     KeyChain keys = new KeyChain(Limits.MAX_BOUND_BYTES);
-    for (DisjointTombstones layer : deletions.layers()) {
-      out.writeVarint(layer.list().size());
-      for (RangeTombstone tombstone : layer.list()) {
+    for (int layer = 0; layer < deletions.layerCount(); layer++) {
+      List<RangeTombstone> tombstones = deletions.layer(layer);
+      out.writeVarint(tombstones.size());
+      for (RangeTombstone tombstone : tombstones) {
         keys.write(out, tombstone.start());
         keys.write(out, tombstone.end());
         out.writeVarint(tombstone.sequence());
@@ -37,32 +37,33 @@ public final class DeletionBlock {
 
   static RangeDeletions read(ByteReader in) {
     KeyChain keys = new KeyChain(Limits.MAX_BOUND_BYTES);
-    List<DisjointTombstones> layers = new ArrayList<>();
+    RangeDeletionsBuilder builder = new RangeDeletionsBuilder();
     long oldestSoFar = Entry.NEWEST;
     while (in.remaining() > 0) {
-      List<RangeTombstone> tombstones = readLayer(in, keys);
-      // A search stops at the first layer that answers, so that one must be the newest.
-      LongSummaryStatistics sequences =
-          tombstones.stream().mapToLong(RangeTombstone::sequence).summaryStatistics();
+      // A search takes the earliest layer that answers, so that one must be the newest.
+      LongSummaryStatistics sequences = readLayer(in, keys, builder);
       require(sequences.getMax() < oldestSoFar, "the layers of range deletions are out of order");
       oldestSoFar = sequences.getMin();
-      layers.add(new DisjointTombstones(tombstones));
     }
-    return new RangeDeletions(layers);
+    return builder.build();
   }
 
-  private static List<RangeTombstone> readLayer(ByteReader in, KeyChain keys) {
-    List<RangeTombstone> tombstones = new ArrayList<>();
+  /** Adds a layer to {@code builder}, and returns the range of its sequence numbers. */
+  private static LongSummaryStatistics readLayer(
+      ByteReader in, KeyChain keys, RangeDeletionsBuilder builder) {
+    LongSummaryStatistics sequences = new LongSummaryStatistics();
     byte[] previousEnd = Bytes.EMPTY;
     for (int left = in.readCount(); left > 0; left--) {
       RangeTombstone tombstone = readSpan(in, keys);
       require(
           Bytes.compare(previousEnd, tombstone.start()) <= 0, "range deletions are out of order");
-      tombstones.add(tombstone);
+      builder.add(tombstone);
+      sequences.accept(tombstone.sequence());
       previousEnd = tombstone.end();
     }
-    require(!tombstones.isEmpty(), "a layer of range deletions is empty");
-    return tombstones;
+    require(sequences.getCount() > 0, "a layer of range deletions is empty");
+    builder.endLayer();
+    return sequences;
   }
 
   private static RangeTombstone readSpan(ByteReader in, KeyChain keys) {

@@ -6,13 +6,11 @@ import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.MalformedException;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.entry.RangeDeletions;
-import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.internal.entry.Unpacker;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.filter.PrefixRule;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -52,17 +50,13 @@ record IndexAndFilter(
    */
   void checkBounds(
       TableProperties properties, RangeDeletions deletions, Path file, TableLayout layout) {
-    List<RangeTombstone> tombstones = deletions.tombstones();
     int blocks = index.blockCount();
     byte[] largest =
-        tombstones.stream()
-            .map(RangeTombstone::largestKey)
-            .reduce(blocks == 0 ? Bytes.EMPTY : index.separator(blocks - 1), Bytes::max);
+        Bytes.max(blocks == 0 ? Bytes.EMPTY : index.separator(blocks - 1), deletions.largestKey());
     if (!Arrays.equals(largest, properties.largestKey())
-        || tombstones.size() != properties.rangeDeletions()
-        || tombstones.stream()
-            .anyMatch(
-                tombstone -> Bytes.compare(tombstone.start(), properties.smallestKey()) < 0)) {
+        || deletions.tombstones().size() != properties.rangeDeletions()
+        || (!deletions.isEmpty()
+            && Bytes.compare(deletions.smallestKey(), properties.smallestKey()) < 0)) {
       throw new CorruptionException(
           file, layout.dataEnd(), "the index and the range deletions do not fit the properties");
     }

@@ -2,8 +2,7 @@ package io.bloomery.internal.table;
 
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.RangeTombstone;
-import java.util.List;
+import io.bloomery.internal.entry.RangeDeletions;
 
 /** Works out a table's properties from its entries, as they pass in order. */
 public final class PropertiesCollector {
@@ -40,15 +39,10 @@ public final class PropertiesCollector {
     return entries == 0;
   }
 
-  public TableProperties finish(long number, byte[] lastKey, List<RangeTombstone> tombstones) {
-    byte[] smallest =
-        entries == 0 && !tombstones.isEmpty() ? tombstones.get(0).start() : smallestKey;
-    byte[] largest = lastKey;
-    long newest = lastSequence;
-    for (RangeTombstone tombstone : tombstones) {
-      smallest = Bytes.min(smallest, tombstone.start());
-      largest = Bytes.max(largest, tombstone.largestKey());
-      newest = Math.max(newest, tombstone.sequence());
+  public TableProperties finish(long number, byte[] lastKey, RangeDeletions ranges) {
+    byte[] smallest = smallestKey;
+    if (!ranges.isEmpty()) {
+      smallest = isEmpty() ? ranges.smallestKey() : Bytes.min(smallestKey, ranges.smallestKey());
     }
     return new TableProperties(
         number,
@@ -56,12 +50,12 @@ public final class PropertiesCollector {
         keys,
         deletions,
         supersededBytes,
-        newest,
+        Math.max(lastSequence, ranges.lastSequence()),
         expiries.earliest(),
         expiries.reclaimAt(bytes),
         smallest,
-        largest,
+        Bytes.max(lastKey, ranges.largestKey()),
         bytes,
-        tombstones.size());
+        ranges.tombstones().size());
   }
 }

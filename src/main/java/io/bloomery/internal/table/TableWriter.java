@@ -48,7 +48,7 @@ public final class TableWriter {
 
   /**
    * Writes to {@code file}, which must be empty and which the caller closes. The {@code deletions}
-   * may reach past this table.
+   * may reach past this table on both sides.
    */
   public TableWriter(
       WritableFile file,
@@ -143,30 +143,27 @@ public final class TableWriter {
   }
 
   /**
-   * As {@link #finish}, for a table that another will follow. The range deletions are cut just past
-   * the last key, so that the two do not overlap. Returns the part that the next table must take.
+   * As {@link #finish}, for one table of a run. It takes the range deletions from {@code from} on,
+   * and cuts them just past the last key, so that the next table does not overlap this one. Returns
+   * the key from which the next table must take them.
    */
-  public RangeDeletions finishAtLastKey() {
-    return finishAt(last.key());
+  public byte[] finishAtLastKey(byte[] from) {
+    return finishAt(from, last.key());
   }
 
   /**
    * As above, but it also takes the range deletions that lie wholly before {@code end}, or all for
    * null.
    */
-  public RangeDeletions finishBefore(byte @Nullable [] end) {
-    if (end == null) {
-      finish();
-      return RangeDeletions.NONE;
-    }
-    return finishAt(
-        Bytes.max(last.key(), requireNonNullElse(deletions.largestKeyBefore(end), Bytes.EMPTY)));
+  public byte[] finishBefore(byte[] from, byte @Nullable [] end) {
+    byte[] largestDeleted = requireNonNullElse(deletions.largestKeyBetween(from, end), Bytes.EMPTY);
+    return finishAt(from, Bytes.max(last.key(), largestDeleted));
   }
 
-  private RangeDeletions finishAt(byte[] largestKey) {
+  private byte[] finishAt(byte[] from, byte[] largestKey) {
     byte[] cut = Bytes.successor(largestKey);
-    finish(deletions.within(Bytes.EMPTY, cut));
-    return deletions.within(cut, null);
+    finish(deletions.within(from, cut));
+    return cut;
   }
 
   private void finish(RangeDeletions own) {
@@ -192,7 +189,7 @@ public final class TableWriter {
     writePart(
         TableLayout.PROPERTIES,
         BlockType.PROPERTIES,
-        properties.finish(number, last.key(), own.tombstones())::writeTo);
+        properties.finish(number, last.key(), own)::writeTo);
     long directoryOffset = output.offset();
     output.write(BlockType.DIRECTORY, out -> out.write(directory.array(), 0, directory.size()));
     output.finish(new Footer(dataEnd, directoryOffset, identity, 0));

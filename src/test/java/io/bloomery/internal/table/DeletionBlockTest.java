@@ -11,8 +11,8 @@ import io.bloomery.Store;
 import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.MalformedException;
-import io.bloomery.internal.entry.DisjointTombstones;
 import io.bloomery.internal.entry.RangeDeletions;
+import io.bloomery.internal.entry.RangeDeletionsBuilder;
 import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.RealFiles;
@@ -28,21 +28,24 @@ import org.junit.jupiter.api.io.TempDir;
  * Stored range deletions: what a reader refuses, and how it knows the start of an unfinished one.
  */
 class DeletionBlockTest {
-  private static DisjointTombstones layer(long first, long second) {
-    return new DisjointTombstones(
-        List.of(
-            new RangeTombstone(key(0), key(1), first), new RangeTombstone(key(1), key(2), second)));
+  private static List<RangeTombstone> layer(long first, long second) {
+    return List.of(
+        new RangeTombstone(key(0), key(1), first), new RangeTombstone(key(1), key(2), second));
   }
 
-  private static RangeDeletions stored(DisjointTombstones... layers) {
+  private static RangeDeletions stored(List<RangeTombstone> first, List<RangeTombstone> second) {
+    RangeDeletionsBuilder builder = new RangeDeletionsBuilder();
+    first.forEach(builder::add);
+    builder.endLayer();
+    second.forEach(builder::add);
     ByteWriter out = new ByteWriter(64);
-    DeletionBlock.write(new RangeDeletions(List.of(layers)), out);
+    DeletionBlock.write(builder.build(), out);
     return DeletionBlock.read(new ByteReader(out.array(), 0, out.size()));
   }
 
   @Test
   void aLayerThatIsNotOlderThanAllBeforeItIsRefused() {
-    assertThat(stored(layer(4, 3), layer(1, 2)).layers()).hasSize(2);
+    assertThat(stored(layer(4, 3), layer(1, 2)).layerCount()).isEqualTo(2);
     assertThatThrownBy(() -> stored(layer(4, 2), layer(1, 3)))
         .isInstanceOf(MalformedException.class);
     assertThatThrownBy(() -> stored(layer(4, 3), layer(3, 1)))

@@ -106,10 +106,10 @@ final class TableParts {
   }
 
   private void rangeDeletions(RangeDeletions deletions) {
-    layout.field("layers", deletions.layers().size()).field("spans", deletions.tombstones().size());
+    layout.field("layers", deletions.layerCount()).field("spans", deletions.tombstones().size());
     long shown = 0;
-    for (int layer = 0; layer < deletions.layers().size(); layer++) {
-      for (RangeTombstone span : deletions.layers().get(layer).list()) {
+    for (int layer = 0; layer < deletions.layerCount(); layer++) {
+      for (RangeTombstone span : deletions.layer(layer)) {
         if (shown < limit) {
           layout.rangeDeletion(shown++, span).field("layer", layer);
         } else {
