@@ -17,8 +17,13 @@ import org.jspecify.annotations.Nullable;
  * asking take logarithmic time however the ranges overlap, and no node ever changes.
  */
 final class GrowingDeletions implements Deletions {
-  private static final int BYTES_PER_NODE = 160;
-  private static final int BYTES_PER_TOMBSTONE = 8;
+  /** A node, its list, its own tombstone and the headers of that one's bounds. */
+  private static final int BYTES_PER_NODE = 144;
+
+  /** A node shares the tombstones of its children, except for the pieces of those that it cuts. */
+  private static final int BYTES_PER_REFERENCE = 4;
+
+  private static final int BYTES_PER_PIECE = 32;
 
   private record Node(RangeTombstone last, DisjointTombstones tombstones) {}
 
@@ -34,8 +39,11 @@ final class GrowingDeletions implements Deletions {
     int number = count + 1;
     Node[] all = number < nodes.length ? nodes : Arrays.copyOf(nodes, 2 * number);
     DisjointTombstones tombstones = new DisjointTombstones(List.of(tombstone));
+    int pieces = 0;
     for (int back = 1; back < Integer.lowestOneBit(number); back *= 2) {
-      tombstones = tombstones.overlay(all[number - back].tombstones);
+      Node child = all[number - back];
+      tombstones = tombstones.overlay(child.tombstones);
+      pieces += tombstones.piecesCutFrom(child.tombstones, child.last.sequence());
     }
     all[number] = new Node(tombstone, tombstones);
     nodes = all;
@@ -43,7 +51,8 @@ final class GrowingDeletions implements Deletions {
     return BYTES_PER_NODE
         + tombstone.start().length
         + tombstone.end().length
-        + BYTES_PER_TOMBSTONE * tombstones.list().size();
+        + BYTES_PER_REFERENCE * tombstones.list().size()
+        + BYTES_PER_PIECE * pieces;
   }
 
   @Override
