@@ -180,6 +180,11 @@ public interface Stats {
     return figure("indexBytes");
   }
 
+  /** Returns the heap that the tables' range deletions take now. */
+  default long rangeDeletionBytes() {
+    return figure("rangeDeletionBytes");
+  }
+
   /**
    * Returns the heap that memtables and their filters take now, with flushed ones that open cursors
    * keep.

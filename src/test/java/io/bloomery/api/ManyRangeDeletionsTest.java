@@ -5,6 +5,7 @@ import static io.bloomery.rig.Fixtures.key;
 import static io.bloomery.rig.Fixtures.keysOf;
 import static io.bloomery.rig.Fixtures.manual;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.bloomery.Snapshot;
@@ -102,6 +103,7 @@ class ManyRangeDeletionsTest {
         print("memtable counted", shape, store.stats().memtableBytes());
         store.flush();
         print("table", shape, usedHeap() - before);
+        print("table counted", shape, store.stats().rangeDeletionBytes());
         keepsTheDeletions.close();
       }
     }
@@ -145,6 +147,9 @@ class ManyRangeDeletionsTest {
   void aTableCountsTheHeapThatTheyTake(Shape shape) {
     assertThat(HEAP.get("layers counted " + shape))
         .isCloseTo(HEAP.get("layers " + shape), withinPercentage(5));
+    // The measured heap also has the rest of the table.
+    assertThat(HEAP.get("table counted " + shape))
+        .isCloseTo(HEAP.get("table " + shape), within(8L));
   }
 
   @ParameterizedTest

@@ -111,6 +111,15 @@ final class RandomChoices {
     return between(near.get(0), Arrays.copyOf(last, last.length + random.nextInt(2)));
   }
 
+  /** Returns a range that holds one key or none, often right beside a key. */
+  Range tinyRange() {
+    byte[] key = random.nextBoolean() ? key() : newKey();
+    byte[] next = Arrays.copyOf(key, key.length + 1);
+    byte[] later = Arrays.copyOf(next, next.length + 1);
+    later[next.length] = (byte) random.nextInt();
+    return pick(prefix(key), prefix(later), between(key, next), between(next, later));
+  }
+
   private static Range between(byte[] low, byte[] high) {
     String lowHex = hexOf(low);
     String highHex = hexOf(high);

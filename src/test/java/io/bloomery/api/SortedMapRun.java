@@ -64,6 +64,7 @@ final class SortedMapRun implements AutoCloseable {
   private int checkpoints;
   private int deepestTree;
   private long ribbonTables;
+  private long rangeRejections;
 
   SortedMapRun(Path folder, long seed, ReadMode readMode, WorkSeen work) {
     this.work = work;
@@ -89,6 +90,10 @@ final class SortedMapRun implements AutoCloseable {
 
   long ribbonTables() {
     return ribbonTables;
+  }
+
+  long rangeRejections() {
+    return rangeRejections;
   }
 
   void step() {
@@ -119,6 +124,8 @@ final class SortedMapRun implements AutoCloseable {
       new ModelTransaction(store, model, choose, random, clock).run(this::read, this::jumpTheClock);
     } else if (choice < 50) {
       seekAbout(store, model);
+    } else if (choice < 56) {
+      askEmptyRanges();
     } else if (choice < 500) {
       write();
     } else if (choice < 850) {
@@ -144,6 +151,21 @@ final class SortedMapRun implements AutoCloseable {
       store.compact();
       assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(1);
     }
+  }
+
+  /** Enough scans of small ranges to earn the tables their range filters, and then to ask those. */
+  private void askEmptyRanges() {
+    Stats before = store.stats();
+    try (Transaction transaction = store.begin()) {
+      HeldSnapshot held = snapshots.peekFirst();
+      StoreReader reader =
+          held != null ? held.snapshot : choose.<StoreReader>pick(store, transaction);
+      for (int scans = 0; scans < 150; scans++) {
+        RandomChoices.Range range = choose.tinyRange();
+        drain(scan(reader, held != null ? held.model : model, range.keys(), range.contains()));
+      }
+    }
+    rangeRejections += store.stats().minus(before).rangeRejections();
   }
 
   /** Merges may run at the new time, and the open snapshots must not notice. */

@@ -23,6 +23,7 @@ class SortedMapTest {
   private static final int SEEDS = 12;
   private static int deepestTree;
   private static long ribbonTables;
+  private static long rangeRejections;
   private static long rowsReturned;
   private static long rowsGone;
   private static final WorkSeen WORK = new WorkSeen();
@@ -42,6 +43,7 @@ class SortedMapTest {
       }
       deepestTree = Math.max(deepestTree, run.deepestTree());
       ribbonTables += run.ribbonTables();
+      rangeRejections += run.rangeRejections();
       rowsReturned += run.time().rowsReturned();
       rowsGone += run.time().rowsGone();
     }
@@ -59,12 +61,14 @@ class SortedMapTest {
   }
 
   @AfterAll
-  static void theHistoriesReachedDeepTreesRibbonFiltersAndEveryKindOfMerge() {
+  static void theHistoriesReachedDeepTreesEveryKindOfFilterAndEveryKindOfMerge() {
     System.out.println("sorted map, under snapshots: " + WORK);
     System.out.printf("after jumps back: %,d rows returned, %,d gone%n", rowsReturned, rowsGone);
+    System.out.printf("range filters rejected %,d ranges%n", rangeRejections);
     if (seeds().count() >= SEEDS) {
       assertThat(deepestTree).isGreaterThanOrEqualTo(10);
       assertThat(ribbonTables).isPositive();
+      assertThat(rangeRejections).as("ranges that a range filter rejected").isGreaterThan(1000);
       assertThat(rowsReturned).as("rows that were back after a jump of the clock").isPositive();
       assertThat(rowsGone).as("rows that had been removed by then").isPositive();
       assertThat(WORK.kinds()).containsAll(WorkSeen.EVERY_KIND);

@@ -57,6 +57,9 @@ record StatsReader(StoreParts store, Scheduler scheduler, Scans scans, BlockCach
     figures.put(
         Figure.INDEX_BYTES,
         tree.tables().stream().mapToLong(table -> table.index().memoryBytes()).sum());
+    figures.put(
+        Figure.RANGE_DELETION_BYTES,
+        tree.tables().stream().mapToLong(table -> table.deletions().memoryBytes()).sum());
     figures.put(Figure.MEMTABLE_BYTES, view.memtableHeapBytes() + held.memtableBytes());
     figures.put(Figure.BLOCK_CACHE_BYTES, cache.usedBytes());
     figures.put(Figure.TABLE_BYTES, tree.fileBytes());

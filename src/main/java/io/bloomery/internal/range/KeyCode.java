@@ -4,12 +4,12 @@ package io.bloomery.internal.range;
  * Turns keys into bits that sort as the keys do, with few bits for a likely byte and none for a
  * certain one. {@link KeyCodeTrainer} makes one for a set of keys. Immutable.
  *
- * <p>A byte's code depends on its context, which is up to four bytes before it. The contexts form a
- * tree, in which a child looks one byte further back than its parent. Each is a stretch of one
- * array:
+ * <p>A byte's code depends on its context, which is a few clues: the bytes before it, nearest
+ * first. For keys with fields of fixed width, the first clue is its position. The contexts form a
+ * tree, in which a child knows one more clue than its parent. Each is a stretch of one array:
  *
  * <pre>
- * first child's byte | children | first byte with a code | codes | each child's place | each code
+ * first child's clue | children | first byte with a code | codes | each child's place | each code
  * </pre>
  *
  * <p>The end of a key sorts before every byte. So its code is all zeros, and need not be written.
@@ -20,10 +20,20 @@ final class KeyCode {
   /** A code has a 1 before its bits, which shows its length. This flag comes above both. */
   static final int UNSEEN = 1 << 15;
 
-  private final char[] cells;
+  static final int NO_CLUE = -1;
 
-  KeyCode(char[] cells) {
+  private final char[] cells;
+  private final boolean usesPosition;
+
+  KeyCode(char[] cells, boolean usesPosition) {
     this.cells = cells;
+    this.usesPosition = usesPosition;
+  }
+
+  /** Returns a clue to the byte at {@code position}, from 0 to 255, if the key has so many. */
+  static int clue(byte[] key, int position, int number, boolean usesPosition) {
+    int back = position - number - (usesPosition ? 0 : 1);
+    return back == position ? position & 0xFF : back < 0 ? NO_CLUE : key[back] & 0xFF;
   }
 
   /**
@@ -52,11 +62,11 @@ final class KeyCode {
     return true;
   }
 
-  /** Returns the longest context that there is. The root is at 0, so 0 also means "no child". */
+  /** Returns the deepest context that there is. The root is at 0, so 0 also means "no child". */
   private int contextAt(byte[] key, int position) {
     int context = 0;
-    for (int back = position - 1; back >= 0; back--) {
-      int index = (key[back] & 0xFF) - cells[context];
+    for (int number = 0; cells[context + 1] > 0; number++) {
+      int index = clue(key, position, number, usesPosition) - cells[context];
       int child =
           index >= 0 && index < cells[context + 1] ? cells[context + HEAD_CELLS + index] : 0;
       if (child == 0) {

@@ -1,9 +1,10 @@
 package io.bloomery.internal.range;
 
+import static io.bloomery.internal.range.Context.SYMBOLS;
+
 import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a {@link KeyCode} for sorted keys. A sample of them decides which contexts are worth their
@@ -13,241 +14,139 @@ import org.jspecify.annotations.Nullable;
  * through its end. What comes earlier was counted with that other key.
  */
 final class KeyCodeTrainer {
-  /** The end of a key is symbol 0, and byte b is symbol b + 1. */
-  private static final int SYMBOLS = 257;
-
-  private static final int MAX_CONTEXT_BYTES = 4;
+  private static final int MAX_CLUES = 8;
   private static final int SAMPLED_SITES = 1 << 16;
   private static final int MIN_SITES_OF_A_CONTEXT = 8;
 
-  /** Past this length a code halves the symbols and not their counts, so none has over 14 bits. */
-  private static final int MAX_WEIGHED_BITS = 5;
+  /** At first, a bit of memory must save this many in the codes of the keys. */
+  private static final double FIRST_PRICE = 4;
 
   /** A site is a key's number, and in these low bits a position. */
   private static final int POSITION_BITS = 10;
 
-  private static final class Context {
-    final @Nullable Context[] children = new Context[256];
-    final int[] counts = new int[SYMBOLS];
-
-    /** The bits that this and its children save in the sample, less the price of their memory. */
-    double gain;
-  }
-
   private final KeyList keys;
+  private final boolean usesPosition;
 
   /** How many bits of the sample a cell of memory must save. */
   private final double price;
 
-  private KeyCodeTrainer(KeyList keys, double price) {
+  private final Context root;
+
+  private KeyCodeTrainer(KeyList keys, int[] sample, double price, boolean usesPosition) {
     this.keys = keys;
     this.price = price;
+    this.usesPosition = usesPosition;
+    this.root = grow(sample, 0, new double[SYMBOLS]);
   }
 
   /** Returns a code of up to {@code maxBytes}, or else the smallest, which has one context. */
   static KeyCode train(KeyList keys, long maxBytes) {
-    int[] all = IntStream.range(0, keys.size()).toArray();
-    long siteCount =
-        Arrays.stream(all).mapToLong(i -> keys.get(i).length + 1L - keys.shared(i)).sum();
-    int step = (int) (1 + siteCount / SAMPLED_SITES);
+    long sites =
+        IntStream.range(0, keys.size())
+            .mapToLong(i -> keys.get(i).length + 1L - keys.shared(i))
+            .sum();
+    int step = (int) (1 + sites / SAMPLED_SITES);
     int[] sample =
-        Arrays.stream(all)
-            .filter(i -> i % step == 0)
+        IntStream.iterate(0, i -> i < keys.size(), i -> i + step)
             .flatMap(
                 i ->
                     IntStream.rangeClosed(keys.shared(i), keys.get(i).length)
-                        .map(position -> (i << POSITION_BITS) | position))
+                        .map(at -> (i << POSITION_BITS) | at))
             .toArray();
-    for (double price = 4.0 * Character.SIZE / step; ; price *= 2) {
-      KeyCodeTrainer trainer = new KeyCodeTrainer(keys, price);
-      Context root = trainer.grow(sample, 0, new double[SYMBOLS]);
-      trainer.count(root);
-      long cells = cellsOf(root);
+    for (double price = FIRST_PRICE * Character.SIZE / step; ; price *= 2) {
+      KeyCodeTrainer byBytes = new KeyCodeTrainer(keys, sample, price, false);
+      KeyCodeTrainer byPosition = new KeyCodeTrainer(keys, sample, price, true);
+      KeyCodeTrainer best = byPosition.root.gain > byBytes.root.gain ? byPosition : byBytes;
+      best.countAllKeys();
+      int cells = best.root.andDescendants().mapToInt(Context::cells).sum();
       if (cells <= Math.min(Character.MAX_VALUE, maxBytes / Character.BYTES)
-          || firstChild(root) == root.children.length) {
-        CharBuffer out = CharBuffer.allocate((int) cells);
-        write(root, out);
-        return new KeyCode(out.array());
+          || cells == best.root.cells()) {
+        CharBuffer out = CharBuffer.allocate(cells);
+        best.root.writeTo(out);
+        return new KeyCode(out.array(), best.usesPosition);
       }
     }
   }
 
-  /** Returns the context of sites that agree on {@code depth} bytes before them. */
-  private Context grow(int[] sites, int depth, double[] bitsInParent) {
+  /** Returns the context of sites that agree on so many clues. */
+  private Context grow(int[] sites, int clues, double[] bitsInParent) {
     Context context = new Context();
     for (int site : sites) {
-      context.counts[symbolAt(site, 0)]++;
+      context.counts[Context.symbolAt(keyOf(site), positionOf(site))]++;
     }
     double[] bits = new double[SYMBOLS];
+    double allBits = 0;
     for (int symbol = 0; symbol < SYMBOLS; symbol++) {
       int count = context.counts[symbol];
       if (count > 0 && count < sites.length) {
         bits[symbol] = Math.max(1, Math.log((double) sites.length / count) / Math.log(2));
       }
+      allBits += count * bits[symbol];
       context.gain += count * (bitsInParent[symbol] - bits[symbol]);
     }
-    boolean isCertain = context.counts[symbolAt(sites[0], 0)] == sites.length;
-    if (depth < MAX_CONTEXT_BYTES && !isCertain) {
-      int[][] parts = bySymbolBefore(sites, depth + 1);
-      for (int b = 0; b < context.children.length; b++) {
+    if (clues < MAX_CLUES && allBits > price * KeyCode.HEAD_CELLS) {
+      int[][] parts = byClue(sites, clues);
+      for (int clue = 0; clue < Context.CLUES; clue++) {
         Context child =
-            parts[b + 1].length < MIN_SITES_OF_A_CONTEXT
-                ? null
-                : grow(parts[b + 1], depth + 1, bits);
+            parts[clue].length < MIN_SITES_OF_A_CONTEXT ? null : grow(parts[clue], clues + 1, bits);
         if (child != null && child.gain > 0) {
-          context.children[b] = child;
+          context.children[clue] = child;
           context.gain += child.gain;
         }
       }
     }
-    context.gain -= price * ownCells(context);
+    context.gain -= price * context.cells();
     return context;
   }
 
-  private int[][] bySymbolBefore(int[] sites, int distance) {
-    int[] sizes = new int[SYMBOLS];
-    for (int site : sites) {
-      sizes[symbolAt(site, distance)]++;
+  private int[][] byClue(int[] sites, int number) {
+    int[] clues = new int[sites.length];
+    int[] sizes = new int[Context.CLUES];
+    for (int i = 0; i < sites.length; i++) {
+      clues[i] = KeyCode.clue(keyOf(sites[i]), positionOf(sites[i]), number, usesPosition);
+      if (clues[i] != KeyCode.NO_CLUE) {
+        sizes[clues[i]]++;
+      }
     }
-    int[][] parts = new int[SYMBOLS][];
-    Arrays.setAll(parts, symbol -> new int[sizes[symbol]]);
-    for (int site : sites) {
-      int symbol = symbolAt(site, distance);
-      parts[symbol][--sizes[symbol]] = site;
+    int[][] parts = new int[Context.CLUES][];
+    int[] none = {};
+    Arrays.setAll(parts, clue -> sizes[clue] == 0 ? none : new int[sizes[clue]]);
+    for (int i = 0; i < sites.length; i++) {
+      if (clues[i] != KeyCode.NO_CLUE) {
+        parts[clues[i]][--sizes[clues[i]]] = sites[i];
+      }
     }
     return parts;
   }
 
-  private int symbolAt(int site, int distanceBack) {
-    int position = site & ((1 << POSITION_BITS) - 1);
-    return symbolAt(keys.get(site >>> POSITION_BITS), position - distanceBack);
+  private byte[] keyOf(int site) {
+    return keys.get(site >>> POSITION_BITS);
   }
 
-  private static int symbolAt(byte[] key, int position) {
-    return position >= 0 && position < key.length ? (key[position] & 0xFF) + 1 : 0;
+  private static int positionOf(int site) {
+    return site & ((1 << POSITION_BITS) - 1);
   }
 
-  /** Replaces the counts of the sample by those of all keys, each in its longest context. */
-  private void count(Context root) {
-    clear(root);
+  /** Replaces the counts of the sample by those of all keys, each site in its deepest context. */
+  private void countAllKeys() {
+    root.andDescendants().forEach(context -> Arrays.fill(context.counts, 0));
     for (int i = 0; i < keys.size(); i++) {
       byte[] key = keys.get(i);
       for (int at = keys.shared(i); at <= key.length; at++) {
-        Context context = root;
-        for (int back = at - 1; back >= 0; back--) {
-          Context child = context.children[key[back] & 0xFF];
-          if (child == null) {
-            break;
-          }
-          context = child;
-        }
-        context.counts[symbolAt(key, at)]++;
+        contextAt(key, at).counts[Context.symbolAt(key, at)]++;
       }
     }
   }
 
-  private static void clear(Context context) {
-    Arrays.fill(context.counts, 0);
-    for (Context child : context.children) {
-      if (child != null) {
-        clear(child);
+  private Context contextAt(byte[] key, int position) {
+    Context context = root;
+    for (int number = 0; ; number++) {
+      int clue = KeyCode.clue(key, position, number, usesPosition);
+      Context child = clue == KeyCode.NO_CLUE ? null : context.children[clue];
+      if (child == null) {
+        return context;
       }
+      context = child;
     }
-  }
-
-  private static void write(Context context, CharBuffer out) {
-    int firstChild = firstChild(context);
-    int children = childSpan(context);
-    int firstByte = firstByte(context);
-    int bytes = byteSpan(context);
-    out.put((char) firstChild)
-        .put((char) children)
-        .put((char) (bytes == 0 ? 0 : firstByte))
-        .put((char) bytes);
-    int places = out.position();
-    out.position(places + children).put(codesOf(context.counts), firstByte + 1, bytes);
-    for (int i = 0; i < children; i++) {
-      Context child = context.children[firstChild + i];
-      if (child != null) {
-        out.put(places + i, (char) out.position());
-        write(child, out);
-      }
-    }
-  }
-
-  private static char[] codesOf(int[] counts) {
-    char[] codes = new char[SYMBOLS + 1];
-    int[] seen = IntStream.range(0, SYMBOLS).filter(symbol -> counts[symbol] > 0).toArray();
-    if (seen.length > 0) {
-      assign(seen, counts, 1, codes);
-    }
-    for (int symbol = SYMBOLS - 1; symbol >= 0; symbol--) {
-      if (counts[symbol] == 0) {
-        codes[symbol] = (char) (codes[symbol + 1] | KeyCode.UNSEEN);
-      }
-    }
-    return codes;
-  }
-
-  /** Splits the symbols where their counts balance: a 0 for the lower, and a 1 for the others. */
-  private static void assign(int[] symbols, int[] counts, int code, char[] codes) {
-    if (symbols.length == 1) {
-      codes[symbols[0]] = (char) code;
-      return;
-    }
-    int split = symbols.length / 2;
-    if (code < 1 << MAX_WEIGHED_BITS) {
-      long total = Arrays.stream(symbols).mapToLong(symbol -> counts[symbol]).sum();
-      long lower = counts[symbols[0]];
-      for (split = 1; 2 * lower + counts[symbols[split]] < total; split++) {
-        lower += counts[symbols[split]];
-      }
-    }
-    assign(Arrays.copyOfRange(symbols, 0, split), counts, 2 * code, codes);
-    assign(Arrays.copyOfRange(symbols, split, symbols.length), counts, 2 * code + 1, codes);
-  }
-
-  private static long cellsOf(Context context) {
-    long cells = ownCells(context);
-    for (Context child : context.children) {
-      cells += child == null ? 0 : cellsOf(child);
-    }
-    return cells;
-  }
-
-  private static int ownCells(Context context) {
-    return KeyCode.HEAD_CELLS + childSpan(context) + byteSpan(context);
-  }
-
-  private static int firstChild(Context context) {
-    int b = 0;
-    while (b < context.children.length && context.children[b] == null) {
-      b++;
-    }
-    return b;
-  }
-
-  private static int childSpan(Context context) {
-    int end = context.children.length;
-    while (end > 0 && context.children[end - 1] == null) {
-      end--;
-    }
-    return Math.max(0, end - firstChild(context));
-  }
-
-  private static int firstByte(Context context) {
-    int b = 0;
-    while (b < 256 && context.counts[b + 1] == 0) {
-      b++;
-    }
-    return b;
-  }
-
-  private static int byteSpan(Context context) {
-    int end = 256;
-    while (end > 0 && context.counts[end] == 0) {
-      end--;
-    }
-    return Math.max(0, end - firstByte(context));
   }
 }

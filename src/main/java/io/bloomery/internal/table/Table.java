@@ -171,11 +171,12 @@ public final class Table {
     return loaded == null ? 0 : loaded.memoryBytes();
   }
 
-  /** Returns the heap that the index, the filters and the dictionary take, without reading any. */
+  /** Returns the heap that the table's parts take, without reading any. */
   public long loadedBytes() {
+    long always = deletions.memoryBytes() + rangeFilter.memoryBytes();
     return indexAndFilter == null
-        ? 0
-        : index().memoryBytes() + filterBytes() + rangeFilter.memoryBytes() + dictionary().size();
+        ? always
+        : always + index().memoryBytes() + filterBytes() + dictionary().size();
   }
 
   /** Returns the Ribbon filter with its loaded columns, or null if the table has another kind. */
