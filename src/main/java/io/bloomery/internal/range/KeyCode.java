@@ -44,21 +44,33 @@ final class KeyCode {
    * and returns false.
    */
   boolean encode(byte[] key, int from, int to, BitString out) {
+    // Gathered in a word first, since each append would wait for the memory of the one before.
+    long bits = 0;
+    int count = 0;
     for (int at = from; at < to; at++) {
       int context = contextAt(key, at);
       int index = (key[at] & 0xFF) - cells[context + 2];
       if (index >= cells[context + 3]) {
+        out.append(bits, count);
         out.increment();
         return false;
       }
       int cell = cells[context + HEAD_CELLS + cells[context + 1] + Math.max(0, index)];
       int code = cell & ~UNSEEN;
       int length = Integer.SIZE - 1 - Integer.numberOfLeadingZeros(code);
-      out.append(code - (1 << length), length);
+      if (count + length >= Long.SIZE) {
+        out.append(bits, count);
+        bits = 0;
+        count = 0;
+      }
+      bits = (bits << length) | (code - (1 << length));
+      count += length;
       if (index < 0 || cell >= UNSEEN) {
+        out.append(bits, count);
         return false;
       }
     }
+    out.append(bits, count);
     return true;
   }
 

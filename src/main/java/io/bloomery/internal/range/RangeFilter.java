@@ -128,7 +128,7 @@ public final class RangeFilter {
       if (segments[i].mayHoldKey(low, high)) {
         return true;
       }
-      if (segments[i].endsAfter(high)) {
+      if (i + 1 == segments.length || segments[i].endsAfter(high)) {
         break;
       }
     }

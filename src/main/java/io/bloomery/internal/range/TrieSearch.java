@@ -95,26 +95,33 @@ final class TrieSearch {
       int length = edgeLength(node);
       int head = shape.forkHeadBits(length);
       int sampled = Math.min(length, shape.sampleBits());
-      path = follow(node << (head - sampled), sampled, depth, path);
-      depth += length;
-      if (length > sampled) {
-        path = crossBlind(path, depth <= partsAt);
-      }
-      int toZero = follow(0, 1, depth, path);
-      int toOne = follow(-1, 1, depth++, path);
+      long sample = node << (head - sampled);
       int sizeBits = TrieShape.childSizeBits(end - at);
       int zero = at + head + sizeBits;
       int zeroEnd = sizeBits > 0 ? zero + (int) top(node << head, sizeBits) : end;
-      if (toOne == OUTSIDE) {
-        at = zero;
-        end = zeroEnd;
-        path = toZero;
-      } else if (toOne == BETWEEN || (toZero != OUTSIDE && descend(zero, zeroEnd, depth, toZero))) {
-        return true;
+      boolean goesToOne;
+      if (path == ON_BOTH && depth + length < partsAt) {
+        // Most forks come before the bounds part, and one of them is enough to choose the child.
+        if (top(sample ^ low.peek(depth), sampled) != 0) {
+          return false;
+        }
+        goesToOne = low.peek(depth + length) < 0;
       } else {
-        at = sizeBits > 0 ? zeroEnd : endOf(zero);
-        path = toOne;
+        path = follow(sample, sampled, depth, path);
+        if (length > sampled) {
+          path = crossBlind(path, depth + length <= partsAt);
+        }
+        int toZero = follow(0, 1, depth + length, path);
+        int toOne = follow(-1, 1, depth + length, path);
+        goesToOne = toOne != OUTSIDE;
+        if (goesToOne && descend(zero, zeroEnd, depth + length + 1, toZero)) {
+          return true;
+        }
+        path = goesToOne ? toOne : toZero;
       }
+      depth += length + 1;
+      at = !goesToOne ? zero : sizeBits > 0 ? zeroEnd : endOf(zero);
+      end = goesToOne ? end : zeroEnd;
     }
     return path == BETWEEN;
   }

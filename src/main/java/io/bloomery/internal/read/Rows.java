@@ -35,6 +35,9 @@ final class Rows implements SeekableCursor {
   }
 
   void add(Memtable memtable) {
+    if (memtable.isEmpty()) {
+      return; // What is added later is newer than the read point.
+    }
     add(
         memtable.cursorAt(range, readPoint.sequence()),
         memtable.lastSequence(),

@@ -4,6 +4,7 @@ import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.filter.Prefix;
+import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.range.RangeFilter;
 import io.bloomery.internal.table.RangeFilterSlot;
 import io.bloomery.internal.table.Table;
@@ -16,24 +17,20 @@ import org.jspecify.annotations.Nullable;
  * whether the read was in vain. For one thread at a time.
  */
 final class ScanFilters {
-  private final byte[] lower;
-
-  /** Without one, a table's largest key says all that a range filter could. */
-  private final byte @Nullable [] upper;
-
-  private final boolean isReversed;
-  private final Prefix prefix;
+  private final KeyRange range;
+  private final byte @Nullable [] farEnd;
   private final CountingObserver counting;
   private final RangeFilterBuilder builder;
+
+  /** Worked out for the first table that has a prefix rule. */
+  private @Nullable Prefix prefix;
 
   /** Whether a range filter has said "maybe" for the table that was asked last. */
   private boolean hasPassed;
 
   ScanFilters(KeyRange range, CountingObserver counting, RangeFilterBuilder builder) {
-    this.lower = range.lowerBound();
-    this.upper = range.upperBound();
-    this.isReversed = range.isReversed();
-    this.prefix = new Prefix(sharedPrefix(lower, upper));
+    this.range = range;
+    this.farEnd = range.isReversed() ? range.lowerBound() : range.upperBound();
     this.counting = counting;
     this.builder = builder;
   }
@@ -46,7 +43,10 @@ final class ScanFilters {
   }
 
   private boolean passesPrefixFilter(Table table) {
-    if (!table.filtersPrefix(prefix)) {
+    if (prefix == null && !table.filterBlock().prefixes().equals(PrefixRule.NONE)) {
+      prefix = new Prefix(sharedPrefix(range.lowerBound(), range.upperBound()));
+    }
+    if (prefix == null || !table.filtersPrefix(prefix)) {
       return true;
     }
     boolean passed = table.mayContainPrefix(prefix);
@@ -56,11 +56,13 @@ final class ScanFilters {
 
   private boolean passesRangeFilter(Table table) {
     RangeFilter filter = table.rangeFilter().filterWorthAsking();
+    // With no upper bound, a table's largest key says all that a range filter could.
+    byte[] upper = filter == null ? null : range.upperBound();
     hasPassed = false;
     if (filter == null || upper == null) {
       return true;
     }
-    hasPassed = filter.mayHoldKey(lower, upper);
+    hasPassed = filter.mayHoldKey(range.lowerBound(), upper);
     counting.checkedRange(table, hasPassed);
     if (!hasPassed) {
       table.rangeFilter().rejected();
@@ -72,17 +74,13 @@ final class ScanFilters {
    * Hears of the first entry that the table which was asked last gave, after it fetched a block.
    */
   void began(Table table, @Nullable Entry first) {
-    if (upper == null) {
-      return;
-    }
     RangeFilterSlot slot = table.rangeFilter();
-    if (first != null
-        && (isReversed ? first.compareKey(lower) >= 0 : first.compareKey(upper) < 0)) {
+    if (first != null && (farEnd == null || (first.compareKey(farEnd) < 0) != range.isReversed())) {
       slot.foundEntry();
     } else if (hasPassed) {
       counting.passedEmptyRange();
       slot.passedInVain();
-    } else {
+    } else if (range.upperBound() != null) {
       slot.fetchedInVain();
       if (slot.hasEarnedFilter()) {
         builder.request();
