@@ -8,6 +8,7 @@ import io.bloomery.Cursor;
 import io.bloomery.Snapshot;
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.ReadMode;
@@ -61,6 +62,14 @@ class RacingThreadsTest {
           assertThat(store.putIfAbsent(key(0), new byte[0])).isFalse();
           store.sync();
           store.compact();
+        },
+        i -> {
+          // Enough to earn range filters, whose builds then race the other calls.
+          for (int n = 0; n < 100; n++) {
+            byte[] key = key((i + n) % KEYS);
+            assertThat(Fixtures.keysOf(store, KeyRange.prefix(key))).hasSize(1);
+            assertThat(Fixtures.keysOf(store, KeyRange.prefix(Bytes.successor(key)))).isEmpty();
+          }
         },
         i -> store.checkpoint(parent.resolve("copy-" + store.hashCode() + "-" + i)));
   }

@@ -88,7 +88,7 @@ final class ShortLife {
   private void addMerges() {
     add(this::takeSnapshot);
     IntStream.range(0, 5).forEach(key -> add(() -> put(3 * key, 20, null), this::flush));
-    add(() -> put(5, 12_000, null), this::write, this::compact, this::read);
+    add(() -> put(5, 12_000, null), this::write, this::compact, this::read, this::earnRangeFilter);
     add(() -> put(5, 20, null), this::flush, this::dropSnapshot);
     add(() -> disk.setFreeBytes(45_000), this::compactWithoutRoom, disk::heal, this::tick);
     add(() -> put(7, 1500, clock.instant().plusSeconds(1)), this::flush);
@@ -196,6 +196,13 @@ final class ShortLife {
     if (snapshot != null) {
       atSnapshot.check(snapshot, false);
     }
+  }
+
+  private void earnRangeFilter() {
+    for (int scans = 0; scans < 68; scans++) {
+      assertThat(Fixtures.keysOf(store, KeyRange.prefix(new byte[] {0x40}))).isEmpty();
+    }
+    assertThat(store.stats().rangeRejections() > 0 || FailingHeap.thrown() != null).isTrue();
   }
 
   /** The work conflicts until it has taken a turn, and then gives up. */

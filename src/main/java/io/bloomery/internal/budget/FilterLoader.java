@@ -27,7 +27,8 @@ import java.util.function.Function;
 /**
  * Keeps each Ribbon filter at the number of columns that the budget grants it. Filters shrink
  * before others grow, so the total stays within the budget. A table swaps in a new array, and gets
- * never wait. Safe for many threads.
+ * never wait. Range filters are let in here too, since they share the budget. Safe for many
+ * threads.
  *
  * <p>The monitor guards the plan and the swaps. Columns are read outside it, so {@code stats()}
  * waits for no read. A new table's columns are read before readers see it, under the manifest lock.

@@ -4,7 +4,7 @@
  * hashes its key once for all of them.
  *
  * <p>Start with {@link io.bloomery.internal.filter.BlockedBloom}. Read next: {@code
- * io.bloomery.internal.entry}.
+ * io.bloomery.internal.range}.
  */
 @NullMarked
 package io.bloomery.internal.filter;

@@ -196,7 +196,7 @@ public final class Scheduler {
   private void clearRefusalIfPassed() {
     if (health.writeFailure().isPresent()
         && !reserve.wasShort()
-        && Job.ALL.stream().noneMatch(slots::isResting)
+        && Job.ALL.stream().filter(Job::writes).noneMatch(slots::isResting)
         && !compactor.hasTooManyRuns()) {
       health.clearRefusal();
     }
