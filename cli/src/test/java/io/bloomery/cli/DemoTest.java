@@ -60,6 +60,15 @@ class DemoTest {
   }
 
   @Test
+  void earnedRangeFiltersSaveNearlyEveryReadForEmptyRanges() {
+    assertThat(words.number("/emptyRanges/earningScans")).isPositive();
+    assertThat(words.number("/emptyRanges/rangeFilters")).isEqualTo(5);
+    assertThat(words.number("/emptyRanges/found")).isBetween(1.0, 100.0);
+    assertThat(words.number("/emptyRanges/shareSaved")).isGreaterThan(0.95);
+    assertThat(words.number("/emptyRanges/rangeBitsPerKey")).isBetween(6.0, 23.0);
+  }
+
+  @Test
   void generatesRowsWithoutAFileAndFitsTheScreen() {
     String report = run("demo", "--runs", "2", "--cache", "1M").succeeded().out();
     assertThat(report)

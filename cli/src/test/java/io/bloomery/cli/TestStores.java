@@ -2,6 +2,8 @@ package io.bloomery.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomery.Store;
+import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,6 +39,21 @@ final class TestStores {
   /** Options under which tables change only when the test says so, and no block is cached. */
   static Options.Builder manual() {
     return Options.builder().autoCompaction(false).blockCacheBytes(0);
+  }
+
+  /**
+   * Writes two runs, which each have one key such as "u1500/0" for the even users from 1000 to
+   * 2998.
+   */
+  static void writeEvenUsers(Path folder, FilterPolicy policy) {
+    try (Store store = Store.open(folder, manual().filter(policy).build())) {
+      for (int run = 0; run < 2; run++) {
+        for (int user = 1000; user < 3000; user += 2) {
+          store.put(bytes("u" + user + "/" + run), bytes("v"));
+        }
+        store.flush();
+      }
+    }
   }
 
   /** Returns the files of a folder that end in {@code suffix}, in the order of their names. */

@@ -141,6 +141,11 @@ final class CsvRows extends RowSource {
       refuseComment(records.typed, line);
     }
     InputText.requireText(records.typed);
+    if (wanted.isRange() && fields.size() == 1) {
+      throw new BadRow(
+          "the row has 1 column, but a range needs a start and an end"
+              + (columns == null ? "; if this is a title, " + toSkip(line) : ""));
+    }
     CsvColumns known = columns == null ? start(fields) : columns;
     if (++recordsRead <= MAX_NOTES && known.isTitleAbove(fields)) {
       throw text.refusal(

@@ -54,6 +54,19 @@ final class Delimiters {
     return '\t';
   }
 
+  /**
+   * Keys often have a comma or a bar in them, and seldom a tab. So a tab that splits any row wins,
+   * and then a comma that cuts the first row in two.
+   */
+  char ofRanges() throws IOException {
+    if (firstRows('\t', hasQuotes).stream().anyMatch(row -> row.size() > 1)) {
+      return '\t';
+    }
+    return firstRows(',', hasQuotes).stream().limit(1).anyMatch(row -> row.size() == 2)
+        ? ','
+        : ofCsv();
+  }
+
   /** Returns whether more of the first lines are split by a comma, say, than by a tab. */
   boolean lookLikeCsv() throws IOException {
     return best(Math.max(1, rowsSplit('\t', false)) + 1).stream().anyMatch(c -> c != '\t');
@@ -78,18 +91,23 @@ final class Delimiters {
 
   /** Returns how many rows have several fields, or 0 if most have just one. */
   private long rowsSplit(char delimiter, boolean withQuotes) throws IOException {
+    List<List<String>> rows = firstRows(delimiter, withQuotes);
+    long split = rows.stream().filter(row -> row.size() > 1).count();
+    return 2 * split < rows.size() ? 0 : split;
+  }
+
+  List<List<String>> firstRows(char delimiter, boolean withQuotes) throws IOException {
     Lines lines = new Lines(new ByteArrayInputStream(sample.getBytes(UTF_8)));
-    CsvRecords rows = new CsvRecords(lines, delimiter, withQuotes, hasComments);
-    int read = 0;
-    int split = 0;
+    CsvRecords records = new CsvRecords(lines, delimiter, withQuotes, hasComments);
+    List<List<String>> rows = new ArrayList<>();
     try {
-      for (List<String> row; read < ROWS && (row = rows.next()) != null; read++) {
-        split += row.size() > 1 ? 1 : 0;
+      for (List<String> row; rows.size() < ROWS && (row = records.next()) != null; ) {
+        rows.add(row);
       }
     } catch (BadRow e) {
       // Quotes make no sense from here on with this delimiter, so only the rows before count.
     }
-    return 2 * split < read ? 0 : split;
+    return rows;
   }
 
   private Refusal refusal(String problem) {

@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -107,16 +108,26 @@ public final class InputFlags {
       Consumer<String> notes,
       boolean wholeRow,
       @Nullable String expires) {
+    return open(file, in, notes, new Wanted(keys, keySeparator, value, wholeRow, expires, false));
+  }
+
+  /** Opens a file whose rows are ranges: a row's key is the start, and its value the end. */
+  public RowSource openRanges(String file, Terminal terminal) {
+    Wanted wanted = new Wanted(keys, keySeparator, value, false, "none", true);
+    return open(file, terminal.in(), terminal::note, wanted);
+  }
+
+  private RowSource open(String file, InputStream in, Consumer<String> notes, Wanted wanted) {
     require(skip >= 0, "--skip must not be negative, but is " + skip);
     require(
         columns >= 0 && columns <= CsvRecords.MAX_COLUMNS, "--columns must be from 1 to 16,384");
-    require(!wholeRow || value == null, "give only one of --value and --whole-row");
+    require(!wanted.isWholeRow() || value == null, "give only one of --value and --whole-row");
     require(!quotes || !noQuotes, "give only one of --quotes and --no-quotes");
     require(!comments || !noComments, "give only one of --comments and --no-comments");
     InputText text = new InputText(file, in, charset(), notes);
     try {
       text.lines.skipLines(skip, comments);
-      return reader(text, new Wanted(keys, keySeparator, value, wholeRow, expires));
+      return reader(text, wanted);
     } catch (IOException | RuntimeException e) {
       text.close();
       throw e instanceof IOException unread ? text.cannotRead(unread) : (RuntimeException) e;
@@ -144,11 +155,16 @@ public final class InputFlags {
             || trim
             || wanted.isWholeRow()
             || wanted.namedExpiry() != null;
-    Format named = format != null ? format : formatOf(text.name);
-    Format chosen = named != null ? named : formatOfUnnamed(text, hasColumns || quotes || noQuotes);
+    // Ranges always have columns, so their text says all that the file's name could.
+    Format named = format != null || wanted.isRange() ? format : formatOf(text.name);
+    Format chosen =
+        named != null
+            ? named
+            : formatOfUnnamed(text, hasColumns || quotes || noQuotes || wanted.isRange());
     if (chosen == Format.JSONL || chosen == Format.JSON) {
       require(!trim && columns == 0, "--trim and --columns are only for CSV and TSV");
-      return new JsonRows(text, wanted, array, named == null && !hasColumns && array == null);
+      return new JsonRows(
+          text, wanted, array, named == null && !hasColumns && array == null && !wanted.isRange());
     }
     require(array == null, "--array is only for JSON; add --format json if the file is that");
     if (chosen == Format.LINES) {
@@ -159,8 +175,20 @@ public final class InputFlags {
     char separator =
         delimiter != null
             ? delimiter(delimiter)
-            : chosen == Format.CSV ? found.ofCsv() : found.ofTsv();
+            : chosen == Format.TSV
+                ? found.ofTsv()
+                : wanted.isRange() ? found.ofRanges() : found.ofCsv();
     CsvRecords records = new CsvRecords(text.lines, separator, !noQuotes, comments);
+    if (wanted.isRange() && !noHeader) {
+      // Ranges have a header only if it names their bounds, or if a flag names one of its columns.
+      Optional<BoundNames> bounds =
+          found.firstRows(separator, !noQuotes).stream()
+              .filter(row -> CsvColumns.filled(row) > 1)
+              .findFirst()
+              .flatMap(BoundNames::among);
+      noHeader = bounds.isEmpty() && wanted.headerNames().isEmpty();
+      return new CsvRows(text, records, bounds.map(wanted::orElse).orElse(wanted), this);
+    }
     return new CsvRows(text, records, wanted, this);
   }
 

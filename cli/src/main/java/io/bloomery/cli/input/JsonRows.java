@@ -17,9 +17,10 @@ final class JsonRows extends RowSource {
   private static final int MAX_SCHEMAS = 8;
 
   private final JsonObjects objects;
-  private final Wanted wanted;
-  private final List<String> keys;
-  private final String value;
+
+  /** For ranges, the first object adds the names that no flag gave. */
+  private Wanted wanted;
+
   private final boolean isArray;
 
   /** What else the text may be, if only its start said that it is JSON. */
@@ -32,16 +33,25 @@ final class JsonRows extends RowSource {
       throws IOException {
     super(text);
     this.wanted = wanted;
-    keys = wanted.keys().isEmpty() ? List.of("key") : wanted.keys();
-    value = Objects.requireNonNullElse(wanted.value(), "value");
     otherReading = mayBeLines ? "; if each whole line is a key, add --format lines" : "";
     String array = field == null && text.lines.sample().stripLeading().startsWith("[") ? "" : field;
     isArray = array != null;
-    List<String> sought = new ArrayList<>(keys);
-    sought.add(value);
+    List<String> sought = new ArrayList<>(keys());
+    sought.add(value());
+    if (wanted.isRange()) {
+      BoundNames.plainWords().forEach(sought::add);
+    }
     Stream.ofNullable(wanted.namedExpiry()).forEach(sought::add);
     objects = new JsonObjects(text, array, sought);
     adviceForRepeats = wanted.adviceForRepeats();
+  }
+
+  private List<String> keys() {
+    return wanted.keys().isEmpty() ? List.of("key") : wanted.keys();
+  }
+
+  private String value() {
+    return Objects.requireNonNullElse(wanted.value(), "value");
   }
 
   @Override
@@ -79,23 +89,27 @@ final class JsonRows extends RowSource {
         throw new BadRow("'" + fields.names.get(key) + "' is null, and a key cannot be");
       }
     }
-    boolean isExport = keys.equals(List.of("key")); // Any key that export writes is meant as it is.
+    // Any key that export writes is meant as it is.
+    boolean isExport = keys().equals(List.of("key"));
     return schema.toRow(
         fields, wanted.isWholeRow() ? objects.copy : null, isExport, text, objects.line);
   }
 
   private Schema choose(JsonFields fields) throws BadRow, IOException {
+    if (wanted.isRange() && choices == null) {
+      wanted = wanted.orElse(boundsOf(fields));
+    }
     List<Integer> keyPlaces = new ArrayList<>();
-    for (String key : keys) {
+    for (String key : keys()) {
       int place = fields.find("--key", key);
       if (place == NONE || fields.isArrayOfObjects(place)) {
         throw missing(fields, "--key", key);
       }
       keyPlaces.add(place);
     }
-    int valuePlace = wanted.isWholeRow() ? NONE : fields.find("--value", value);
+    int valuePlace = wanted.isWholeRow() ? NONE : fields.find("--value", value());
     if (valuePlace == NONE && wanted.value() != null) {
-      throw missing(fields, "--value", value);
+      throw missing(fields, "--value", value());
     }
     int expiry = fields.find("--expires", wanted.namedExpiry());
     List<Integer> others =
@@ -110,11 +124,20 @@ final class JsonRows extends RowSource {
     return schema;
   }
 
+  /** Without the names of bounds, they are the first two fields, if those hold no structure. */
+  private static BoundNames boundsOf(JsonFields fields) {
+    List<String> own = fields.names.subList(0, fields.ownCount);
+    boolean isPair = own.size() > 1 && fields.isScalar(0) && fields.isScalar(1);
+    return BoundNames.among(own)
+        .orElse(isPair ? new BoundNames(own.get(0), own.get(1)) : new BoundNames("start", "end"));
+  }
+
   private BadRow missing(JsonFields fields, String flag, String name) throws BadRow, IOException {
     fields.enterAll();
     List<String> scalars = fields.namesWhere(fields::isScalar);
     List<String> arrays = fields.namesWhere(fields::isArrayOfObjects);
-    String problem = "the object has no '%s' to store".formatted(name);
+    String problem =
+        "the object has no '%s'%s".formatted(name, wanted.isRange() ? "" : " to store");
     if (!scalars.isEmpty()) {
       problem +=
           "; give %s one of %s%s".formatted(flag, Choices.quoted(scalars), wanted.valueAdvice());

@@ -85,6 +85,11 @@ public abstract class RowSource implements AutoCloseable {
             .formatted(Escaping.brief(key), earlierLine, adviceForRepeats));
   }
 
+  /** Returns the failure for a last row that the caller cannot use. */
+  public ToolException unusable(String problem) {
+    return new ToolException(text.at(line, problem));
+  }
+
   /** Says where keys and values were taken from, if there was a choice. */
   public Optional<Choices> choices() {
     return Optional.ofNullable(choices);

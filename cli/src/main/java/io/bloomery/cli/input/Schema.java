@@ -64,14 +64,17 @@ final class Schema {
     for (int key : keys) {
       parts.add(cells.get(key));
     }
-    if (!takesAnyKey && parts.stream().allMatch(Row::isBlank)) {
+    if (!takesAnyKey && !wanted.isRange() && parts.stream().allMatch(Row::isBlank)) {
       boolean hasOthers = wanted.keys().isEmpty() && !unused.isEmpty();
       throw new BadRow("the key is blank" + (hasOthers ? "; " + keyAdvice() : ""), hasOthers);
     }
-    return Row.read(
-        parts.size() == 1 ? parts.get(0) : join(parts, text, line),
-        whole != null ? whole : value == NONE ? new byte[0] : cells.get(value),
-        expiresAt);
+    byte[] key = join(parts, text, line);
+    byte[] rest = whole != null ? whole : value == NONE ? new byte[0] : cells.get(value);
+    if (wanted.isRange() && !Row.isBlank(rest)) {
+      parts.set(parts.size() - 1, rest); // The two bounds differ only in their last part.
+      rest = join(parts, text, line);
+    }
+    return Row.read(key, rest, expiresAt);
   }
 
   private static void refuseUnusedExpiry(String name, String time, InputText text, long line) {
@@ -89,6 +92,9 @@ final class Schema {
 
   /** Different parts make different keys so long as the first separator after a part is ours. */
   private byte[] join(List<byte[]> parts, InputText text, long line) throws BadRow {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
     String separator = wanted.keySeparator();
     for (byte[] bytes : parts.subList(0, parts.size() - 1)) {
       String part = textOf(bytes);

@@ -10,14 +10,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param keys empty for the default
  * @param expires what was given with {@code --expires}
+ * @param isRange whether the key is the start of a range, and the value its end
  */
 record Wanted(
     List<String> keys,
     String keySeparator,
     @Nullable String value,
     boolean isWholeRow,
-    @Nullable String expires) {
+    @Nullable String expires,
+    boolean isRange) {
   static final int NONE = -1;
+
+  /** Takes these names for the bounds that no flag has chosen. */
+  Wanted orElse(BoundNames bounds) {
+    return new Wanted(
+        keys.isEmpty() ? List.of(bounds.start()) : keys,
+        keySeparator,
+        value == null ? bounds.end() : value,
+        isWholeRow,
+        expires,
+        isRange);
+  }
 
   /** Returns the name that {@code --expires} gave, unless that was "none". */
   @Nullable String namedExpiry() {
@@ -33,7 +46,7 @@ record Wanted(
 
   /** Returns what follows the advice to give {@code --key}, which alone may leave values empty. */
   String valueAdvice() {
-    return value != null || isWholeRow ? "" : ", and add --value or --whole-row";
+    return value != null || isWholeRow || isRange ? "" : ", and add --value or --whole-row";
   }
 
   /** With nothing between them, different parts can make one key. */

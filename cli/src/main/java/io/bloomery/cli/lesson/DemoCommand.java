@@ -12,6 +12,7 @@ import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.ComparisonReport;
 import io.bloomery.cli.measure.Experiment;
+import io.bloomery.cli.measure.Question;
 import io.bloomery.cli.report.Report;
 import io.bloomery.cli.scratch.ScratchFolder;
 import io.bloomery.cli.text.Columns;
@@ -33,10 +34,13 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Builds a throwaway store, and runs the {@link Experiment} on keys that it was never given. */
+/**
+ * Runs the {@link Experiment} on throwaway stores: for keys that are missing, and then for empty
+ * ranges.
+ */
 @Command(
     name = "demo",
-    description = "Look up missing keys without and with filters, in a temporary store.",
+    description = "Measure missing keys and empty ranges without and with filters.",
     footer = {"", "Example: bloomery demo testdata/words.txt --bits-per-key 16"})
 public final class DemoCommand implements Callable<Integer> {
   private static final int MAX_RUNS = 50;
@@ -87,9 +91,17 @@ public final class DemoCommand implements Callable<Integer> {
         readBack(store, rows.loaded());
       }
       Iterator<Row> missing = rows.heldBack().iterator();
-      Experiment experiment = new Experiment(folder.path(), cache.bytes(), reads.mode());
+      Experiment experiment =
+          new Experiment(folder.path(), cache.bytes(), reads.mode(), Question.KEY);
       Comparison comparison = experiment.run(() -> missing.hasNext() ? missing.next() : null);
-      json.print(terminal, result -> describe(result, rows, comparison));
+      ClickDemo clicks = new ClickDemo();
+      Comparison ranges = measure(clicks, options);
+      json.print(
+          terminal,
+          result -> {
+            describe(result, rows, comparison);
+            clicks.describe(result.part("emptyRanges"), ranges);
+          });
       if (reportFile != null) {
         new Report(folder.path(), reads.mode(), "the demo's store")
             .write(
@@ -101,6 +113,15 @@ public final class DemoCommand implements Callable<Integer> {
       }
     }
     return ExitStatus.DONE;
+  }
+
+  private Comparison measure(ClickDemo clicks, Options options) {
+    try (ScratchFolder folder = new ScratchFolder()) {
+      try (Store store = Store.open(folder.path(), options)) {
+        load(store, clicks.clicks());
+      }
+      return clicks.measure(folder.path(), reads.mode());
+    }
   }
 
   private DemoRows rows() {

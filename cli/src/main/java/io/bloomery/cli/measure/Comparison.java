@@ -10,9 +10,23 @@ import java.util.function.ToLongFunction;
 
 /** What an {@link Experiment} measured. A ratio with nothing to divide by is NaN. */
 public record Comparison(
-    Pass without, Pass with, long cacheBytes, Experiment.Question question, PrefixRule prefixRule) {
+    Pass without,
+    Pass with,
+    long cacheBytes,
+    Question question,
+    PrefixRule prefixRule,
+    RangeFilters rangeFilters) {
   /** The cost of looking every key up once. */
   public record Pass(Stats stats, long lookups, long found, OptionalLong readCalls, long nanos) {}
+
+  /**
+   * How the filtered pass came by its range filters.
+   *
+   * @param tables how many tables could have had one
+   * @param built how many got one
+   * @param earningScans the scans that earned them, or 0 if the tool had them built
+   */
+  public record RangeFilters(int tables, int built, long earningScans) {}
 
   public long lookups() {
     return with.lookups();
@@ -44,6 +58,7 @@ public record Comparison(
         : rate;
   }
 
+  /** Returns the figure of the Bloom and Ribbon filters. */
   public double bitsPerKey() {
     return meanOverFilters(TableStats::bitsPerKey, TableStats::keys);
   }

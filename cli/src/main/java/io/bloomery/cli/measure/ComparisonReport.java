@@ -3,6 +3,7 @@ package io.bloomery.cli.measure;
 import io.bloomery.cli.measure.Comparison.Pass;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
 import io.bloomery.internal.filter.PrefixRule;
@@ -19,26 +20,56 @@ public final class ComparisonReport {
   private final Comparison comparison;
   private final Stats without;
   private final Stats with;
+  private final RangeFindings ranges;
 
   public ComparisonReport(Comparison comparison) {
     this.comparison = comparison;
     this.without = comparison.without().stats();
     this.with = comparison.with().stats();
+    this.ranges = new RangeFindings(comparison);
   }
 
   /** The opening rows, which say what was looked up, are the caller's. */
   public void describe(Result result, Columns setting) {
+    result.say("The disk reads that %sfilters save", kindOfFilters());
+    describe(result, setting, bars());
+  }
+
+  /** As {@link #describe}, for a report that follows another. */
+  public void describeBriefly(Result result, Columns setting) {
+    describe(result, setting, new Columns(""));
+  }
+
+  private void describe(Result result, Columns setting, Columns bars) {
     result.put("lookups", comparison.lookups()).put("found", comparison.with().found());
-    result.say("The disk reads that Bloom filters save");
-    for (Columns section :
-        List.of(withStore(result, setting), sideBySide(result), bars(), findings(result))) {
-      if (!section.lines().isEmpty()) {
+    for (List<String> section :
+        List.of(
+            withStore(result, setting).lines(),
+            sideBySide(result).lines(),
+            bars.lines(),
+            findings(result).lines(),
+            ranges.origin())) {
+      if (!section.isEmpty()) {
         result.say("");
-        result.say(section.lines());
+        result.say(section);
       }
     }
     result.say("");
+    if (comparison.question() == Question.PREFIX
+        && hasKeyFilters()
+        && with.prefixChecks() == 0
+        && without.blockReads() > 0) {
+      result.say("No filter's prefix rule fits these prefixes.");
+    }
     result.say("%s", verdict(result.percent("shareSaved", comparison.shareSaved())));
+  }
+
+  private String kindOfFilters() {
+    return switch (comparison.question()) {
+      case KEY -> "Bloom ";
+      case PREFIX -> "";
+      case RANGE -> "range ";
+    };
   }
 
   private Columns withStore(Result result, Columns setting) {
@@ -83,6 +114,9 @@ public final class ComparisonReport {
         .put("falsePositives", stats.falsePositives())
         .put("prefixChecks", stats.prefixChecks())
         .put("prefixRejections", stats.prefixRejections())
+        .put("rangeChecks", stats.rangeChecks())
+        .put("rangeRejections", stats.rangeRejections())
+        .put("rangeFalsePositives", stats.rangeFalsePositives())
         .put("nanos", pass.nanos());
     return figures;
   }
@@ -117,27 +151,32 @@ public final class ComparisonReport {
     String predicted = result.percent("predictedFalsePositiveRate", comparison.predictedRate());
     String measured = result.percent("measuredFalsePositiveRate", comparison.measuredRate());
     String rule = PrefixRules.describe(result, comparison.prefixRule());
-    if (hasFilters()) {
-      columns.row("Filter memory", memory + ", at " + bits + " bits a key");
-      if (isOfPrefixes()) {
+    Question question = comparison.question();
+    String forGets = Figures.bytes(FilterMemory.forGets(with)) + ", at " + bits + " bits a key";
+    if (with.rangeFilterBytes() > 0) {
+      columns.row("Filter memory", memory + " in all");
+    }
+    if (hasKeyFilters() && (question != Question.RANGE || with.rangeFilterBytes() == 0)) {
+      columns.row(with.rangeFilterBytes() > 0 ? "Bloom or Ribbon" : "Filter memory", forGets);
+    }
+    if (hasKeyFilters() && question == Question.KEY) {
+      columns.row("False positives", predicted + " predicted, " + measured(measured));
+    }
+    if (hasKeyFilters()
+        && (question == Question.PREFIX || !comparison.prefixRule().equals(PrefixRule.NONE))) {
+      if (question.isScan()) {
         columns.row(
             "Prefix checks",
-            Figures.count(with.prefixChecks())
-                + ", of which "
-                + Figures.count(with.prefixRejections())
-                + " spared a table");
-      } else {
-        columns.row("False positives", predicted + " predicted, " + measured(measured));
+            "%s, of which %s spared a table"
+                .formatted(
+                    Figures.count(with.prefixChecks()), Figures.count(with.prefixRejections())));
       }
-      if (isOfPrefixes() || !comparison.prefixRule().equals(PrefixRule.NONE)) {
-        columns.row("Prefix rule", rule + otherRules());
-      }
+      columns.row("Prefix rule", rule + otherRules());
+    }
+    if (question.isScan()) {
+      ranges.addRows(result, columns);
     }
     return columns;
-  }
-
-  private boolean isOfPrefixes() {
-    return comparison.question() == Experiment.Question.PREFIX;
   }
 
   private String otherRules() {
@@ -164,16 +203,16 @@ public final class ComparisonReport {
           ? "No lookup needed a data block, so there were no reads to save."
           : "No lookup reached a table, so there were no reads to save.";
     }
-    if (!hasFilters()) {
+    if (!hasKeyFilters() && comparison.rangeFilters().built() == 0) {
       return "No table has a filter, so no reads were saved.";
     }
-    if (isOfPrefixes() && with.prefixChecks() == 0) {
-      return "No filter's prefix rule fits these prefixes, so no reads were saved.";
+    if (comparison.question().isScan() && with.prefixChecks() + with.rangeChecks() == 0) {
+      return "No scan had a filter to ask, so no reads were saved.";
     }
     return "Filters saved %s of the block reads, and changed no answer.".formatted(shareSaved);
   }
 
-  private boolean hasFilters() {
+  private boolean hasKeyFilters() {
     return !Double.isNaN(comparison.bitsPerKey());
   }
 }

@@ -1,14 +1,15 @@
 package io.bloomery.cli.measure;
 
-import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.Row;
+import io.bloomery.cli.scratch.WorkOnCue;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ToolException;
-import io.bloomery.options.KeyRange;
+import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
+import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -20,21 +21,16 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks the same keys up in the same files twice, without filters and with them.
+ * Runs the same gets or scans on the same files twice, without filters and with them.
  *
  * <p>Each pass has its own read-only open, and so its own counters and block cache. Both stay open
  * throughout, which keeps writers out. They take turns on chunks of keys, so the keys are read
  * once, in bounded memory, and outside the time and the read calls that are measured.
+ *
+ * <p>A store that was just opened has no range filters. So scans are measured in the {@link
+ * SteadyState}, and no filter is built while a pass runs.
  */
 public final class Experiment {
-  /** What is asked about each key. */
-  public enum Question {
-    /** Whether the store has it. */
-    KEY,
-    /** Whether any key of the store starts with it. */
-    PREFIX
-  }
-
   private static final int CHUNK_KEYS = 50_000;
   private static final int CHUNK_BYTES = 8 << 20;
   private static final int WARM_UP_ROUNDS = 2;
@@ -45,85 +41,98 @@ public final class Experiment {
   private final Question question;
   private final InstantSource clock = InstantSource.fixed(Instant.now());
 
-  public Experiment(Path folder, long cacheBytes, ReadMode readMode) {
-    this(folder, cacheBytes, readMode, Question.KEY);
-  }
-
-  Experiment(Path folder, long cacheBytes, ReadMode readMode, Question question) {
+  public Experiment(Path folder, long cacheBytes, ReadMode readMode, Question question) {
     this.question = question;
     this.readMode = readMode;
     this.folder = folder;
     this.cacheBytes = cacheBytes;
   }
 
-  /** Looks up the key of each row, until {@code rows} gives null. */
+  /** Asks about each row, until {@code rows} gives null. */
   public Comparison run(Supplier<@Nullable Row> rows) {
-    List<byte[]> keys = nextChunk(rows);
-    warmUp(keys);
-    try (Store unfiltered = open(false);
-        Store filtered = open(true)) {
+    return run(rows, List.of());
+  }
+
+  /** Has the tables earn their range filters by {@code earlierScans}, if there are any. */
+  public Comparison run(Supplier<@Nullable Row> rows, List<Row> earlierScans) {
+    List<Row> chunk = nextChunk(rows);
+    warmUp(chunk);
+    WorkOnCue work = new WorkOnCue();
+    try (Store unfiltered = open(false, work);
+        Store filtered = open(true, work)) {
+      SteadyState state = new SteadyState(filtered, question);
+      if (!earlierScans.isEmpty()) {
+        state.earn(earlierScans, work);
+      }
       Meter without = new Meter(unfiltered);
       Meter with = new Meter(filtered);
-      for (; !keys.isEmpty(); keys = nextChunk(rows)) {
-        requireSameAnswers(keys, without.lookUp(keys), with.lookUp(keys));
+      for (; !chunk.isEmpty(); chunk = nextChunk(rows)) {
+        state.buildFor(chunk, Integer.MAX_VALUE);
+        requireSameAnswers(chunk, without.lookUp(chunk), with.lookUp(chunk));
       }
       return new Comparison(
-          without.total(), with.total(), cacheBytes, question, StoreOpener.prefixRuleOf(folder));
+          without.total(),
+          with.total(),
+          cacheBytes,
+          question,
+          StoreOpener.prefixRuleOf(folder),
+          state.summary());
     }
   }
 
   /**
-   * Loads classes, which takes read calls, and compiles the get, which takes time. Separate opens
-   * leave the block caches of the real passes cold.
+   * Loads classes, which takes read calls, and compiles the lookup, which takes time. One range
+   * filter is enough for that. Separate opens leave the block caches of the real passes cold.
    */
-  private void warmUp(List<byte[]> keys) {
-    try (Store unfiltered = open(false);
-        Store filtered = open(true)) {
+  private void warmUp(List<Row> rows) {
+    WorkOnCue work = new WorkOnCue();
+    try (Store unfiltered = open(false, work);
+        Store filtered = open(true, work)) {
+      new SteadyState(filtered, question).buildFor(rows, 1);
       for (int round = 0; round < WARM_UP_ROUNDS; round++) {
         requireSameAnswers(
-            keys, new Meter(unfiltered).lookUp(keys), new Meter(filtered).lookUp(keys));
+            rows, new Meter(unfiltered).lookUp(rows), new Meter(filtered).lookUp(rows));
       }
     }
   }
 
-  private Store open(boolean useFilters) {
-    return Store.open(
-        folder,
+  /** Gets leave a Ribbon budget free to follow them. For scans, nothing runs in the background. */
+  private Store open(boolean useFilters, WorkOnCue work) {
+    Options.Builder options =
         Options.builder()
             .readOnly(true)
             .readMode(readMode)
             .useFilters(useFilters)
             .blockCacheBytes(cacheBytes)
             // Both passes must agree on what has expired.
-            .clock(clock)
-            .build());
+            .clock(clock);
+    return question.isScan() ? work.open(folder, options) : Store.open(folder, options.build());
   }
 
-  private static List<byte[]> nextChunk(Supplier<@Nullable Row> rows) {
-    List<byte[]> keys = new ArrayList<>();
+  private static List<Row> nextChunk(Supplier<@Nullable Row> rows) {
+    List<Row> chunk = new ArrayList<>();
     int bytes = 0;
-    while (keys.size() < CHUNK_KEYS && bytes < CHUNK_BYTES) {
-      Row row = rows.get();
-      if (row == null) {
-        break;
-      }
-      keys.add(row.key());
-      bytes += row.key().length;
+    for (Row row;
+        chunk.size() < CHUNK_KEYS && bytes < CHUNK_BYTES && (row = rows.get()) != null; ) {
+      chunk.add(row);
+      bytes += row.bytes();
     }
-    return keys;
+    return chunk;
   }
 
-  private static void requireSameAnswers(List<byte[]> keys, boolean[] without, boolean[] with) {
+  private void requireSameAnswers(List<Row> rows, long[] without, long[] with) {
     int first = Arrays.mismatch(without, with);
     if (first >= 0) {
       throw new ToolException(
-          "a filter changed the answer for the key " + Escaping.lines(keys.get(first)));
+          "a filter changed the answer for the %s at %s"
+              .formatted(question.noun, Escaping.lines(rows.get(first).key())));
     }
   }
 
   /** Adds up what one pass costs. */
   private final class Meter {
     private final Store store;
+    private final Stats before;
     private long lookups;
     private long found;
     private long nanos;
@@ -131,11 +140,13 @@ public final class Experiment {
 
     Meter(Store store) {
       this.store = store;
+      this.before = store.stats();
     }
 
-    boolean[] lookUp(List<byte[]> keys) {
-      boolean[] answers = new boolean[keys.size()];
-      OptionalLong calls = ReadCalls.during(() -> time(keys, answers));
+    /** An answer is 0 for none, or else an odd hash of the key, since the keys may be large. */
+    long[] lookUp(List<Row> rows) {
+      long[] answers = new long[rows.size()];
+      OptionalLong calls = ReadCalls.during(() -> time(rows, answers));
       readCalls =
           calls.isPresent() && readCalls.isPresent()
               ? OptionalLong.of(readCalls.getAsLong() + calls.getAsLong())
@@ -143,25 +154,21 @@ public final class Experiment {
       return answers;
     }
 
-    private void time(List<byte[]> keys, boolean[] answers) {
+    private void time(List<Row> rows, long[] answers) {
       long start = System.nanoTime();
       for (int i = 0; i < answers.length; i++) {
-        answers[i] =
-            question == Question.KEY ? store.contains(keys.get(i)) : hasPrefix(keys.get(i));
-        found += answers[i] ? 1 : 0;
+        byte[] key = question.ask(store, rows.get(i));
+        if (key != null) {
+          answers[i] = KeyHash.of(key) | 1;
+          found++;
+        }
       }
       nanos += System.nanoTime() - start;
       lookups += answers.length;
     }
 
-    private boolean hasPrefix(byte[] prefix) {
-      try (Cursor rows = store.scan(KeyRange.prefix(prefix))) {
-        return rows.next();
-      }
-    }
-
     Comparison.Pass total() {
-      return new Comparison.Pass(store.stats(), lookups, found, readCalls, nanos);
+      return new Comparison.Pass(store.stats().minus(before), lookups, found, readCalls, nanos);
     }
   }
 }

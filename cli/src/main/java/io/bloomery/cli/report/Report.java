@@ -8,6 +8,7 @@ import io.bloomery.cli.input.Row;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.Experiment;
+import io.bloomery.cli.measure.Question;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.internal.disk.local.Permissions;
@@ -125,7 +126,7 @@ public final class Report {
   private String render(Inspection store, List<byte[]> keys, List<byte[]> present, String origin) {
     Iterator<byte[]> next = keys.iterator();
     Comparison comparison =
-        new Experiment(folder, 0, readMode)
+        new Experiment(folder, 0, readMode, Question.KEY)
             .run(() -> next.hasNext() ? new Row(next.next(), new byte[0]) : null);
     Survey survey = new Survey(store);
     keys.forEach(survey::lookUp);
