@@ -133,6 +133,25 @@ public final class RangeFilterSlot {
     filter = built;
   }
 
+  /**
+   * Returns what puts the filter and the account back as they are now, for the tool's trial scans.
+   * No other thread may scan in between.
+   */
+  public Runnable restorer() {
+    RangeFilter held = filter;
+    long[] account = {price, earned, emptyRanges};
+    int[] counts = {asksLeft, passes, rejections};
+    return () -> {
+      filter = held;
+      price = account[0];
+      earned = account[1];
+      emptyRanges = account[2];
+      asksLeft = counts[0];
+      passes = counts[1];
+      rejections = counts[2];
+    };
+  }
+
   /** Drops the filter, or the plan for one. A scan that is asking it is not disturbed. */
   public void giveUp() {
     earned = 0;
