@@ -5,7 +5,9 @@ import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.filter.PrefixRule;
+import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
 import java.nio.file.Path;
@@ -37,7 +39,16 @@ public final class StoreOpener extends FolderArgument {
    * it cannot change.
    */
   public static PrefixRule prefixRuleOf(Path folder) {
+    return manifestOf(folder).settings().prefixes();
+  }
+
+  /** The same for the filter policy. */
+  public static FilterPolicy filterPolicyOf(Path folder) {
+    return manifestOf(folder).settings().filter();
+  }
+
+  private static Manifest manifestOf(Path folder) {
     Disk disk = new LocalDisk();
-    return ManifestFile.read(disk, new StoreFolder(disk, folder).manifest()).settings().prefixes();
+    return ManifestFile.read(disk, new StoreFolder(disk, folder).manifest());
   }
 }

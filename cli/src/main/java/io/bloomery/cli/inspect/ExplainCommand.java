@@ -6,10 +6,13 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** Prints one lookup, or one scan for a prefix, table by table. */
+/** Prints one lookup, or one scan for a prefix or a range, table by table. */
 @Command(
     name = "explain",
-    description = "Show one lookup table by table, with the filter bits that it probed.",
+    description = {
+      "Show one lookup table by table, with the filter bits that it probed.",
+      "With --prefix, --from or --to in place of a key, show a scan for the first row."
+    },
     footer = {"", "Example: bloomery explain words zebra"})
 public final class ExplainCommand implements Callable<Integer> {
   @Mixin StoreOpener folder;

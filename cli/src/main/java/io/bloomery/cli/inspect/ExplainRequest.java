@@ -1,5 +1,6 @@
 package io.bloomery.cli.inspect;
 
+import io.bloomery.cli.flags.BoundFlags;
 import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Escaping;
@@ -14,7 +15,6 @@ import io.bloomery.stats.Explanation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** What {@code explain} takes after the folder and what it prints, in the tool and in the shell. */
@@ -23,12 +23,7 @@ public final class ExplainRequest {
   @Parameters(index = "0+", arity = "0..1", paramLabel = "KEY", description = "The key.")
   @Nullable String key;
 
-  @Option(
-      names = "--prefix",
-      paramLabel = "PREFIX",
-      description = "In place of a key: show a scan for the first key with this prefix.")
-  @Nullable String prefix;
-
+  @Mixin BoundFlags bounds;
   @Mixin HexFlags hex;
   @Mixin JsonFlag json;
 
@@ -40,18 +35,15 @@ public final class ExplainRequest {
 
   /** Returns the exit status. */
   public int run(Inspection store) {
-    if (key != null && prefix == null) {
-      return explainGet(store, hex.parseKey(key));
+    if ((key != null) == bounds.areGiven()) {
+      throw new ToolException("give either a KEY or --prefix, --from or --to");
     }
-    if (prefix != null && key == null) {
-      return explainScan(store, hex.parseKey(prefix));
-    }
-    throw new ToolException("give either a KEY or --prefix");
+    return key != null ? explainGet(store, hex.parseKey(key)) : explainScan(store);
   }
 
-  private int explainScan(Inspection store, byte[] start) {
-    PrefixScan scan = PrefixScan.of(store, start);
-    json.print(terminal, result -> scan.describe(result, start, hex));
+  private int explainScan(Inspection store) {
+    ExplainedScan scan = ExplainedScan.of(store, bounds.toRange(hex, "swap them"));
+    json.print(terminal, result -> scan.describe(result, bounds, hex));
     return scan.firstKey() == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
   }
 

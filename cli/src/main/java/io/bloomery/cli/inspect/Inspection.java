@@ -13,6 +13,7 @@ import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.internal.filter.TableFilter;
 import io.bloomery.internal.memtable.Memtable;
+import io.bloomery.internal.range.RangeFilter;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Tree;
@@ -112,10 +113,28 @@ public final class Inspection implements AutoCloseable {
     return requireNonNull(tables.get(table.fileName()));
   }
 
-  /** Returns the first live key of a range, or null. */
-  byte @Nullable [] firstKey(KeyRange range) {
+  /** The first live key of a range, or null, and what it cost to find that out. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared or printed whole.
+  record FirstRow(byte @Nullable [] key, long blockReads) {}
+
+  /**
+   * Scans while some tables have a range filter on loan. Afterwards every table has the filter that
+   * it had before, and is no nearer to earning or losing one.
+   */
+  FirstRow firstRow(KeyRange range, Map<Table, RangeFilter> lent) {
+    List<Runnable> restorers =
+        tree.tables().stream().map(table -> table.rangeFilter().restorer()).toList();
+    Stats before = store.stats();
+    lent.forEach(
+        (table, filter) -> {
+          table.rangeFilter().use(filter);
+          table.rangeFilter().fetchedInVain(); // Only an empty range has a filter asked.
+        });
     try (Cursor cursor = store.scan(range)) {
-      return cursor.next() ? cursor.key() : null;
+      byte[] key = cursor.next() ? cursor.key() : null;
+      return new FirstRow(key, store.stats().minus(before).blockReads());
+    } finally {
+      restorers.forEach(Runnable::run);
     }
   }
 

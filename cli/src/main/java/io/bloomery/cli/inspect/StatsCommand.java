@@ -22,7 +22,7 @@ public final class StatsCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try (Inspection store = new Inspection(folder.path(), folder.readMode())) {
-      return request.run(store);
+      return request.run(store, store.stats());
     }
   }
 }

@@ -4,6 +4,7 @@ import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
@@ -28,14 +29,13 @@ public final class StatsRequest {
     this.terminal = terminal;
   }
 
-  /** Returns the exit status. */
-  public int run(Inspection store) {
-    json.print(terminal, result -> describe(result, store));
+  /** Takes the figures to show, and returns the exit status. */
+  public int run(Inspection store, Stats stats) {
+    json.print(terminal, result -> describe(result, store, stats));
     return ExitStatus.DONE;
   }
 
-  private void describe(Result result, Inspection store) {
-    Stats stats = store.stats();
+  private void describe(Result result, Inspection store, Stats stats) {
     PrefixRule rule = store.prefixRule();
     long rangeDeletions = store.rangeDeletions().count();
     List<String> totals = totals(result, stats, rule, rangeDeletions, liveShare(store));
@@ -79,26 +79,43 @@ public final class StatsRequest {
         .put("filterBudgetBytes", stats.filterBudgetBytes())
         .put("unfilteredTables", stats.unfilteredTables())
         .put("liveShare", liveShare);
-    return new Columns("lrl")
-        .row("Keys, estimated", result.count("estimatedKeys", stats.estimatedKeys()))
-        .row("Range deletions", result.count("rangeDeletions", rangeDeletions))
-        .row("Sorted runs", result.count("sortedRuns", stats.sortedRuns()))
-        .row("Tables", result.count("tables", stats.tables()))
-        .row("Tables on disk", result.size("tableBytes", stats.tableBytes()))
-        .row(
-            "Space amplification",
-            result.decimal("spaceAmplification", 1 / liveShare, 2),
-            Double.isNaN(liveShare)
-                ? ""
-                : "about "
-                    + Math.round(100 * (1 - liveShare))
-                    + "% of that is replaced, deleted or expired")
-        .row("Filter memory", result.size("filterBytes", stats.filterBytes()))
+    Columns columns =
+        new Columns("lrl")
+            .row("Keys, estimated", result.count("estimatedKeys", stats.estimatedKeys()))
+            .row("Range deletions", result.count("rangeDeletions", rangeDeletions))
+            .row("Sorted runs", result.count("sortedRuns", stats.sortedRuns()))
+            .row("Tables", result.count("tables", stats.tables()))
+            .row("Tables on disk", result.size("tableBytes", stats.tableBytes()))
+            .row(
+                "Space amplification",
+                result.decimal("spaceAmplification", 1 / liveShare, 2),
+                Double.isNaN(liveShare)
+                    ? ""
+                    : "about "
+                        + Math.round(100 * (1 - liveShare))
+                        + "% of that is replaced, deleted or expired")
+            .row("Filter memory", result.size("filterBytes", stats.filterBytes()));
+    addRangeFilters(result, stats, columns);
+    return columns
         .row("Filter budget", budget(stats))
         .row("Prefix rule", PrefixRules.describe(result, rule))
         .row("Index memory", result.size("indexBytes", stats.indexBytes()))
         .row("Memtable memory", result.size("memtableBytes", stats.memtableBytes()))
         .lines();
+  }
+
+  /** Only a store that has stayed open for many scans has any. */
+  private static void addRangeFilters(Result result, Stats stats, Columns columns) {
+    String memory = result.size("rangeFilterBytes", stats.rangeFilterBytes());
+    String checks = result.count("rangeChecks", stats.rangeChecks());
+    String rejections = result.count("rangeRejections", stats.rangeRejections(), "rejection");
+    String inVain =
+        result.count("rangeFalsePositives", stats.rangeFalsePositives(), "false positive");
+    if (stats.rangeFilterBytes() > 0 || stats.rangeChecks() > 0) {
+      columns
+          .row("Range filters", memory, "part of the filter memory")
+          .row("Range checks", checks, rejections + ", " + inVain);
+    }
   }
 
   /** Draws each run along the keys. Neighbouring tables take turns in two shades. */
@@ -150,8 +167,9 @@ public final class StatsRequest {
     row.put("smallestKey", table.smallestKey())
         .put("largestKey", table.largestKey())
         .put("deletions", table.deletions())
-        .put("blocks", table.blocks());
-    boolean hasFilter = table.filterBytes() > 0 && table.keys() > 0;
+        .put("blocks", table.blocks())
+        .put("filterBytes", table.filterBytes());
+    boolean hasFilter = FilterMemory.forGets(table) > 0 && table.keys() > 0;
     String bits = row.decimal("bitsPerKey", table.keys() == 0 ? 0 : table.bitsPerKey(), 1);
     String rate = row.percent("predictedFalsePositiveRate", table.predictedFalsePositiveRate());
     return new String[] {
@@ -161,7 +179,7 @@ public final class StatsRequest {
       row.count("keys", table.keys()),
       row.size("fileBytes", table.fileBytes()),
       row.text("filterKind", table.filterKind().name()).toLowerCase(Locale.ROOT),
-      row.size("filterBytes", table.filterBytes()),
+      Figures.bytes(FilterMemory.forGets(table)),
       hasFilter ? bits : "",
       hasFilter ? rate : "",
       remarks(row, table, rule)
@@ -172,7 +190,11 @@ public final class StatsRequest {
   private static String remarks(Result row, TableStats table, PrefixRule rule) {
     String deletions = row.count("rangeDeletions", table.rangeDeletions(), "range deletion");
     String ownRule = PrefixRules.describe(row, PrefixRules.of(table));
+    String rangeFilter = FilterMemory.ofRanges(row, table.rangeFilterBytes(), table.keys());
     StringJoiner remarks = new StringJoiner("; ");
+    if (table.rangeFilterBytes() > 0) {
+      remarks.add("range filter: " + rangeFilter);
+    }
     if (table.rangeDeletions() > 0) {
       remarks.add(deletions);
     }

@@ -3,6 +3,7 @@ package io.bloomery.cli.inspect;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.memtable.Memtable;
@@ -12,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.NavigableSet;
+import java.util.StringJoiner;
 import java.util.TreeSet;
 
 /** Draws the memtables and the runs in the order in which a get asks them, each along the keys. */
@@ -87,15 +89,23 @@ public final class TreePicture {
           table.largestKey(),
           store.table(table).properties().entries(),
           deletions(table.deletions(), table.rangeDeletions()),
-          table.filterBytes() == 0
-              ? "none"
-              : table.filterKind().name().toLowerCase(Locale.ROOT)
-                  + ", "
-                  + Figures.bytes(table.filterBytes()));
+          filters(table));
     }
     if (run.size() > MAX_TABLES_PER_RUN) {
       columns.row("  and " + Figures.count(run.size() - MAX_TABLES_PER_RUN) + " more");
     }
+  }
+
+  private static String filters(TableStats table) {
+    StringJoiner filters = new StringJoiner("; ").setEmptyValue("none");
+    long bytes = FilterMemory.forGets(table);
+    if (bytes > 0) {
+      filters.add(table.filterKind().name().toLowerCase(Locale.ROOT) + ", " + Figures.bytes(bytes));
+    }
+    if (table.rangeFilterBytes() > 0) {
+      filters.add("range, " + Figures.bytes(table.rangeFilterBytes()));
+    }
+    return filters.toString();
   }
 
   private static String deletions(long ofKeys, long ofRanges) {

@@ -2,6 +2,7 @@ package io.bloomery.cli.report;
 
 import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.FilterMemory;
 
 /** The first screen: what a filter is, and the block reads without and with the filters. */
 final class ReadsSection {
@@ -20,7 +21,7 @@ final class ReadsSection {
   static void write(Html page, Comparison comparison, String origin) {
     long without = comparison.without().stats().blockReads();
     long with = comparison.with().stats().blockReads();
-    boolean hasFilters = comparison.with().stats().filterBytes() > 0;
+    boolean hasFilters = FilterMemory.forGets(comparison.with().stats()) > 0;
     page.add("<section id=\"reads\">");
     if (hasFilters) {
       page.add(

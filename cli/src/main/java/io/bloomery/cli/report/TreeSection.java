@@ -4,6 +4,7 @@ import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.inspect.TreeLayout;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.FilterKind;
@@ -87,7 +88,7 @@ final class TreeSection {
 
   /** A table of range deletions alone has no block, and so no use for a filter. */
   private static boolean lacksFilter(TableStats table) {
-    return table.filterBytes() == 0 && table.blocks() > 0;
+    return FilterMemory.forGets(table) == 0 && table.blocks() > 0;
   }
 
   private static void row(Html page, TableStats table, Survey.Tally tally) {

@@ -49,6 +49,10 @@ final class Verbs {
   private final Path folder;
   private final WorkOnCue work;
   private final Terminal terminal;
+
+  /** What each explanation added to the store's counters. */
+  private final List<Stats> explained = new ArrayList<>();
+
   private boolean hasExited;
 
   Verbs(Store store, Path folder, WorkOnCue work, Terminal terminal) {
@@ -98,14 +102,14 @@ final class Verbs {
         none -> terminal.print(TreePicture.of(inspection())));
     add(
         "explain",
-        "Show a lookup table by table: explain KEY",
+        "Show a lookup table by table: explain KEY, explain --from A --to B",
         () -> new ExplainRequest(terminal),
-        explain -> explain.run(inspection()));
+        this::explain);
     add(
         "stats",
         "Show the store's figures",
         () -> new StatsRequest(terminal),
-        stats -> stats.run(inspection()));
+        stats -> stats.run(inspection(), statsWithoutExplanations()));
     add("help", "List the commands. Each also takes --help", Object::new, none -> help());
     add("exit", "Leave the shell", Object::new, none -> hasExited = true);
     add("quit", "The same", Object::new, none -> hasExited = true);
@@ -117,6 +121,17 @@ final class Verbs {
 
   private Inspection inspection() {
     return new Inspection(store, folder);
+  }
+
+  private void explain(ExplainRequest request) {
+    Stats before = store.stats();
+    request.run(inspection());
+    explained.add(store.stats().minus(before));
+  }
+
+  /** An explanation asks range filters that the store does not have, which must not count. */
+  private Stats statsWithoutExplanations() {
+    return explained.stream().reduce(store.stats(), Stats::minus);
   }
 
   private void reshape(Runnable change, JsonFlag json) {
@@ -161,6 +176,9 @@ final class Verbs {
     work.tick();
     work.catchUp();
     tellOfWork(store.stats().minus(since));
+    if (store.stats().rangeFilterBytes() > before.rangeFilterBytes()) {
+      terminal.print(Terminal.Tone.QUIET, "(Empty scans have earned a table its range filter.)");
+    }
   }
 
   private <T> void run(String name, Verb<T> verb, List<String> arguments) {
