@@ -110,7 +110,9 @@ class ScanTest {
 
   /** Three runs each hold one column of the even rows. */
   private static long blocksForMissingRows(Path path, int prefixLength) {
-    try (Store store = Store.open(path, manual().prefixLength(prefixLength).build())) {
+    // No background work runs, so no range filter is built.
+    try (Store store =
+        Store.open(path, manual().prefixLength(prefixLength).executor(job -> {}).build())) {
       for (int column = 0; column < 3; column++) {
         for (int row = 0; row < 4000; row += 2) {
           store.put(bytes(new String(key(row), UTF_8) + "/" + column), noise(row, 50));

@@ -1,10 +1,10 @@
 package io.bloomery.crash;
 
-import static io.bloomery.rig.Fixtures.keysOf;
 import static io.bloomery.rig.Fixtures.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.CorruptionException;
@@ -208,8 +208,15 @@ class FullDiskSweepTest {
     closeAll();
     Fixtures.flipBit(folder.resolve("store0").resolve(newest), 10);
     openAll();
-    assertThatThrownBy(() -> keysOf(stores.get(0), KeyRange.all()))
-        .isInstanceOf(CorruptionException.class);
+    assertThatThrownBy(() -> readEveryValue(stores.get(0))).isInstanceOf(CorruptionException.class);
+  }
+
+  private static void readEveryValue(Store store) {
+    try (Cursor cursor = store.scan(KeyRange.all())) {
+      while (cursor.next()) {
+        cursor.value();
+      }
+    }
   }
 
   private void checkRows(int[] rows, boolean isHalfDeleted) {

@@ -200,7 +200,7 @@ final class ShortLife {
 
   private void earnRangeFilter() {
     for (int scans = 0; scans < 68; scans++) {
-      assertThat(Fixtures.keysOf(store, KeyRange.prefix(new byte[] {0x40}))).isEmpty();
+      assertThat(Fixtures.keysOf(store, KeyRange.prefix(new byte[] {0, (byte) 0x90}))).isEmpty();
     }
     assertThat(store.stats().rangeRejections() > 0 || FailingHeap.thrown() != null).isTrue();
   }

@@ -66,7 +66,7 @@ public final class FilterBudget {
    * Returns the most that the range filters of {@code tree} may take together. Of a fixed budget,
    * they get up to half of what Bloom filters leave, so that gets keep the other half.
    */
-  static long bytesForRanges(FilterPolicy policy, Tree tree) {
+  public static long bytesForRanges(FilterPolicy policy, Tree tree) {
     return switch (policy.kind()) {
       case NONE -> 0;
       case BLOOM, BLOOM_FOR_RATE, RIBBON -> Long.MAX_VALUE;

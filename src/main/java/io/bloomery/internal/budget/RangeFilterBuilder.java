@@ -1,7 +1,5 @@
 package io.bloomery.internal.budget;
 
-import static java.util.Objects.requireNonNull;
-
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.entry.Entry;
@@ -72,10 +70,7 @@ public final class RangeFilterBuilder {
       return;
     }
     try {
-      long maxBytes =
-          Math.min(RangeFilter.maxBytes(table.properties().keys()), filters.roomForRangeFilter());
-      RangeFilter filter =
-          RangeFilter.build(keysOf(table).iterator(), table.properties().keys(), maxBytes);
+      RangeFilter filter = filterOf(table, filters.roomForRangeFilter(), health::checkOpen);
       if (filter != null) {
         filters.admit(table, filter);
       }
@@ -89,16 +84,25 @@ public final class RangeFilterBuilder {
     }
   }
 
-  /** Deleted and expired keys are among them, since a scan must meet those to hide older ones. */
-  private Stream<byte[]> keysOf(Table table) {
+  /**
+   * Reads a retained table through, and returns its filter, or null if that needs more room. It has
+   * deleted and expired keys too, since a scan must meet those to hide older ones.
+   *
+   * @param beforeEachKey may throw, to abandon the work
+   */
+  public static @Nullable RangeFilter filterOf(
+      Table table, long roomBytes, Runnable beforeEachKey) {
     EntryCursor entries = table.cursor(KeyRange.all(), BlockObserver.MERGE);
-    return Stream.generate(() -> next(entries))
-        .takeWhile(Objects::nonNull)
-        .map(entry -> requireNonNull(entry).key());
-  }
-
-  private @Nullable Entry next(EntryCursor entries) {
-    health.checkOpen();
-    return entries.next();
+    Stream<byte[]> keys =
+        Stream.generate(
+                () -> {
+                  beforeEachKey.run();
+                  return entries.next();
+                })
+            .takeWhile(Objects::nonNull)
+            .map(Entry::key);
+    long count = table.properties().keys();
+    return RangeFilter.build(
+        keys.iterator(), count, Math.min(RangeFilter.maxBytes(count), roomBytes));
   }
 }

@@ -1,6 +1,5 @@
 package io.bloomery.internal.read;
 
-import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.filter.Prefix;
@@ -9,7 +8,6 @@ import io.bloomery.internal.range.RangeFilter;
 import io.bloomery.internal.table.RangeFilterSlot;
 import io.bloomery.internal.table.Table;
 import io.bloomery.options.KeyRange;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +42,7 @@ final class ScanFilters {
 
   private boolean passesPrefixFilter(Table table) {
     if (prefix == null && !table.filterBlock().prefixes().equals(PrefixRule.NONE)) {
-      prefix = new Prefix(sharedPrefix(range.lowerBound(), range.upperBound()));
+      prefix = new Prefix(Prefix.sharedBy(range.lowerBound(), range.upperBound()));
     }
     if (prefix == null || !table.filtersPrefix(prefix)) {
       return true;
@@ -86,28 +84,5 @@ final class ScanFilters {
         builder.request();
       }
     }
-  }
-
-  /**
-   * Returns the start that all keys of a range must have, for the prefix filters.
-   *
-   * <p>Keys share what the two bounds share. If the upper bound then ends, one above the lower, it
-   * is itself the first key with that byte, so they share the lower one's too. With that, or with
-   * no upper bound, they also share any FF bytes that follow, since no byte is larger.
-   */
-  private static byte[] sharedPrefix(byte[] lower, byte @Nullable [] upper) {
-    int length = upper == null ? 0 : Bytes.sharedLength(lower, upper);
-    boolean endsOneAbove =
-        upper != null
-            && length < lower.length
-            && length == upper.length - 1
-            && upper[length] == (byte) (lower[length] + 1);
-    if (upper == null || endsOneAbove) {
-      length += endsOneAbove ? 1 : 0;
-      while (length < lower.length && lower[length] == (byte) 0xFF) {
-        length++;
-      }
-    }
-    return Arrays.copyOf(lower, length);
   }
 }

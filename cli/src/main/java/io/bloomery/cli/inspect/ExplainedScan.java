@@ -69,7 +69,7 @@ record ExplainedScan(
   static ExplainedScan of(Inspection store, KeyRange range) {
     byte[] start = range.lowerBound();
     byte[] end = range.upperBound();
-    byte[] prefix = sharedPrefix(start, end);
+    byte[] prefix = Prefix.sharedBy(start, end);
     Set<Table> inRange = new HashSet<>();
     store.tree().runs().forEach(run -> inRange.addAll(run.overlapping(start, end)));
     RangeCheck.Maker rangeChecks = new RangeCheck.Maker(store, range);
@@ -95,18 +95,6 @@ record ExplainedScan(
             .count();
     return new ExplainedScan(
         prefix, steps, plain.key(), plain.blockReads(), filtered.blockReads(), rangeDeletions);
-  }
-
-  /** Returns the longest prefix of {@code start} whose keys reach as far as {@code end}. */
-  private static byte[] sharedPrefix(byte[] start, byte @Nullable [] end) {
-    int length = end == null ? 0 : Bytes.sharedLength(start, end);
-    for (; length < start.length; length++) {
-      byte[] reach = KeyRange.prefix(Arrays.copyOf(start, length + 1)).upperBound();
-      if (reach != null && (end == null || Bytes.compare(reach, end) < 0)) {
-        break;
-      }
-    }
-    return Arrays.copyOf(start, length);
   }
 
   private static Check check(TableStats figures, Table table, byte[] prefix) {

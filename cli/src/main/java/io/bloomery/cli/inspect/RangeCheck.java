@@ -5,16 +5,13 @@ import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.cli.text.Result;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Bytes;
-import io.bloomery.internal.entry.Entry;
-import io.bloomery.internal.entry.EntryCursor;
+import io.bloomery.internal.budget.FilterBudget;
+import io.bloomery.internal.budget.RangeFilterBuilder;
 import io.bloomery.internal.range.RangeFilter;
-import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.stats.TableStats;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one table's range filter says about a range, or why it has no filter to ask. */
@@ -61,21 +58,14 @@ record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) 
     private final byte[] start;
     private final byte @Nullable [] end;
     private final FilterPolicy policy;
-    private long bytesLeft = Long.MAX_VALUE;
+    private long bytesLeft;
 
     Maker(Inspection store, KeyRange range) {
       start = range.lowerBound();
       end = range.upperBound();
       policy = StoreOpener.filterPolicyOf(store.folder());
-      if (policy.kind() == FilterPolicy.Kind.RIBBON_WITHIN) {
-        // As in FilterBudget, range filters get half of what Bloom filters leave of a fixed budget.
-        long bloomBytes =
-            store.tree().tables().stream()
-                .filter(table -> table.ribbon() == null)
-                .mapToLong(Table::filterBytes)
-                .sum();
-        bytesLeft = ((long) policy.parameter() - bloomBytes) / 2 - store.stats().rangeFilterBytes();
-      }
+      bytesLeft =
+          FilterBudget.bytesForRanges(policy, store.tree()) - store.stats().rangeFilterBytes();
     }
 
     RangeCheck check(Table table, TableStats figures) {
@@ -100,7 +90,7 @@ record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) 
         return none(Source.INSIDE_RANGE);
       }
       try {
-        RangeFilter built = build(table, figures.keys());
+        RangeFilter built = RangeFilterBuilder.filterOf(table, bytesLeft, () -> {});
         if (built == null) {
           return none(Source.NO_ROOM);
         }
@@ -109,14 +99,6 @@ record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) 
       } catch (StoreException damage) {
         return none(Source.UNREADABLE);
       }
-    }
-
-    private @Nullable RangeFilter build(Table table, long keys) {
-      EntryCursor entries = table.cursor(KeyRange.all(), BlockObserver.MERGE);
-      return RangeFilter.build(
-          Stream.generate(entries::next).takeWhile(Objects::nonNull).map(Entry::key).iterator(),
-          keys,
-          Math.min(RangeFilter.maxBytes(keys), bytesLeft));
     }
 
     private static RangeCheck none(Source why) {
