@@ -306,9 +306,10 @@ public final class Options {
     }
 
     /**
-     * Runs flushes and compactions on {@code executor}, which many stores may share and which none
-     * shuts down. One thread is enough. If the executor falls behind or refuses a task, writers do
-     * the work themselves. By default all stores share a pool of daemon threads.
+     * Runs flushes, compactions and the builds of range filters on {@code executor}, which many
+     * stores may share and which none shuts down. One thread is enough. If the executor falls
+     * behind or refuses a task, writers flush and compact by themselves. By default all stores
+     * share a pool of daemon threads.
      */
     public Builder executor(Executor executor) {
       this.executor = Checks.given(executor, "executor");

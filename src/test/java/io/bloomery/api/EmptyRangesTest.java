@@ -32,6 +32,7 @@ import java.util.Queue;
 import java.util.Random;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -211,12 +212,48 @@ class EmptyRangesTest {
   }
 
   @Test
-  void aStoreWithoutFiltersHasNoRangeFiltersEither() {
+  void aStoreWithoutFiltersHasNoRangeFiltersUntilItsPolicyChanges() {
     earn(options());
     store.setFilterPolicy(FilterPolicy.none());
     rewrite();
 
-    assertThat(ask(store, empty(CLICKS)).filterBytes()).isZero();
+    for (int i = 0; i < 8; i++) {
+      assertThat(ask(store, empty(CLICKS)).filterBytes()).isZero();
+    }
+
+    store.setFilterPolicy(FilterPolicy.bloom(10));
+    assertThat(ask(store, empty(CLICKS)).rangeFilterBytes()).isPositive();
+  }
+
+  @Test
+  void aSeekToTheStartOfItsRangeEarnsAFilterToo() {
+    open(options());
+    load(store, CLICKS, 1);
+    for (KeyRange range : empty(CLICKS)) {
+      try (Cursor cursor = store.scan(range)) {
+        cursor.seek(range.isReversed() ? range.upperBound() : range.lowerBound());
+        assertThat(cursor.next()).isFalse();
+      }
+    }
+
+    assertThat(store.stats().rangeRejections()).isPositive();
+  }
+
+  @Test
+  void aBuildThatTheExecutorRefusesIsNotPending() {
+    open(
+        options()
+            .executor(
+                job -> {
+                  throw new RejectedExecutionException();
+                }));
+    load(store, CLICKS, 1);
+    Stats stats = ask(store, empty(CLICKS));
+
+    assertThat(stats.rangeFilterBytes()).isZero();
+    // A tick offers the job again, and is refused a moment later.
+    assertThat(Stream.generate(store::stats).limit(1000))
+        .anyMatch(now -> !now.backgroundWorkPending());
   }
 
   @Test

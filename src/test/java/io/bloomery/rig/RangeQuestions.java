@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -62,6 +63,17 @@ public record RangeQuestions(
                     Long.toString(id(user) >>> 1, 36).substring(user % 5)
                         + "@example.org|"
                         + time)),
+        windows(
+            "name, time and page",
+            6,
+            3_600_000,
+            (user, time) ->
+                bytes(
+                    Long.toString(id(user) >>> 1, 36).substring(user % 7)
+                        + "/"
+                        + time
+                        + "/index.html".substring(0, 2 + (int) (time % 9)))),
+        oneRowEach(),
         tenants("tenant: a day", 1),
         tenants("tenant: a week", 7),
         words());
@@ -80,6 +92,17 @@ public record RangeQuestions(
           long from = FIRST_MILLI + random.nextLong(90 * DAY);
           return KeyRange.between(key.apply(user, from), key.apply(user, from + width));
         });
+  }
+
+  /** No two keys show where the time starts. */
+  private static RangeQuestions oneRowEach() {
+    AtomicInteger users = new AtomicInteger();
+    RangeQuestions windows = windows("one row for each user", 1, 60_000, RangeQuestions::binary);
+    return new RangeQuestions(
+        windows.name,
+        windows.mostPercent,
+        random -> binary(users.getAndIncrement(), FIRST_MILLI + random.nextLong(90 * DAY)),
+        windows.range);
   }
 
   private static byte[] binary(int user, long time) {

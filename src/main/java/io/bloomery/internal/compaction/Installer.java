@@ -44,6 +44,7 @@ public record Installer(
     try (VersionSet.Change change = versions.beginChange()) {
       health.checkWritable();
       withFiltersFor(tree(), policy, () -> change.setFilterPolicy(policy));
+      tree().tables().forEach(table -> table.rangeFilter().forgetFailures());
     }
     filters.grow();
   }

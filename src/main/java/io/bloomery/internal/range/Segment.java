@@ -28,12 +28,14 @@ final class Segment {
   private final SortedKeys bounds;
 
   private final KeyCode code;
+  private final Field[] fields;
   private final BitString tries;
 
   /** Where each group's trie starts, and then where the last ends. */
   private final int[] starts;
 
-  private Segment(SortedKeys bounds, KeyCode code, BitString tries, int[] starts) {
+  private Segment(SortedKeys bounds, KeyCode code, Field[] fields, BitString tries, int[] starts) {
+    this.fields = fields;
     this.bounds = bounds;
     this.code = code;
     this.tries = tries;
@@ -48,16 +50,13 @@ final class Segment {
     List<byte[]> bounds = boundsOf(keys, firsts);
     SortedKeys searchable = new SortedKeys(bounds);
     KeyCode code = KeyCodeTrainer.train(keys, maxBytes / CODE_IS_ONE_IN);
-    long maxBits = Byte.SIZE * (maxBytes - bytesBesideTries(searchable, code, starts));
+    Field[] fields = fieldsOf(keys, firsts);
+    long maxBits = Byte.SIZE * (maxBytes - bytesBesideTries(searchable, code, fields, starts));
 
     BitString tries = new BitString();
-    Field field = Field.NONE;
     int sampleBits = MAX_SAMPLE_BITS;
     for (int group = 0; group < groups; group++) {
-      if (group % GROUPS_PER_FIELD == 0) {
-        int end = Math.min(groups, group + GROUPS_PER_FIELD);
-        field = Field.of(keys, firsts[Math.max(0, end - GROUPS_PER_FIELD)], firsts[end]);
-      }
+      Field field = fields[group / GROUPS_PER_FIELD];
       int skipped = Bytes.sharedLength(bounds.get(group), bounds.get(group + 1));
       TrieWriter writer =
           new TrieWriter(keys, firsts[group], firsts[group + 1], skipped, code, field);
@@ -70,7 +69,9 @@ final class Segment {
       writer.writeTo(tries, sampleBits);
       starts[group + 1] = tries.length();
     }
-    return tries.length() > maxBits ? null : new Segment(searchable, code, tries.copy(), starts);
+    return tries.length() > maxBits
+        ? null
+        : new Segment(searchable, code, fields, tries.copy(), starts);
   }
 
   /** Ends each group where two neighbours share least, which keeps its bound short. */
@@ -87,6 +88,17 @@ final class Segment {
     }
     firsts[++groups] = keys.size();
     return Arrays.copyOf(firsts, groups + 1);
+  }
+
+  /** The last guess also looks at groups before its own, if those are few. */
+  private static Field[] fieldsOf(KeyList keys, int[] firsts) {
+    int groups = firsts.length - 1;
+    Field[] fields = new Field[(groups - 1) / GROUPS_PER_FIELD + 1];
+    for (int i = 0; i < fields.length; i++) {
+      int end = Math.min(groups, (i + 1) * GROUPS_PER_FIELD);
+      fields[i] = FieldFinder.find(keys, firsts[Math.max(0, end - GROUPS_PER_FIELD)], firsts[end]);
+    }
+    return fields;
   }
 
   private static List<byte[]> boundsOf(KeyList keys, int[] firsts) {
@@ -122,17 +134,26 @@ final class Segment {
   }
 
   private boolean mayHoldKey(int group, byte[] from, byte[] until) {
-    return TrieSearch.mayHoldKey(tries, starts[group], starts[group + 1], code, from, until);
+    return TrieSearch.mayHoldKey(
+        tries,
+        starts[group],
+        starts[group + 1],
+        code,
+        fields[group / GROUPS_PER_FIELD],
+        from,
+        until);
   }
 
   long memoryBytes() {
-    return bytesBesideTries(bounds, code, starts) + (tries.length() + 7) / Byte.SIZE;
+    return bytesBesideTries(bounds, code, fields, starts) + (tries.length() + 7) / Byte.SIZE;
   }
 
-  private static long bytesBesideTries(SortedKeys bounds, KeyCode code, int[] starts) {
+  private static long bytesBesideTries(
+      SortedKeys bounds, KeyCode code, Field[] fields, int[] starts) {
     return OVERHEAD_BYTES
         + bounds.memoryBytes()
         + code.memoryBytes()
+        + Arrays.stream(fields).mapToLong(Field::memoryBytes).sum()
         + (long) Integer.BYTES * starts.length;
   }
 }

@@ -20,6 +20,7 @@ final class TrieSearch {
   private final BitString trie;
   private final TrieShape shape;
   private final KeyCode code;
+  private final Field field;
   private final byte[] from;
   private final BitString low = newCode();
   private BitString high = low;
@@ -32,10 +33,11 @@ final class TrieSearch {
   /** The first bit in which the two codes differ. */
   private int partsAt;
 
-  private TrieSearch(BitString trie, TrieShape shape, KeyCode code, byte[] from) {
+  private TrieSearch(BitString trie, TrieShape shape, KeyCode code, Field field, byte[] from) {
     this.trie = trie;
     this.shape = shape;
     this.code = code;
+    this.field = field;
     this.from = from;
   }
 
@@ -48,8 +50,8 @@ final class TrieSearch {
 
   /** The range must lie within the bounds of the trie, which is {@code tries[start, end)}. */
   static boolean mayHoldKey(
-      BitString tries, int start, int end, KeyCode code, byte[] from, byte[] until) {
-    TrieSearch search = new TrieSearch(tries, TrieShape.read(tries, start), code, from);
+      BitString tries, int start, int end, KeyCode code, Field field, byte[] from, byte[] until) {
+    TrieSearch search = new TrieSearch(tries, TrieShape.read(tries, start), code, field, from);
     return search.encodeBounds(until)
         && search.descend(start + TrieShape.HEAD_BITS, end, 0, ON_BOTH);
   }
@@ -84,8 +86,7 @@ final class TrieSearch {
         return follow(node << 1, shape.sampleBits(), depth, path) != OUTSIDE;
       }
       if (isJump(node)) {
-        int target =
-            shape.jumpBase() + (int) top(node << 2 << shape.jumpSampleBits(), shape.jumpBits());
+        int target = field.startIn(from);
         path = follow(node << 2, shape.jumpSampleBits(), depth, path);
         path = crossBlind(path, target <= sharedBytes);
         depth = path == ON_BOTH ? bitOf(target) : depth;
@@ -171,7 +172,7 @@ final class TrieSearch {
   }
 
   private boolean isJump(long node) {
-    return shape.jumpBase() > 0 && top(node, 2) == 0b11;
+    return shape.hasJumps() && top(node, 2) == 0b11;
   }
 
   private int edgeLength(long fork) {

@@ -8,16 +8,15 @@ package io.bloomery.internal.range;
  * leaf = 0  | the next sampleBits of its key
  * fork = 1  | edge length + 1, in Elias's gamma code | up to sampleBits of the edge
  *           | size of the 0-child, if the fork is large | 0-child | 1-child
- * jump = 11 | the next jumpSampleBits | a byte position - jumpBase | the node that goes on there
+ * jump = 11 | the next jumpSampleBits | the node that goes on where the {@link Field} starts
  * </pre>
  *
- * <p>In a trie that may have jumps, a fork starts with 10. A fork is large if it takes over {@link
+ * <p>In a trie that has jumps, a fork starts with 10. A fork is large if it takes over {@link
  * #SMALL_BITS} with its children. A search passes over a smaller child by reading through it.
  *
  * @param skippedBytes the codes leave out this start of the keys, which the trie's bounds share
- * @param jumpBase the first byte that a jump may lead to, or 0 in a trie without jumps
  */
-record TrieShape(int skippedBytes, int sampleBits, int jumpBits, int jumpBase) {
+record TrieShape(int skippedBytes, int sampleBits, boolean hasJumps) {
   static final int SMALL_BITS = 192;
 
   /** A jump passes over at least so many bits, and its sample lies within those. */
@@ -25,34 +24,32 @@ record TrieShape(int skippedBytes, int sampleBits, int jumpBits, int jumpBase) {
 
   private static final int POSITION_BITS = 10;
   private static final int WIDTH_BITS = 4;
-  static final int HEAD_BITS = 2 * (POSITION_BITS + WIDTH_BITS);
+  static final int HEAD_BITS = POSITION_BITS + WIDTH_BITS + 1;
 
   static TrieShape read(BitString in, int at) {
     return new TrieShape(
         (int) in.get(at, POSITION_BITS),
         (int) in.get(at + POSITION_BITS, WIDTH_BITS),
-        (int) in.get(at + POSITION_BITS + WIDTH_BITS, WIDTH_BITS),
-        (int) in.get(at + POSITION_BITS + 2 * WIDTH_BITS, POSITION_BITS));
+        in.get(at + POSITION_BITS + WIDTH_BITS, 1) == 1);
   }
 
   void writeTo(BitString out) {
     out.append(skippedBytes, POSITION_BITS);
     out.append(sampleBits, WIDTH_BITS);
-    out.append(jumpBits, WIDTH_BITS);
-    out.append(jumpBase, POSITION_BITS);
+    out.append(hasJumps ? 1 : 0, 1);
   }
 
   /** A jump needs fewer than a leaf, since a range must get past the node after it too. */
   int jumpSampleBits() {
-    return Math.min(MIN_JUMP_BITS, sampleBits - sampleBits / 3);
+    return Math.min(MIN_JUMP_BITS, (sampleBits + 1) / 2);
   }
 
   int jumpNodeBits() {
-    return 2 + jumpSampleBits() + jumpBits;
+    return 2 + jumpSampleBits();
   }
 
   int forkMarkBits() {
-    return jumpBase == 0 ? 1 : 2;
+    return hasJumps ? 2 : 1;
   }
 
   /** Returns the bits of a fork before the size of its 0-child. */

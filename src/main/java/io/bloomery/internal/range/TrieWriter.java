@@ -4,8 +4,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Measures and writes the trie of one group of keys, as {@link TrieShape} lays it out. */
 final class TrieWriter {
-  /** A key's code, and where its {@link Field} starts: in bytes of the key, and in bits of this. */
-  private record Key(BitString code, int fieldByte, int fieldBit) {}
+  /**
+   * A key's code, and the bit of it at which its {@link Field} starts. Without one, that is its
+   * first.
+   */
+  private record Key(BitString code, int fieldBit) {}
 
   /** What some keys share, from bit {@code start} up to {@code end}. A leaf's edge has no end. */
   private static final class Node {
@@ -32,8 +35,7 @@ final class TrieWriter {
   private final int[] sharedBits;
 
   private final Node root;
-  private int firstJumpByte = Integer.MAX_VALUE;
-  private int lastJumpByte;
+  private boolean hasJumps;
 
   TrieWriter(KeyList all, int from, int to, int skippedBytes, KeyCode code, Field field) {
     this.skippedBytes = skippedBytes;
@@ -42,9 +44,10 @@ final class TrieWriter {
     for (int i = 0; i < keys.length; i++) {
       byte[] key = all.get(from + i);
       BitString bits = TrieSearch.newCode();
-      int fieldByte = Math.max(skippedBytes, field.startIn(key));
+      int start = field.startIn(key);
+      int fieldByte = start == Field.NOWHERE ? skippedBytes : Math.max(skippedBytes, start);
       code.encode(key, skippedBytes, fieldByte, bits);
-      keys[i] = new Key(bits, fieldByte, bits.length());
+      keys[i] = new Key(bits, bits.length());
       code.encode(key, fieldByte, key.length, bits);
       sharedBits[i] = i == 0 ? 0 : bits.mismatch(keys[i - 1].code);
     }
@@ -61,10 +64,7 @@ final class TrieWriter {
       node.zero = nodeOf(from, split, node.end + 1);
       node.one = nodeOf(split, to, node.end + 1);
     }
-    if (jumps(node)) {
-      firstJumpByte = Math.min(firstJumpByte, node.key.fieldByte);
-      lastJumpByte = Math.max(lastJumpByte, node.key.fieldByte);
-    }
+    hasJumps |= jumps(node);
     return node;
   }
 
@@ -74,8 +74,7 @@ final class TrieWriter {
   }
 
   private TrieShape shapeWith(int sampleBits) {
-    int base = Math.min(firstJumpByte, lastJumpByte);
-    return new TrieShape(skippedBytes, sampleBits, TrieShape.widthOf(lastJumpByte - base), base);
+    return new TrieShape(skippedBytes, sampleBits, hasJumps);
   }
 
   /** Returns the bits that the trie takes with samples of this size. */
@@ -118,7 +117,6 @@ final class TrieWriter {
       int count = shape.jumpSampleBits();
       out.append(0b11, 2);
       out.append(code.get(node.start, count), count);
-      out.append(node.key.fieldByte - shape.jumpBase(), shape.jumpBits());
     }
     int start = startAfterJump(node);
     if (node.zero == null || node.one == null) {

@@ -95,6 +95,11 @@ final class JobSlots {
     return slot(job).ticksToRest > 0;
   }
 
+  /** Returns whether the executor has refused the job since the last tick. */
+  synchronized boolean wasRejected(Job job) {
+    return slot(job).wasRejected;
+  }
+
   boolean isInUse(Table table) {
     return slot(Job.COMPACTION).tables.contains(table)
         || slot(Job.SECOND_COMPACTION).tables.contains(table);

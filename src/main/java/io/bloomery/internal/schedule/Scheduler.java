@@ -225,7 +225,10 @@ public final class Scheduler {
    * a rest, and starts none.
    */
   public boolean hasWork() {
-    return hasWritingWork() || rangeFilters.isDue();
+    // No writer builds a range filter, so one that the executor refuses is not on its way.
+    Job build = Job.BUILD_RANGE_FILTER;
+    return hasWritingWork()
+        || (isDue(build) && !slots.isResting(build) && !slots.wasRejected(build));
   }
 
   /**

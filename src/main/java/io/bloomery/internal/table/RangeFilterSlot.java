@@ -27,6 +27,8 @@ public final class RangeFilterSlot {
   /** After a filter has proved useless or too large, the next costs this many times as much. */
   private static final int PRICE_RISE = 8;
 
+  private static final int MAX_PRICE_RISE = 64;
+
   /** An empty range has the filter asked by so many more scans that find rows, up to a limit. */
   private static final int ASKS_PER_EMPTY_RANGE = 16;
 
@@ -42,6 +44,8 @@ public final class RangeFilterSlot {
   /** In fetches, as is {@link #earned}. */
   private long price;
 
+  private final long firstPrice;
+
   private long earned;
 
   /** The empty ranges that scans have brought to this very table, counted up to the price. */
@@ -53,7 +57,8 @@ public final class RangeFilterSlot {
 
   RangeFilterSlot(TableProperties table, long fileBytes) {
     long blocks = Math.min(table.entries(), fileBytes / TableOutput.PAGE_BYTES);
-    price = MIN_PRICE + table.keys() / KEYS_PER_FETCH + blocks / BLOCKS_PER_FETCH;
+    firstPrice = MIN_PRICE + table.keys() / KEYS_PER_FETCH + blocks / BLOCKS_PER_FETCH;
+    price = firstPrice;
   }
 
   public @Nullable RangeFilter filter() {
@@ -155,7 +160,12 @@ public final class RangeFilterSlot {
   /** Drops the filter, or the plan for one. A scan that is asking it is not disturbed. */
   public void giveUp() {
     earned = 0;
-    price = Math.min(Integer.MAX_VALUE, price * PRICE_RISE);
+    price = Math.min(MAX_PRICE_RISE * firstPrice, PRICE_RISE * price);
     filter = null;
+  }
+
+  /** A filter that had no room under the last policy may have it under a new one. */
+  public void forgetFailures() {
+    price = firstPrice;
   }
 }

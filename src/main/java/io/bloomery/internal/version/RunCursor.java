@@ -5,6 +5,7 @@ import io.bloomery.internal.entry.SeekableCursor;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
 import io.bloomery.options.KeyRange;
+import java.util.Arrays;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -58,7 +59,8 @@ final class RunCursor implements SeekableCursor {
       }
       if (open != null && bound != null) {
         open.seek(bound);
-        begins = false;
+        begins &=
+            Arrays.equals(bound, range.isReversed() ? range.upperBound() : range.lowerBound());
       }
       bound = null;
       Entry entry = open == null ? null : open.next();
