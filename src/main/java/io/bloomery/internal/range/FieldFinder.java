@@ -22,7 +22,8 @@ final class FieldFinder {
     }
     Columns flushLeft = new Columns(keys, from, to, Field.at(0));
     Field fixed = flushLeft.firstField();
-    List<Field> anchored = anchorsOf(keys, from, to);
+    List<Field> anchored =
+        anchorsOf(keys, from, to).stream().map(field -> trim(field, keys, from, to)).toList();
     int[] evidence =
         anchored.stream()
             .mapToInt(field -> new Columns(keys, from, to, field).evidence())
@@ -71,6 +72,27 @@ final class FieldFinder {
                 .thenComparing(field -> medianStart(field, samples)))
         .limit(MAX_ANCHORS)
         .toList();
+  }
+
+  /** Drops the last bytes of an anchor if some keys lack only those, as when a year has turned. */
+  private static Field trim(Field field, KeyList keys, int from, int to) {
+    Field trimmed = field;
+    long have = countWith(field, keys, from, to);
+    for (int length = field.anchor().length - 1; length > 1 && have < to - from; length--) {
+      Field shorter = new Field(field.position(), Arrays.copyOf(field.anchor(), length));
+      long more = countWith(shorter, keys, from, to);
+      if (more > have) {
+        trimmed = shorter;
+        have = more;
+      }
+    }
+    return trimmed;
+  }
+
+  private static long countWith(Field field, KeyList keys, int from, int to) {
+    return IntStream.range(from, to)
+        .filter(i -> field.startIn(keys.get(i)) != Field.NOWHERE)
+        .count();
   }
 
   private static int medianStart(Field field, List<byte[]> samples) {

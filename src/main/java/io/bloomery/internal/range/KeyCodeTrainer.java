@@ -19,7 +19,7 @@ final class KeyCodeTrainer {
   private static final int MIN_SITES_OF_A_CONTEXT = 8;
 
   /** At first, a bit of memory must save this many in the codes of the keys. */
-  private static final double FIRST_PRICE = 4;
+  private static final double FIRST_PRICE = 2;
 
   /** A site is a key's number, and in these low bits a position. */
   private static final int POSITION_BITS = 10;

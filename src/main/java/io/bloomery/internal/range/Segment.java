@@ -16,7 +16,6 @@ final class Segment {
   private static final int GROUPS_PER_FIELD = 8;
 
   private static final int MIN_SAMPLE_BITS = 2;
-  private static final int MAX_SAMPLE_BITS = 14;
 
   /** The code may take this part of the memory. */
   private static final int CODE_IS_ONE_IN = 5;
@@ -54,7 +53,7 @@ final class Segment {
     long maxBits = Byte.SIZE * (maxBytes - bytesBesideTries(searchable, code, fields, starts));
 
     BitString tries = new BitString();
-    int sampleBits = MAX_SAMPLE_BITS;
+    int sampleBits = Byte.MAX_VALUE;
     for (int group = 0; group < groups; group++) {
       Field field = fields[group / GROUPS_PER_FIELD];
       int skipped = Bytes.sharedLength(bounds.get(group), bounds.get(group + 1));
@@ -62,7 +61,7 @@ final class Segment {
           new TrieWriter(keys, firsts[group], firsts[group + 1], skipped, code, field);
       // What one group leaves of its share, the next may use.
       long room = maxBits * firsts[group + 1] / keys.size() - tries.length();
-      sampleBits = Math.min(MAX_SAMPLE_BITS, sampleBits + 1);
+      sampleBits = Math.min(writer.maxSampleBits(), sampleBits + 1);
       while (sampleBits > MIN_SAMPLE_BITS && writer.bitsWith(sampleBits) > room) {
         sampleBits--;
       }

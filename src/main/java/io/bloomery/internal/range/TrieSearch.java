@@ -83,7 +83,9 @@ final class TrieSearch {
     while (path != BETWEEN && path != OUTSIDE) {
       long node = trie.peek(at);
       if (node >= 0) {
-        return follow(node << 1, shape.sampleBits(), depth, path) != OUTSIDE;
+        // Zeros follow a short leaf's bits.
+        long sample = (node << shape.leafMarkBits()) & (-1L << (Long.SIZE - storedBitsOf(node)));
+        return follow(sample, shape.sampleBits(), depth, path) != OUTSIDE;
       }
       if (isJump(node)) {
         int target = field.startIn(from);
@@ -159,7 +161,7 @@ final class TrieSearch {
     for (int open = 1; open > 0; ) {
       long node = trie.peek(at);
       if (node >= 0) {
-        at += 1 + shape.sampleBits();
+        at += shape.leafMarkBits() + storedBitsOf(node);
         open--;
       } else if (isJump(node)) {
         at += shape.jumpNodeBits();
@@ -169,6 +171,10 @@ final class TrieSearch {
       }
     }
     return at;
+  }
+
+  private int storedBitsOf(long leaf) {
+    return shape.leafSampleBits(shape.hasShortLeaves() && top(leaf, 2) == 0b01);
   }
 
   private boolean isJump(long node) {

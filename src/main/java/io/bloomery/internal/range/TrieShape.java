@@ -11,37 +11,52 @@ package io.bloomery.internal.range;
  * jump = 11 | the next jumpSampleBits | the node that goes on where the {@link Field} starts
  * </pre>
  *
+ * <p>Keys such as words often end soon after they part. Their trie has short leaves too: a 01, and
+ * the last {@link #SHORT_LEAF_BITS} of a code. Its other leaves start with 00.
+ *
  * <p>In a trie that has jumps, a fork starts with 10. A fork is large if it takes over {@link
  * #SMALL_BITS} with its children. A search passes over a smaller child by reading through it.
  *
  * @param skippedBytes the codes leave out this start of the keys, which the trie's bounds share
  */
-record TrieShape(int skippedBytes, int sampleBits, boolean hasJumps) {
+record TrieShape(int skippedBytes, int sampleBits, boolean hasJumps, boolean hasShortLeaves) {
   static final int SMALL_BITS = 192;
 
   /** A jump passes over at least so many bits, and its sample lies within those. */
   static final int MIN_JUMP_BITS = 6;
 
+  static final int SHORT_LEAF_BITS = 4;
+
   private static final int POSITION_BITS = 10;
-  private static final int WIDTH_BITS = 4;
-  static final int HEAD_BITS = POSITION_BITS + WIDTH_BITS + 1;
+  private static final int WIDTH_BITS = 5;
+  static final int HEAD_BITS = POSITION_BITS + WIDTH_BITS + 2;
 
   static TrieShape read(BitString in, int at) {
     return new TrieShape(
         (int) in.get(at, POSITION_BITS),
         (int) in.get(at + POSITION_BITS, WIDTH_BITS),
-        in.get(at + POSITION_BITS + WIDTH_BITS, 1) == 1);
+        in.get(at + POSITION_BITS + WIDTH_BITS, 1) == 1,
+        in.get(at + POSITION_BITS + WIDTH_BITS + 1, 1) == 1);
   }
 
   void writeTo(BitString out) {
     out.append(skippedBytes, POSITION_BITS);
     out.append(sampleBits, WIDTH_BITS);
     out.append(hasJumps ? 1 : 0, 1);
+    out.append(hasShortLeaves ? 1 : 0, 1);
   }
 
   /** A jump needs fewer than a leaf, since a range must get past the node after it too. */
   int jumpSampleBits() {
     return Math.min(MIN_JUMP_BITS, (sampleBits + 1) / 2);
+  }
+
+  int leafMarkBits() {
+    return hasShortLeaves ? 2 : 1;
+  }
+
+  int leafSampleBits(boolean isShort) {
+    return isShort ? SHORT_LEAF_BITS : sampleBits;
   }
 
   int jumpNodeBits() {

@@ -28,6 +28,13 @@ final class TrieWriter {
     }
   }
 
+  private static final int MAX_SAMPLE_BITS = 14;
+
+  /** A search reads a fork with one word, so this cannot be much more. */
+  private static final int MAX_SAMPLE_BITS_OF_WORDS = 20;
+
+  private static final int SHORT_LEAVES_PAY_AT_ONE_IN = 5;
+
   private final int skippedBytes;
   private final Key[] keys;
 
@@ -36,6 +43,7 @@ final class TrieWriter {
 
   private final Node root;
   private boolean hasJumps;
+  private int shortLeaves;
 
   TrieWriter(KeyList all, int from, int to, int skippedBytes, KeyCode code, Field field) {
     this.skippedBytes = skippedBytes;
@@ -65,6 +73,7 @@ final class TrieWriter {
       node.one = nodeOf(split, to, node.end + 1);
     }
     hasJumps |= jumps(node);
+    shortLeaves += split == to && endsSoon(node) ? 1 : 0;
     return node;
   }
 
@@ -73,8 +82,21 @@ final class TrieWriter {
         && node.key.fieldBit <= node.end;
   }
 
+  private static boolean endsSoon(Node leaf) {
+    return leaf.key.code.length() <= startAfterJump(leaf) + TrieShape.SHORT_LEAF_BITS;
+  }
+
+  private boolean hasShortLeaves() {
+    return SHORT_LEAVES_PAY_AT_ONE_IN * shortLeaves > keys.length;
+  }
+
+  /** A range that comes to a leaf by chance needs no more. One that is like a word may. */
+  int maxSampleBits() {
+    return hasShortLeaves() ? MAX_SAMPLE_BITS_OF_WORDS : MAX_SAMPLE_BITS;
+  }
+
   private TrieShape shapeWith(int sampleBits) {
-    return new TrieShape(skippedBytes, sampleBits, hasJumps);
+    return new TrieShape(skippedBytes, sampleBits, hasJumps, hasShortLeaves());
   }
 
   /** Returns the bits that the trie takes with samples of this size. */
@@ -83,7 +105,8 @@ final class TrieWriter {
   }
 
   private static int measure(Node node, TrieShape shape) {
-    int bits = 1 + shape.sampleBits();
+    int bits =
+        shape.leafMarkBits() + shape.leafSampleBits(shape.hasShortLeaves() && endsSoon(node));
     if (node.zero != null && node.one != null) {
       bits =
           shape.forkHeadBits(node.end - startAfterJump(node))
@@ -120,7 +143,9 @@ final class TrieWriter {
     }
     int start = startAfterJump(node);
     if (node.zero == null || node.one == null) {
-      out.append(code.get(start, shape.sampleBits()), 1 + shape.sampleBits());
+      boolean isShort = shape.hasShortLeaves() && endsSoon(node);
+      out.append(isShort ? 1 : 0, shape.leafMarkBits());
+      out.append(code.get(start, shape.leafSampleBits(isShort)), shape.leafSampleBits(isShort));
       return;
     }
     int length = node.end - start;
