@@ -67,11 +67,19 @@ final class FieldFinder {
     }
     // The one key's id may have, by chance, what the others have later.
     return anchors.stream()
+        .filter(field -> anchors.stream().noneMatch(other -> isPieceOf(field, other.anchor())))
         .sorted(
             Comparator.<Field, Boolean>comparing(field -> field.anchor().length == 1)
                 .thenComparing(field -> medianStart(field, samples)))
         .limit(MAX_ANCHORS)
         .toList();
+  }
+
+  private static boolean isPieceOf(Field field, byte[] longer) {
+    byte[] piece = field.anchor();
+    return piece.length > 1
+        && piece.length < longer.length
+        && new Field(0, piece).startIn(longer) != Field.NOWHERE;
   }
 
   /** Drops the last bytes of an anchor if some keys lack only those, as when a year has turned. */
