@@ -94,15 +94,19 @@ public final class Cursor implements AutoCloseable {
    * Returns the current value. One of over 16 KiB is read from the disk only now.
    *
    * @throws IllegalStateException unless the last call of {@link #next} returned true
-   * @throws StoreException if the value cannot be read. The cursor can still go on to the next key
+   * @throws StoreException if the value cannot be read. Later steps throw too, so that the row is
+   *     never passed over unseen.
    */
   public byte[] value() {
     try {
       scan.loadValue();
-      return current().value();
+    } catch (RuntimeException | Error e) {
+      failure = e;
+      throw e;
     } finally {
       Reference.reachabilityFence(this);
     }
+    return current().value();
   }
 
   /**

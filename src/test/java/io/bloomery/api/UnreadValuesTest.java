@@ -140,7 +140,7 @@ class UnreadValuesTest {
   }
 
   @Test
-  void aDamagedValueThrowsWhenItIsAskedFor() throws IOException {
+  void aDamagedValueThrowsWhenItIsAskedForAndEndsItsScan() throws IOException {
     Path table = folder.resolve(store.stats().tableStats().get(0).fileName());
     byte[] bytes = Files.readAllBytes(table);
     bytes[50_000] ^= 1;
@@ -150,8 +150,7 @@ class UnreadValuesTest {
     try (Cursor cursor = store.scan(KeyRange.all())) {
       assertThat(cursor.next()).isTrue();
       assertThatThrownBy(cursor::value).isInstanceOf(CorruptionException.class);
-      assertThat(cursor.next()).isTrue();
-      assertThat(cursor.value()).isEqualTo(value(1));
+      assertThatThrownBy(cursor::next).isInstanceOf(CorruptionException.class);
     }
   }
 

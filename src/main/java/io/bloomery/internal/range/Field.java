@@ -43,6 +43,6 @@ record Field(int position, byte[] anchor) {
   }
 
   long memoryBytes() {
-    return OBJECT_BYTES + anchor.length;
+    return (long) OBJECT_BYTES + anchor.length;
   }
 }

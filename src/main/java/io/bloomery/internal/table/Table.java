@@ -39,10 +39,6 @@ public final class Table {
   /** What {@link #find} returns when it needs the file, and the table has been closed. */
   public static final Entry GONE = new Entry();
 
-  /** Where a lookup puts a block that nobody will keep. */
-  private static final ThreadLocal<byte[]> BUFFER =
-      ThreadLocal.withInitial(() -> new byte[2 * TableOutput.PAGE_BYTES]);
-
   private final StoreFolder folder;
   private final TableFile file;
   private final TableProperties properties;
@@ -203,65 +199,14 @@ public final class Table {
 
   /**
    * Returns the newest entry for {@code key} that is not after {@code sequence}, or null, or {@link
-   * #GONE}. It asks the index, and searches the block that the index names, which it takes from
-   * {@code recent} if it is there. A large value stays unread until the entry is loaded.
+   * #GONE}. A large value stays unread until the entry is loaded.
    */
   public @Nullable Entry find(
       byte[] key, long hash, long sequence, BlockObserver observer, @Nullable RecentBlock recent) {
     IndexAndFilter read = indexAndFilterIfOpen();
-    if (read == null) {
-      return GONE;
-    }
-    TableIndex index = read.index();
-    byte[] buffer = BUFFER.get();
-    for (int number = index.blockFor(key); number < index.blockCount(); number++) {
-      Entry.Outline outline = index.outline(number);
-      if (outline != null) {
-        if (index.compare(number, key) != 0) {
-          return null;
-        }
-        Entry large = outlined(number, outline, observer, recent);
-        if (large.sequence() <= sequence) {
-          return large;
-        }
-        continue;
-      }
-      byte[] block = fetch(number, observer, recent, buffer);
-      if (block == null) {
-        return GONE;
-      }
-      try {
-        int size = block == buffer ? index.size(number) : block.length;
-        Entry entry = DataBlock.find(block, size, read.unpacker(), key, hash, sequence);
-        if (entry != null) {
-          return block == buffer ? entry.detached() : entry;
-        }
-        if (!DataBlock.endsWith(block, size, key, hash)) {
-          return null;
-        }
-      } catch (MalformedException e) {
-        throw noteDamage(e, number);
-      }
-    }
-    return null;
-  }
-
-  private Entry outlined(
-      int number, Entry.Outline outline, BlockObserver observer, @Nullable RecentBlock recent) {
-    return new LargeEntry(
-            this,
-            number,
-            index().separator(number),
-            outline,
-            () -> fetch(number, observer, recent, null))
-        .outlined();
-  }
-
-  private byte @Nullable [] fetch(
-      int number, BlockObserver observer, @Nullable RecentBlock recent, byte @Nullable [] buffer) {
-    return recent == null
-        ? fetch(number, observer, buffer)
-        : recent.fetch(this, number, observer, buffer);
+    return read == null
+        ? GONE
+        : TableSearch.find(this, read, key, hash, sequence, observer, recent);
   }
 
   /** As {@link #fetch}, for a reader that has retained the table. */
