@@ -89,9 +89,10 @@ class ManyRangeDeletionsTest {
     private static void measure(Path path, Shape shape) {
       measureStore(path, shape);
       long before = usedHeap();
-      RangeDeletions layers = shape.inLayers();
-      print("layers", shape, usedHeap() - before);
-      print("layers counted", shape, layers.memoryBytes());
+      // Several, so that the few kilobytes which the JVM frees or takes meanwhile do not count.
+      List<RangeDeletions> copies = IntStream.range(0, 16).mapToObj(i -> shape.inLayers()).toList();
+      print("layers", shape, (usedHeap() - before) / copies.size());
+      print("layers counted", shape, copies.get(0).memoryBytes());
     }
 
     private static void measureStore(Path path, Shape shape) {
