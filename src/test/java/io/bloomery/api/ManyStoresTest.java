@@ -56,7 +56,9 @@ class ManyStoresTest {
         for (Store store : stores) {
           Fixtures.fill(store, 50 * round, 50 * round + 50, 1);
         }
-        most = Math.max(most, usedHeap() - empty);
+        // The least of a few readings, since one may catch the buffers of running flushes.
+        long kept = Math.min(usedHeap(), Math.min(usedHeap(), usedHeap()));
+        most = Math.max(most, kept - empty);
       }
       System.out.println(most / MIB);
       System.out.println(
