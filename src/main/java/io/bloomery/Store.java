@@ -91,7 +91,11 @@ public final class Store implements StoreWriter, AutoCloseable {
    * folder gets a new store, unless the options are read-only or have {@code
    * createIfMissing(false)}.
    *
-   * @throws StoreLockedException if the store is open already, unless both opens are read-only
+   * <p>A {@linkplain Options.Builder#readOnly read-only} open works beside a writer, in any
+   * process.
+   *
+   * @throws StoreLockedException if this open is for writing, and another writer or a repair has
+   *     the store
    * @throws CorruptionException if a file of the store is missing, or damaged in a part that the
    *     open reads; nothing is changed. Other damage is found by the first read that needs it, or
    *     by {@link #verify}
@@ -108,10 +112,10 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /**
    * Reads all of the store in {@code folder}, and changes nothing. It checks every checksum, the
-   * order of the keys, and that each filter holds all the keys of its table.
+   * order of the keys, and that each filter holds all the keys of its table. Beside a writer, it
+   * checks the files that the store has when the call begins.
    *
    * @return the damage found, which is reported and not thrown
-   * @throws StoreLockedException if the store is open for writing; verify a {@link #checkpoint}
    * @throws StoreNotFoundException if there is no store
    * @throws NewerFormatException if a later release wrote the store
    * @throws StoreException if the disk fails
@@ -292,6 +296,22 @@ public final class Store implements StoreWriter, AutoCloseable {
    */
   public void checkpoint(Path folder) {
     engine.checkpoint(given(folder, "folder"));
+  }
+
+  /**
+   * Makes {@code folder} a backup of this store at one moment, or brings an earlier backup there up
+   * to date. Writes go on meanwhile. A backup is an ordinary store, made of real copies whose
+   * checksums have been checked. Only the tables that it lacks are copied, and those that it no
+   * longer needs are deleted. If this call fails or is killed, the earlier backup is still whole.
+   * It also works on a store that is read-only or refuses writes. Any other store is then synced.
+   *
+   * @throws IllegalArgumentException if {@code folder} is neither new, empty nor a backup of this
+   *     store, if it has writes that this store lacks, or if it is inside this store's folder
+   * @throws StoreLockedException if the backup is open for writing, or another call is updating it
+   * @throws CorruptionException if a table that must be copied is damaged
+   */
+  public void backup(Path folder) {
+    engine.backup(given(folder, "folder"), (bytes, totalBytes) -> {});
   }
 
   /**

@@ -1,8 +1,8 @@
 package io.bloomery.error;
 
 /**
- * The store is already open, in this process or another. The lock ends when its owner closes the
- * store or dies, so there is never a stale lock to clean up.
+ * The store is already open for writing, or is being repaired, in this process or another. The lock
+ * ends when its owner closes the store or dies, so there is never a stale lock to clean up.
  */
 public final class StoreLockedException extends StoreException {
   private static final long serialVersionUID = 1;

@@ -349,8 +349,9 @@ public final class Options {
     }
 
     /**
-     * With true, the store must exist, and nothing in its folder is written. Any number of
-     * read-only opens may share a store, but not with a writer. The default is false.
+     * With true, the store must exist, and nothing in its folder is written. The open takes no
+     * lock, and works beside a writer in any process. It sees the store at one moment, with every
+     * write that had reached the log by then, and never sees a later one. The default is false.
      */
     public Builder readOnly(boolean readOnly) {
       this.readOnly = readOnly;

@@ -28,6 +28,7 @@ import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -281,7 +282,12 @@ class BadInputTest {
     ManifestFile.write(
         new StoreFolder(new LocalDisk(), folder),
         new Manifest(
-            TableSettings.DEFAULTS, nextFileNumber, flushedSequence, List.of(), List.of()));
+            StoreId.of(1),
+            TableSettings.DEFAULTS,
+            nextFileNumber,
+            flushedSequence,
+            List.of(),
+            List.of()));
 
     assertThatThrownBy(() -> Store.open(folder)).isInstanceOf(CorruptionException.class);
   }

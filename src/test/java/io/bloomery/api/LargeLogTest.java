@@ -19,6 +19,7 @@ import io.bloomery.internal.log.RecordHeader;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ChildJvm;
@@ -107,7 +108,8 @@ class LargeLogTest {
         log.append(record);
       }
       List<Manifest.LogFile> logs = List.of(new Manifest.LogFile(1, isClosed ? log.length() : 0));
-      ManifestFile.write(folder, new Manifest(TableSettings.DEFAULTS, 2, 0, logs, List.of()));
+      ManifestFile.write(
+          folder, new Manifest(StoreId.of(1), TableSettings.DEFAULTS, 2, 0, logs, List.of()));
     }
     return folder.path();
   }

@@ -212,7 +212,7 @@ class UpgradeSweepTest {
   }
 
   private static int versionOn(SimulatedDisk disk) {
-    return ManifestFile.versionOf(disk, FOLDER.resolve("MANIFEST"));
+    return ManifestFile.versionOf(ManifestFile.bytesOf(disk, FOLDER.resolve("MANIFEST")));
   }
 
   private static NavigableMap<String, String> rowsOf(Store store) {

@@ -8,6 +8,7 @@ import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.Manifest.LogFile;
 import io.bloomery.internal.version.Manifest.Run;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.StoreId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,10 +24,10 @@ final class Manifests implements Format {
         new ArrayList<>(
             Samples.ofEarlierFormats(
                 "v1/bloom/MANIFEST", "v1/ribbon/MANIFEST", "v1/unfiltered/MANIFEST"));
-    files.add(write(Manifest.empty(TableSettings.DEFAULTS)));
+    files.add(write(Manifest.empty(StoreId.of(1).forBackup(7), TableSettings.DEFAULTS)));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {
-        files.add(write(new Manifest(settings, 10, 500, logs, runs)));
+        files.add(write(new Manifest(StoreId.of(1), settings, 10, 500, logs, runs)));
       }
     }
     return files;

@@ -77,7 +77,7 @@ class GoldenStoresTest {
   }
 
   private static int manifestVersion(Path store) {
-    return ManifestFile.versionOf(new LocalDisk(), store.resolve("MANIFEST"));
+    return ManifestFile.versionOf(ManifestFile.bytesOf(new LocalDisk(), store.resolve("MANIFEST")));
   }
 
   private List<Integer> tableVersions() throws IOException {

@@ -20,6 +20,7 @@ import io.bloomery.internal.table.TableLayout;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.ManifestFile;
+import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.RealFiles;
 import java.io.IOException;
@@ -186,7 +187,12 @@ class LaterFormatsTest {
     ManifestFile.write(
         store,
         new Manifest(
-            old.settings(), old.nextFileNumber(), old.flushedSequence(), old.logs(), runs));
+            StoreId.of(1),
+            old.settings(),
+            old.nextFileNumber(),
+            old.flushedSequence(),
+            old.logs(),
+            runs));
   }
 
   /** Puts a field before the tag 0 that ends {@code fields}. */

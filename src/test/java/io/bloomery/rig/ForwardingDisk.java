@@ -2,18 +2,13 @@ package io.bloomery.rig;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.ReadableFile;
-import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.locks.Lock;
 
 /** Passes every call on to another disk. Tests override what they want to watch or spoil. */
-public class ForwardingDisk implements Disk {
-  private final Disk disk;
-
+public class ForwardingDisk extends io.bloomery.internal.disk.ForwardingDisk {
   public ForwardingDisk(Disk disk) {
-    this.disk = disk;
+    super(disk);
   }
 
   /** Stands between the store and each sync of a file. */
@@ -52,7 +47,7 @@ public class ForwardingDisk implements Disk {
 
   @Override
   public ReadableFile open(Path path) {
-    ReadableFile file = disk.open(path);
+    ReadableFile file = super.open(path);
     return new ReadableFile() {
       @Override
       public long size() {
@@ -73,71 +68,23 @@ public class ForwardingDisk implements Disk {
 
   @Override
   public WritableFile create(Path file) {
-    return watched(file, disk.create(file));
+    return watched(file, super.create(file));
   }
 
   @Override
   public WritableFile append(Path file) {
-    return watched(file, disk.append(file));
+    return watched(file, super.append(file));
   }
 
+  /** A copy is watched too. */
   @Override
-  public void rename(Path from, Path to) {
-    disk.rename(from, to);
+  public Disk forCopy(Path source, Path copy) {
+    return this;
   }
 
+  /** Each of these disks has free space of its own. */
   @Override
-  public boolean link(Path existing, Path link) {
-    return disk.link(existing, link);
-  }
-
-  @Override
-  public boolean hasOtherNames(Path file) {
-    return disk.hasOtherNames(file);
-  }
-
-  @Override
-  public void delete(Path path) {
-    disk.delete(path);
-  }
-
-  @Override
-  public StoreFolder createTemporary(String prefix) {
-    return disk.createTemporary(prefix);
-  }
-
-  @Override
-  public void createDirectory(Path directory) {
-    disk.createDirectory(directory);
-  }
-
-  @Override
-  public boolean syncDirectory(Path directory) {
-    return disk.syncDirectory(directory);
-  }
-
-  @Override
-  public long freeBytes(Path directory) {
-    return disk.freeBytes(directory);
-  }
-
-  @Override
-  public boolean exists(Path path) {
-    return disk.exists(path);
-  }
-
-  @Override
-  public boolean isDirectory(Path path) {
-    return disk.isDirectory(path);
-  }
-
-  @Override
-  public List<String> list(Path directory) {
-    return disk.list(directory);
-  }
-
-  @Override
-  public Lock lock(Path file, boolean shared) {
-    return disk.lock(file, shared);
+  public Object volumeOf(Path directory) {
+    return this;
   }
 }

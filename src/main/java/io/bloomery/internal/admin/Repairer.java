@@ -23,6 +23,7 @@ import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.StoreId;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Repair;
@@ -79,11 +80,18 @@ public final class Repairer {
 
   public static Repair repair(Disk disk, Path damaged, Path target) {
     StoreFolder source = new StoreFolder(disk, damaged.toAbsolutePath());
-    return Inventory.with(source, inventory -> new Repairer(source, inventory).copyTo(target));
+    Inventory.requireStore(source);
+    // The copy is to take the store's place, so it must not miss a writer's later writes.
+    Disk.Lock lock = disk.lock(source.lock(), true);
+    try {
+      return new Repairer(source, Inventory.take(source)).copyTo(target);
+    } finally {
+      lock.release();
+    }
   }
 
   private Repair copyTo(Path target) {
-    StagedFolder.build(source, target, this::fill);
+    StagedFolder.build(StagedFolder.outside(source, target), this::fill);
     return new Result(keys, List.copyOf(losses));
   }
 
@@ -110,7 +118,13 @@ public final class Repairer {
         tables.isEmpty() ? Tree.EMPTY : new Tree(List.of(new SortedRun(Tree.LAST_LEVEL, tables)));
     ManifestFile.write(
         copy,
-        new Manifest(settings, numbers.get(), lastSequence, List.of(), Manifest.runsOf(tree)));
+        new Manifest(
+            StoreId.random(),
+            settings,
+            numbers.get(),
+            lastSequence,
+            List.of(),
+            Manifest.runsOf(tree)));
   }
 
   private void gather(BoundedMerge merge) {

@@ -10,8 +10,8 @@ import io.bloomery.internal.recovery.UnfinishedFolder;
 import java.io.IOException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -29,20 +29,28 @@ final class StagedFolder {
   private StagedFolder() {}
 
   /**
-   * Has {@code contents} fill a folder, down to its manifest, and leaves that at {@code target}.
+   * Returns the folder for a copy of {@code source}, on a disk that keeps it as private.
    *
-   * @throws IllegalArgumentException if the target is occupied or lies inside the source
+   * @throws IllegalArgumentException if it lies inside the source
    */
-  static void build(StoreFolder source, Path target, Consumer<StoreFolder> contents) {
+  static StoreFolder outside(StoreFolder source, Path target) {
     Path path = target.toAbsolutePath().normalize();
-    Disk disk = source.disk().forCopy(source.path(), path);
-    StoreFolder folder = new StoreFolder(disk, path);
-    boolean isPrepared = disk.exists(path);
-    if (isPrepared ? !holdsOnly(folder, Set.of()) : isBrokenLink(path)) {
-      throw occupied(path);
-    }
     if (withoutLinks(path).startsWith(withoutLinks(source.path()))) {
       throw new IllegalArgumentException(path + " is inside the store; name a folder outside it");
+    }
+    return new StoreFolder(source.disk().forCopy(source.path(), path), path);
+  }
+
+  /**
+   * Has {@code contents} fill a folder, down to its manifest, and leaves that at {@code folder}.
+   *
+   * @throws IllegalArgumentException if that is occupied
+   */
+  static void build(StoreFolder folder, Consumer<StoreFolder> contents) {
+    Path path = folder.path();
+    boolean isPrepared = folder.disk().exists(path);
+    if (isPrepared ? !isFree(folder) : isBrokenLink(path)) {
+      throw occupied(path);
     }
     if (isPrepared) {
       fill(folder, contents);
@@ -64,25 +72,32 @@ final class StagedFolder {
       fill(staged, contents);
       folder.rename(staged.path(), path);
     } catch (RuntimeException | Error e) {
-      empty(staged, e);
+      cleanUp(new UnfinishedFolder(staged)::empty, e);
       staged.discard(staged.path());
       throw e;
     }
   }
 
   private static void fill(StoreFolder folder, Consumer<StoreFolder> contents) {
+    UnfinishedFolder unfinished = new UnfinishedFolder(folder);
     Disk.Lock lock = claim(folder);
     try {
+      contents.accept(folder);
+    } catch (RuntimeException | Error e) {
+      boolean isEmptied;
       try {
-        contents.accept(folder);
+        // Under the lock, since the next caller may be making files of the same names.
+        isEmptied = cleanUp(unfinished::deleteContents, e);
       } finally {
         lock.release();
       }
-    } catch (RuntimeException | Error e) {
-      empty(folder, e);
+      if (isEmptied) {
+        cleanUp(unfinished::unclaim, e);
+      }
       throw e;
     }
-    folder.discard(new UnfinishedFolder(folder).marker());
+    lock.release();
+    folder.discard(unfinished.marker());
     // A marker that came back would keep a repair out, should the manifest ever be lost.
     folder.disk().syncDirectory(folder.path());
   }
@@ -91,9 +106,10 @@ final class StagedFolder {
   private static Disk.Lock claim(StoreFolder folder) {
     Disk.Lock lock = new UnfinishedFolder(folder).claim();
     try {
-      if (!holdsOnly(folder, Set.of(UnfinishedFolder.MARKER, StoreFolder.LOCK))) {
+      if (!isFree(folder)) {
         throw occupied(folder.path());
       }
+      new UnfinishedFolder(folder).deleteContents();
       return lock;
     } catch (RuntimeException | Error e) {
       lock.release();
@@ -101,19 +117,28 @@ final class StagedFolder {
     }
   }
 
-  /** Takes a failed store out again. */
-  private static void empty(StoreFolder folder, Throwable failure) {
+  /** Runs a step that takes a failed store out again, and returns whether it worked. */
+  private static boolean cleanUp(Runnable step, Throwable failure) {
     try {
-      new UnfinishedFolder(folder).empty();
+      step.run();
+      return true;
     } catch (StoreException e) {
       failure.addSuppressed(e);
+      return false;
     }
   }
 
-  private static boolean holdsOnly(StoreFolder folder, Set<String> names) {
-    return folder.disk().isDirectory(folder.path())
-        && folder.list().stream()
-            .allMatch(name -> names.contains(name) || FolderGuard.isFurniture(name));
+  /** Returns whether a folder is empty, but for what a copy that was killed has left in it. */
+  private static boolean isFree(StoreFolder folder) {
+    if (!folder.disk().isDirectory(folder.path())) {
+      return false;
+    }
+    List<String> names = folder.list();
+    boolean isUnfinished = names.contains(UnfinishedFolder.MARKER);
+    return names.stream()
+        .allMatch(
+            name ->
+                FolderGuard.isFurniture(name) || (isUnfinished && UnfinishedFolder.mayHold(name)));
   }
 
   private static IllegalArgumentException occupied(Path path) {

@@ -57,6 +57,15 @@ public final class TableCheck {
             : head.filter();
   }
 
+  /** Checks the remaining checksums and nothing more, and throws at the first that fails. */
+  void requireChecksums() {
+    file.readProperties(layout);
+    file.readDictionary(index.dataStart());
+    for (int block = 0; block < index.blockCount(); block++) {
+      file.readDataBlock(index.offset(block), index.size(block));
+    }
+  }
+
   /** Reports each damaged block, and returns the number of entries that passed. */
   public long run(Consumer<CorruptionException> problems) {
     if (unpacker.dictionary() == null) {

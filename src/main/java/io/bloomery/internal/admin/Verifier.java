@@ -4,6 +4,7 @@ import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.recovery.FolderSnapshot;
 import io.bloomery.internal.recovery.Inventory;
 import io.bloomery.internal.recovery.LogReplay;
 import io.bloomery.internal.table.Table;
@@ -16,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Checks every file of a store that is not open for writing, and changes none. */
+/** Checks every file that a store has at one moment, and changes none. */
 public final class Verifier {
   private record Result(List<CorruptionException> problems, long tables, long entries)
       implements Verification {
@@ -36,7 +37,13 @@ public final class Verifier {
 
   public static Verification verify(Disk disk, Path path) {
     StoreFolder folder = new StoreFolder(disk, path.toAbsolutePath());
-    return Inventory.with(folder, new Verifier(folder)::check);
+    Inventory.requireStore(folder);
+    FolderSnapshot snapshot = FolderSnapshot.of(folder);
+    try {
+      return new Verifier(snapshot.folder()).check(Inventory.take(snapshot.folder()));
+    } finally {
+      snapshot.release();
+    }
   }
 
   private Verification check(Inventory inventory) {

@@ -41,6 +41,10 @@ public final class Fields {
     return fields;
   }
 
+  public boolean has(int tag) {
+    return contents.containsKey((long) tag);
+  }
+
   /** Parses a field that must be there, and that {@code parser} must use up. */
   public <T> T read(int tag, Function<ByteReader, T> parser) {
     ByteReader field = contents.get((long) tag);

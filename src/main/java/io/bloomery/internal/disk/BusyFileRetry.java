@@ -2,24 +2,39 @@ package io.bloomery.internal.disk;
 
 import io.bloomery.internal.base.Uninterruptibly;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 
-/** Waits out another program's hold on a file. */
-final class BusyFileRetry {
-  /** The pauses double up to this one, and so add up to two seconds. */
-  private static final long LAST_PAUSE_MILLIS = 1024;
+/** Waits out another program's hold on a file. Each pause is twice as long as the last. */
+public enum BusyFileRetry {
+  /** Two seconds in all, for a step that must happen. */
+  PATIENT(1024),
 
-  private BusyFileRetry() {}
+  /** Three milliseconds, for one that can be left for later. */
+  BRIEF(2);
+
+  private final long lastPauseMillis;
+
+  BusyFileRetry(long lastPauseMillis) {
+    this.lastPauseMillis = lastPauseMillis;
+  }
 
   /** Runs {@code call} until it throws no {@link FileBusyException}, or the time is up. */
-  static void retry(Runnable call) {
-    for (long pause = 0; pause <= LAST_PAUSE_MILLIS; pause = Math.max(1, 2 * pause)) {
+  public <T> T get(Supplier<T> call) {
+    for (long pause = 0; pause <= lastPauseMillis; pause = Math.max(1, 2 * pause)) {
       try {
-        call.run();
-        return;
+        return call.get();
       } catch (FileBusyException e) {
         Uninterruptibly.sleep(TimeUnit.MILLISECONDS.toNanos(pause));
       }
     }
-    call.run();
+    return call.get();
+  }
+
+  void run(Runnable call) {
+    get(
+        () -> {
+          call.run();
+          return true;
+        });
   }
 }

@@ -8,12 +8,12 @@ import java.util.List;
 
 /**
  * A file system, reduced to what a store needs. Safe for many threads. Every failure is a {@link
- * StoreException} that names the file and the cause. A rename, a delete or an open for writing may
- * throw {@link FileBusyException}.
+ * StoreException} that names the file and the cause. A rename, a delete or an open may throw {@link
+ * FileBusyException}.
  */
 public interface Disk {
   /**
-   * Opens a file that no longer changes.
+   * Opens a file that no longer changes, or a log as far as it has been written.
    *
    * @throws CorruptionException if it is missing
    */

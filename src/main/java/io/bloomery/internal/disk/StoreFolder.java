@@ -4,6 +4,7 @@ import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,6 +17,7 @@ import java.util.regex.Pattern;
 public record StoreFolder(Disk disk, Path path) {
   public static final String MANIFEST = "MANIFEST";
   public static final String NEXT_MANIFEST = "MANIFEST.next";
+  public static final String NEXT_TABLE = "TABLE.next";
   public static final String LOCK = "LOCK";
   public static final String TABLE_SUFFIX = ".sst";
   public static final String LOG_SUFFIX = ".log";
@@ -33,6 +35,11 @@ public record StoreFolder(Disk disk, Path path) {
 
   public Path nextManifest() {
     return path.resolve(NEXT_MANIFEST);
+  }
+
+  /** Returns where a backup keeps a table until it is whole and checked. */
+  public Path nextTable() {
+    return path.resolve(NEXT_TABLE);
   }
 
   public Path lock() {
@@ -83,14 +90,19 @@ public record StoreFolder(Disk disk, Path path) {
 
   /** Copies a file that no longer changes, or gives it a second name where the disk allows. */
   public void linkOrCopy(Path from, Path to) {
-    if (from.getFileSystem().equals(to.getFileSystem()) && disk.link(from, to)) {
-      return;
+    if (!from.getFileSystem().equals(to.getFileSystem()) || !disk.link(from, to)) {
+      copy(from, to, bytes -> {});
     }
+  }
+
+  /** Copies and syncs a file that no longer changes, and reports the size of each piece. */
+  public void copy(Path from, Path to, IntConsumer copied) {
     try (ReadableFile in = disk.open(from);
         WritableFile out = disk.create(to)) {
       for (long offset = 0; offset < in.size(); offset += COPY_BYTES) {
         byte[] part = in.read(offset, (int) Math.min(COPY_BYTES, in.size() - offset));
         out.append(part, part.length);
+        copied.accept(part.length);
       }
       out.sync();
     }
@@ -98,12 +110,12 @@ public record StoreFolder(Disk disk, Path path) {
 
   /** Renames a file or a folder, and waits if another program has it open for a moment. */
   public void rename(Path from, Path to) {
-    BusyFileRetry.retry(() -> disk.rename(from, to));
+    BusyFileRetry.PATIENT.run(() -> disk.rename(from, to));
   }
 
   /** Deletes a file, and waits if another program has it open for a moment. */
   public void delete(Path file) {
-    BusyFileRetry.retry(() -> disk.delete(file));
+    BusyFileRetry.PATIENT.run(() -> disk.delete(file));
   }
 
   /**
@@ -114,7 +126,7 @@ public record StoreFolder(Disk disk, Path path) {
   public void syncRename(Path directory) {
     if (!disk.syncDirectory(directory)) {
       try {
-        BusyFileRetry.retry(this::syncManifest);
+        BusyFileRetry.PATIENT.run(this::syncManifest);
       } catch (FileBusyException e) {
         // That type says that nothing has changed, and the rename has.
         throw new StoreException(String.valueOf(e.getMessage()), e);
@@ -130,11 +142,12 @@ public record StoreFolder(Disk disk, Path path) {
 
   /**
    * Deletes a file that nothing refers to. If that fails, an open store tries again each second,
-   * and so does the next open.
+   * and so does the next open. So it hardly waits: on Windows, a reader that has mapped the file
+   * holds it until its close.
    */
   public void discard(Path file) {
     try {
-      delete(file);
+      BusyFileRetry.BRIEF.run(() -> disk.delete(file));
     } catch (StoreException | IllegalStateException e) {
       Diagnostics.debug("could not delete a file that is no longer needed", e);
     } catch (OutOfMemoryError ignored) {

@@ -1,6 +1,8 @@
 package io.bloomery.internal.engine;
 
+import io.bloomery.internal.admin.Backup;
 import io.bloomery.internal.admin.Checkpointer;
+import io.bloomery.internal.admin.PinnedStore;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.budget.FilterLoader;
 import io.bloomery.internal.budget.RangeFilterBuilder;
@@ -20,6 +22,7 @@ import io.bloomery.internal.read.Sampler;
 import io.bloomery.internal.read.Scan;
 import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.recovery.FolderGuard;
+import io.bloomery.internal.recovery.FolderSnapshot;
 import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.recovery.TemporaryFolder;
 import io.bloomery.internal.schedule.Admission;
@@ -28,6 +31,7 @@ import io.bloomery.internal.schedule.Scheduler;
 import io.bloomery.internal.schedule.SharedThreads;
 import io.bloomery.internal.schedule.StoreParts;
 import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.transaction.Transactions;
 import io.bloomery.internal.transaction.WritePath;
 import io.bloomery.internal.version.ExpiryClock;
@@ -50,7 +54,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Wires the parts of a store together, and says in which order they close. */
 public final class Engine {
-  private final Path path;
+  private final StoreFolder folder;
   private final Options options;
   private final Disk.Lock folderLock;
   private final LockCheckingDisk disk;
@@ -67,7 +71,6 @@ public final class Engine {
   private final Admission admission;
   private final WritePath writes;
   private final Transactions transactions;
-  private final Checkpointer checkpointer;
   private final StatsReader stats;
   private final Ticks ticks;
 
@@ -92,7 +95,8 @@ public final class Engine {
     Disk.Lock lock = FolderGuard.lock(unlocked, options);
     Recovery.State state = null;
     try {
-      LockCheckingDisk disk = new LockCheckingDisk(unlocked.disk(), unlocked.path(), lock);
+      Disk files = lock instanceof FolderSnapshot snapshot ? snapshot : unlocked.disk();
+      LockCheckingDisk disk = new LockCheckingDisk(files, unlocked.path(), lock);
       StoreFolder folder = new StoreFolder(disk, unlocked.path());
       BlockCache cache = BlockCache.of(options);
       state = Recovery.recover(folder, options, cache, environment.identities(), temporary);
@@ -119,13 +123,13 @@ public final class Engine {
       Recovery.State state,
       Options options,
       Environment environment) {
-    this.path = folder.path();
+    this.folder = folder;
     this.disk = disk;
     this.folderLock = folderLock;
     this.options = options;
     Counters counters = new Counters();
     FilterLoader filters = new FilterLoader();
-    health = new Health(path, options.readOnly());
+    health = new Health(folder.path(), options.readOnly());
     versions = new VersionSet(folder, health, state.manifest(), state.view());
     timeline =
         new Timeline(
@@ -165,7 +169,6 @@ public final class Engine {
     admission = new Admission(parts, scheduler, foreground);
     writes = new WritePath(admission, commit);
     transactions = new Transactions(versions, timeline, health, reads, scans, writes, scheduler);
-    checkpointer = new Checkpointer(folder, versions, timeline);
     stats = new StatsReader(parts, scheduler, scans, cache);
     ticks = new Ticks(scheduler::failed);
 
@@ -184,14 +187,14 @@ public final class Engine {
       folderLock::release
     };
     Runnable[] threadEndingSteps = {ticks::stop, threads::close};
-    closer = new Closer(path, health, scheduler, closingSteps, threadEndingSteps);
+    closer = new Closer(folder.path(), health, scheduler, closingSteps, threadEndingSteps);
     if (!options.readOnly()) {
       logs.open(); // Last, since nothing would close the file if this constructor threw later.
     }
   }
 
   private void start(Environment environment) {
-    Diagnostics.debug(() -> "opened the store in " + path + " with " + options);
+    Diagnostics.debug(() -> "opened the store in " + folder.path() + " with " + options);
     ticks.start(environment.safekeeping(), this::renewLock);
     ticks.start(environment.safekeeping(), this::syncLog);
     ticks.start(environment.planning(), this::tick);
@@ -201,7 +204,7 @@ public final class Engine {
     ticks.run(this::tick);
   }
 
-  /** A reader that has lost its lock goes on: it still has its own files, or its reads throw. */
+  /** A lost lock is reported once: it ends writes. */
   private void renewLock() {
     try {
       folderLock.renew();
@@ -267,10 +270,26 @@ public final class Engine {
    * Without a log, the store's own flush comes last, so that a full disk cannot prevent the copy.
    */
   public void checkpoint(Path target) {
-    checkpointer.checkpoint(target);
+    try (PinnedStore now = PinnedStore.of(folder, versions, timeline)) {
+      Checkpointer.make(now, target);
+    }
     if (!options.writeAheadLog() && health.isWritable()) {
       flush();
     }
+  }
+
+  /**
+   * The sync keeps a crash from leaving the store behind its backup, which it could not continue.
+   */
+  public Backup.Summary backup(Path target, Backup.Progress progress) {
+    Backup.Summary summary;
+    try (PinnedStore now = PinnedStore.of(folder, versions, timeline)) {
+      summary = Backup.make(now, target, progress);
+    }
+    if (health.isWritable()) {
+      sync();
+    }
+    return summary;
   }
 
   public void sync() {
@@ -316,6 +335,10 @@ public final class Engine {
 
   RangeFilterBuilder rangeFilters() {
     return rangeFilters;
+  }
+
+  TableSettings settings() {
+    return versions.settings();
   }
 
   View view() {

@@ -2,7 +2,9 @@ package io.bloomery.internal.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bloomery.internal.admin.Backup;
 import io.bloomery.internal.table.Table;
+import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.View;
 import io.bloomery.options.Options;
 import java.lang.invoke.MethodHandles;
@@ -41,13 +43,27 @@ public final class ToolDoor {
 
   /** Gives a table of a {@code Store} the range filter that many empty scans would earn it. */
   public static void buildRangeFilter(Object store, Table table) {
-    requireNonNull(key).engineOf.apply(store).rangeFilters().build(table);
+    engineOf(store).rangeFilters().build(table);
+  }
+
+  /** Backs a {@code Store} up, and says how that goes. */
+  public static Backup.Summary backup(Object store, Path target, Backup.Progress progress) {
+    return engineOf(store).backup(target, progress);
+  }
+
+  /** Returns what a {@code Store} keeps for its new tables. */
+  public static TableSettings settingsOf(Object store) {
+    return engineOf(store).settings();
   }
 
   /** Returns the memtables and tables of a {@code Store}. They last until a flush or a merge. */
   public static View viewOf(Object store) {
-    View view = requireNonNull(key).engineOf.apply(store).view();
+    View view = engineOf(store).view();
     view.tree().tables().forEach(Table::requireIndex);
     return view;
+  }
+
+  private static Engine engineOf(Object store) {
+    return requireNonNull(key).engineOf.apply(store);
   }
 }

@@ -32,7 +32,7 @@ public final class FolderGuard {
 
   private FolderGuard() {}
 
-  /** Locks the folder for an open with these options. */
+  /** Locks the folder for a writer. A reader takes no lock, and gets a {@link FolderSnapshot}. */
   public static Disk.Lock lock(StoreFolder folder, Options options) {
     if (mayCreate(options)) {
       create(folder);
@@ -40,7 +40,9 @@ public final class FolderGuard {
     } else {
       requireStore(folder);
     }
-    return folder.disk().lock(folder.lock(), options.readOnly());
+    return options.readOnly()
+        ? FolderSnapshot.of(folder)
+        : folder.disk().lock(folder.lock(), false);
   }
 
   /**
@@ -115,7 +117,7 @@ public final class FolderGuard {
   }
 
   /** Makes the name of {@code folder} survive a power loss. */
-  static void syncName(Disk disk, Path folder) {
+  public static void syncName(Disk disk, Path folder) {
     Path parent = folder.getParent();
     if (parent != null) {
       disk.syncDirectory(parent);
@@ -133,7 +135,7 @@ public final class FolderGuard {
       return true;
     }
     if (names.contains(UnfinishedFolder.MARKER)) {
-      throw noStore(folder, "a checkpoint or repair into it has not finished");
+      throw noStore(folder, "a checkpoint, backup or repair into it has not finished");
     }
     if (names.contains("CURRENT") && names.stream().anyMatch(n -> n.startsWith("MANIFEST-"))) {
       throw somethingElse(folder, "it holds a RocksDB or LevelDB database");

@@ -2,7 +2,6 @@ package io.bloomery.internal.recovery;
 
 import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.base.Diagnostics;
-import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.table.TableProperties;
 import io.bloomery.internal.version.Manifest;
@@ -14,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,28 +28,20 @@ public record Inventory(
     Map<Long, Optional<Listing>> tables,
     List<LogFile> logs) {
 
-  /** Runs {@code work} while the store is locked against writers. Nothing is written. */
-  public static <T> T with(StoreFolder folder, Function<Inventory, T> work) {
+  /** Throws unless the folder holds a store, or what is left of one. */
+  public static void requireStore(StoreFolder folder) {
     try {
       FolderGuard.requireStore(folder);
     } catch (CorruptionException noManifest) {
       Diagnostics.debug("looking at a store's files without its manifest", noManifest);
     }
-    Disk.Lock lock = folder.disk().lock(folder.lock(), true);
-    try {
-      return work.apply(take(folder));
-    } finally {
-      lock.release();
-    }
   }
 
-  private static Inventory take(StoreFolder folder) {
+  public static Inventory take(StoreFolder folder) {
     Map<Long, Optional<Listing>> tables = new TreeMap<>();
     try {
       Manifest manifest = ManifestFile.read(folder.disk(), folder.manifest());
-      for (Manifest.Run run : manifest.runs()) {
-        run.tables().forEach(table -> tables.put(table.number(), Optional.of(table)));
-      }
+      manifest.tables().forEach(table -> tables.put(table.number(), Optional.of(table)));
       return new Inventory(manifest, null, tables, manifest.logs());
     } catch (CorruptionException damage) {
       numbers(folder, StoreFolder.TABLE_SUFFIX).forEach(n -> tables.put(n, Optional.empty()));

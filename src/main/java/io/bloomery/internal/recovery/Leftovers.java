@@ -1,7 +1,5 @@
 package io.bloomery.internal.recovery;
 
-import io.bloomery.error.StoreException;
-import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.version.Manifest;
 import java.nio.file.Path;
@@ -23,19 +21,9 @@ final class Leftovers {
     Set<Path> listed = manifest.files(folder);
     this.names =
         folder.list().stream()
-            .filter(name -> !listed.contains(folder.path().resolve(name)) && isOwn(name))
+            .filter(name -> !listed.contains(folder.path().resolve(name)))
+            .filter(name -> OwnFiles.isOwn(folder, name, isNear(StoreFolder.numberOf(name))))
             .toList();
-  }
-
-  private boolean isOwn(String name) {
-    try {
-      return OwnFiles.isNumbered(folder, name)
-          && ((isNear(StoreFolder.numberOf(name)) && OwnFiles.isBarelyBegun(folder, name))
-              || OwnFiles.isProven(folder, name));
-    } catch (StoreException e) {
-      Diagnostics.debug("keeping a file that cannot be shown to be the store's", e);
-      return false;
-    }
   }
 
   private boolean isNear(long number) {

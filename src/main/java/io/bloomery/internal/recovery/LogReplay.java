@@ -22,7 +22,6 @@ public final class LogReplay {
   private final List<Tail> tails = new ArrayList<>();
   private boolean leftWritesOut;
   private long lastSequence;
-  private boolean foundUnsyncedBytes;
   private boolean followsAnotherLog;
 
   public LogReplay(StoreFolder folder, long flushedSequence, Consumer<Entry> entries) {
@@ -31,7 +30,8 @@ public final class LogReplay {
     this.entries = entries;
   }
 
-  public void replay(Manifest.LogFile log) {
+  /** Returns the length of the log's file. */
+  public long replay(Manifest.LogFile log) {
     Path path = folder.log(log.number());
     try (LogReader reader = new LogReader(folder.disk(), path, log.number())) {
       long end =
@@ -39,12 +39,12 @@ public final class LogReplay {
               ? 0
               : reader.replay(log.durableBytes(), record -> apply(record, path));
       followsAnotherLog = true;
-      foundUnsyncedBytes |= reader.size() != log.durableBytes();
       if (end < reader.size()) {
         tails.add(new Tail(log.number(), end));
         leftWritesOut |= reader.nextWritesFrom(end) != null;
         Diagnostics.debug(() -> path + " ends in an unfinished write at offset " + end);
       }
+      return reader.size();
     }
   }
 
@@ -95,10 +95,5 @@ public final class LogReplay {
 
   public long lastSequence() {
     return lastSequence;
-  }
-
-  /** Returns whether a log is longer than the manifest knows, as it is after a crash. */
-  boolean foundUnsyncedBytes() {
-    return foundUnsyncedBytes;
   }
 }

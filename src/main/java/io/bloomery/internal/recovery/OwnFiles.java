@@ -1,6 +1,8 @@
 package io.bloomery.internal.recovery;
 
 import io.bloomery.error.NewerFormatException;
+import io.bloomery.error.StoreException;
+import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.log.LogReader;
@@ -13,11 +15,26 @@ import java.util.Arrays;
  * Tells the tables and logs that a store wrote from other files with such names. A name proves
  * nothing: {@code 20261226.log} may be anybody's.
  */
-final class OwnFiles {
+public final class OwnFiles {
   /** No page of a disk is smaller, and no table or log starts with so many zeros. */
   private static final int BLANK_BYTES = 512;
 
   private OwnFiles() {}
+
+  /**
+   * Returns whether a store wrote this file, or had just begun to.
+   *
+   * @param isExpected whether a store would have chosen this very number
+   */
+  public static boolean isOwn(StoreFolder folder, String name, boolean isExpected) {
+    try {
+      return isNumbered(folder, name)
+          && ((isExpected && isBarelyBegun(folder, name)) || isProven(folder, name));
+    } catch (StoreException e) {
+      Diagnostics.debug("keeping a file that cannot be shown to be the store's", e);
+      return false;
+    }
+  }
 
   /** Returns whether a store could have given this name to a file, and it is not a folder's. */
   static boolean isNumbered(StoreFolder folder, String name) {

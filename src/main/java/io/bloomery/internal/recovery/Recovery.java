@@ -15,6 +15,7 @@ import io.bloomery.internal.version.Manifest.LogFile;
 import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.SortedRun;
+import io.bloomery.internal.version.StoreId;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.View;
 import io.bloomery.options.Options;
@@ -31,9 +32,15 @@ public final class Recovery {
   /** The state to start from. Its owner must release the view. */
   public record State(Manifest manifest, View view, long lastSequence) {}
 
-  /** What the logs hold. The entries are null if they are too many to keep in memory. */
+  /**
+   * What the logs hold.
+   *
+   * @param entries null if they are too many to keep in memory
+   * @param logs with the lengths that they have, which a running writer has yet to record
+   */
   private record Logged(
       @Nullable Memtable entries,
+      List<LogFile> logs,
       long lastSequence,
       boolean isClean,
       List<LogReplay.Tail> doubtfulTails) {}
@@ -115,11 +122,15 @@ public final class Recovery {
                 spilling.add(entry);
               }
             });
-    stored.logs().forEach(replay::replay);
-    boolean isClean = stored.logs().size() <= 1 && !replay.foundUnsyncedBytes();
+    List<LogFile> logs = new ArrayList<>();
+    for (LogFile log : stored.logs()) {
+      logs.add(new LogFile(log.number(), replay.replay(log)));
+    }
+    boolean isClean = logs.size() <= 1 && logs.equals(stored.logs());
     replay.doubt().ifPresent(doubt -> Diagnostics.warn(doubt.getMessage() + whereTheyAre(replay)));
     return new Logged(
         spilling.isWhole() ? spilling.last() : null,
+        logs,
         replay.lastSequence(),
         isClean,
         replay.doubtfulTails());
@@ -132,10 +143,13 @@ public final class Recovery {
             + replay.doubtfulTails().stream().map(tail -> folder.tornLog(tail.number())).toList();
   }
 
-  /** A reader has room for the two memtables that a writer with its settings can leave in logs. */
+  /**
+   * A reader has room for the two memtables that a writer with its settings can have in logs, and
+   * for the batches by which they are over.
+   */
   private long pieceBytes() {
-    int memtables = options.readOnly() ? 2 : 1;
-    return memtables * Math.max(options.memtableBytes(), Memtable.MAX_CARRIED_BYTES);
+    long memtable = Math.max(options.memtableBytes(), Memtable.MAX_CARRIED_BYTES);
+    return options.readOnly() ? 2 * memtable + memtable / 8 : memtable;
   }
 
   private State toRead(Manifest stored, TableSettings settings, Logged logged) {
@@ -151,10 +165,11 @@ public final class Recovery {
     }
     Manifest manifest =
         new Manifest(
+            stored.id(),
             settings,
             stored.nextFileNumber(),
             stored.flushedSequence(),
-            stored.logs(),
+            logged.logs,
             stored.runs());
     return new State(manifest, new View(List.of(memtable), tree), logged.lastSequence);
   }
@@ -176,14 +191,14 @@ public final class Recovery {
         && !stored.logs().isEmpty()
         // A copy that was made with hard links would get the writes too.
         && !folder.disk().hasOtherNames(folder.log(stored.logs().get(0).number()))) {
-      Manifest manifest = commit(settings, stored.flushedSequence(), stored.logs());
+      Manifest manifest = commit(stored.id(), settings, stored.flushedSequence(), stored.logs());
       return new State(manifest, new View(List.of(memtable), tree), logged.lastSequence);
     }
     TablePipeline pipeline =
         new TablePipeline(folder, cache, () -> settings, this::newFileNumber, random);
     flush(memtable != null ? memtable : flushPieces(stored, pipeline), pipeline);
     logged.doubtfulTails.forEach(tail -> keep(tail.number()));
-    Manifest manifest = commit(settings, logged.lastSequence, List.of(newLog()));
+    Manifest manifest = commit(stored.id(), settings, logged.lastSequence, List.of(newLog()));
     stored.logs().forEach(log -> folder.discard(folder.log(log.number())));
     View view = new View(List.of(new Memtable(options.memtableBytes())), tree);
     return new State(manifest, view, logged.lastSequence);
@@ -196,16 +211,20 @@ public final class Recovery {
   }
 
   /** Writes the manifest even if unchanged, as the one that was read may not have been durable. */
-  private Manifest commit(TableSettings settings, long flushedSequence, List<LogFile> logs) {
+  private Manifest commit(
+      StoreId id, TableSettings settings, long flushedSequence, List<LogFile> logs) {
     Manifest manifest =
-        new Manifest(settings, nextFileNumber, flushedSequence, logs, Manifest.runsOf(tree));
+        new Manifest(id, settings, nextFileNumber, flushedSequence, logs, Manifest.runsOf(tree));
     ManifestFile.write(folder, manifest);
     return manifest;
   }
 
   /** The manifest comes first, so that tables or logs without one always mean damage. */
   private void create() {
-    ManifestFile.write(folder, Manifest.empty(TableSettings.DEFAULTS.overriddenBy(options)));
+    ManifestFile.write(
+        folder,
+        Manifest.empty(
+            StoreId.of(random.getAsLong()), TableSettings.DEFAULTS.overriddenBy(options)));
   }
 
   /**

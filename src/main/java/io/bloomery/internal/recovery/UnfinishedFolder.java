@@ -5,6 +5,7 @@ import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 
@@ -29,6 +30,12 @@ public record UnfinishedFolder(StoreFolder folder) {
 
   /** Deletes a store's files. The marker outlasts all the others, even if this fails. */
   public void empty() {
+    deleteContents();
+    unclaim();
+  }
+
+  /** Deletes all but the marker and the lock file. */
+  public void deleteContents() {
     folder.delete(folder.manifest());
     folder.disk().syncDirectory(folder.path());
     for (String name : folder.list()) {
@@ -37,9 +44,18 @@ public record UnfinishedFolder(StoreFolder folder) {
       }
     }
     folder.delete(folder.nextManifest());
+  }
+
+  /** Deletes those two, once the contents are gone and the lock is released. */
+  public void unclaim() {
     folder.delete(folder.lock());
     folder.disk().syncDirectory(folder.path());
     folder.delete(marker());
+  }
+
+  public static boolean mayHold(String name) {
+    return isTable(name)
+        || List.of(MARKER, StoreFolder.LOCK, StoreFolder.NEXT_MANIFEST).contains(name);
   }
 
   /**
@@ -82,6 +98,7 @@ public record UnfinishedFolder(StoreFolder folder) {
   }
 
   private static boolean isTable(String name) {
-    return name.endsWith(StoreFolder.TABLE_SUFFIX) && StoreFolder.numberOf(name) >= 0;
+    return name.equals(StoreFolder.NEXT_TABLE)
+        || (name.endsWith(StoreFolder.TABLE_SUFFIX) && StoreFolder.numberOf(name) >= 0);
   }
 }

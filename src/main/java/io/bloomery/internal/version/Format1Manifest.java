@@ -12,7 +12,7 @@ import io.bloomery.internal.version.Manifest.Listing;
 final class Format1Manifest {
   private Format1Manifest() {}
 
-  static Manifest read(ByteReader in) {
+  static Manifest read(ByteReader in, StoreId id) {
     TableSettings settings =
         new TableSettings(
             ManifestFormat.readPolicy(in),
@@ -20,6 +20,7 @@ final class Format1Manifest {
             ManifestFormat.readCompression(in));
     Manifest manifest =
         new Manifest(
+            id,
             settings,
             in.readVarint(),
             in.readVarint(),

@@ -20,6 +20,7 @@ import java.util.Set;
  * @param runs newest first
  */
 public record Manifest(
+    StoreId id,
     TableSettings settings,
     long nextFileNumber,
     long flushedSequence,
@@ -41,7 +42,7 @@ public record Manifest(
       byte[] smallestKey,
       byte[] largestKey,
       long rangeDeletions) {
-    static Listing of(Table table) {
+    public static Listing of(Table table) {
       return new Listing(
           table.properties().number(),
           table.identity(),
@@ -68,8 +69,8 @@ public record Manifest(
   }
 
   /** Returns the manifest of a store that has no file yet. */
-  public static Manifest empty(TableSettings settings) {
-    return new Manifest(settings, 1, 0, List.of(), List.of());
+  public static Manifest empty(StoreId id, TableSettings settings) {
+    return new Manifest(id, settings, 1, 0, List.of(), List.of());
   }
 
   public static List<Run> runsOf(Tree tree) {
@@ -78,11 +79,15 @@ public record Manifest(
         .toList();
   }
 
+  public List<Listing> tables() {
+    return runs.stream().flatMap(run -> run.tables().stream()).toList();
+  }
+
   /** Returns the logs and tables that the store in {@code folder} needs. */
   public Set<Path> files(StoreFolder folder) {
     Set<Path> files = new HashSet<>();
     logs.forEach(log -> files.add(folder.log(log.number())));
-    runs.forEach(run -> run.tables().forEach(table -> files.add(folder.table(table.number()))));
+    tables().forEach(table -> files.add(folder.table(table.number())));
     return files;
   }
 }

@@ -2,19 +2,23 @@ package io.bloomery.internal.version;
 
 import static io.bloomery.internal.base.MalformedException.require;
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomery.error.CorruptionException;
 import io.bloomery.error.NewerFormatException;
 import io.bloomery.internal.base.ByteReader;
 import io.bloomery.internal.base.ByteWriter;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.base.MalformedException;
+import io.bloomery.internal.disk.BusyFileRetry;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.FileBusyException;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
+import io.bloomery.internal.disk.local.Permissions;
+import io.bloomery.internal.filter.KeyHash;
 import java.nio.file.Path;
-import java.util.function.BiFunction;
 
 /** Reads the manifest, and replaces it in one atomic and durable step. */
 public final class ManifestFile {
@@ -23,6 +27,7 @@ public final class ManifestFile {
 
   private static final long MAGIC = Bytes.getLong("BLOOMMAN".getBytes(US_ASCII), 0);
   private static final int HEADER_BYTES = Long.BYTES + Integer.BYTES;
+  private static final int MAX_TRIES = 20;
 
   private ManifestFile() {}
 
@@ -75,39 +80,39 @@ public final class ManifestFile {
   }
 
   public static Manifest read(Disk disk, Path path) {
-    return parse(
-        disk,
-        path,
-        (version, in) -> version == 1 ? Format1Manifest.read(in) : readFeaturesAndFields(in, path));
+    return parse(bytesOf(disk, path), path);
   }
 
-  /** Returns the format version of an intact manifest. */
-  public static int versionOf(Disk disk, Path path) {
-    return parse(disk, path, (version, in) -> version);
-  }
-
-  private static Manifest readFeaturesAndFields(ByteReader in, Path path) {
-    long features = in.readLong();
-    if (features != 0) {
-      throw new NewerFormatException(
-          "%s needs store features 0x%x, which this Bloomery does not have"
-              .formatted(path, features));
+  /**
+   * Returns the file's bytes, even while a writer replaces it. Windows may then refuse the file or
+   * miss it for a moment, and anywhere a read that is interrupted finds another file.
+   */
+  public static byte[] bytesOf(Disk disk, Path path) {
+    for (int tries = 1; ; tries++) {
+      try (ReadableFile file = BusyFileRetry.PATIENT.get(() -> disk.open(path))) {
+        long size = file.size();
+        require(
+            size >= HEADER_BYTES + Integer.BYTES
+                && size <= Integer.MAX_VALUE
+                && Bytes.getLong(file.read(0, Long.BYTES), 0) == MAGIC,
+            "it does not start as a Bloomery manifest does");
+        return file.read(0, (int) size);
+      } catch (MalformedException e) {
+        throw e.at(path, 0);
+      } catch (CorruptionException e) {
+        if (tries == MAX_TRIES) {
+          throw e;
+        }
+      }
     }
-    return ManifestFormat.read(in);
   }
 
-  private static <T> T parse(Disk disk, Path path, BiFunction<Integer, ByteReader, T> parser) {
-    try (ReadableFile file = disk.open(path)) {
-      long size = file.size();
-      require(
-          size >= HEADER_BYTES + Integer.BYTES
-              && size <= Integer.MAX_VALUE
-              && Bytes.getLong(file.read(0, Long.BYTES), 0) == MAGIC,
-          "it does not start as a Bloomery manifest does");
-      byte[] bytes = file.read(0, (int) size);
+  /** Parses what {@link #bytesOf} has read from {@code path}. */
+  public static Manifest parse(byte[] bytes, Path path) {
+    try {
       int end = bytes.length - Integer.BYTES;
       require(Bytes.getInt(bytes, end) == Bytes.checksum(bytes, 0, end), "it fails its checksum");
-      int version = Bytes.getInt(bytes, Long.BYTES);
+      int version = versionOf(bytes);
       require(version > 0, "the format version is not positive");
       if (version > VERSION) {
         throw new NewerFormatException(
@@ -117,9 +122,35 @@ public final class ManifestFile {
                 + ", and this Bloomery reads only up to version "
                 + VERSION);
       }
-      return parser.apply(version, new ByteReader(bytes, HEADER_BYTES, end));
+      ByteReader in = new ByteReader(bytes, HEADER_BYTES, end);
+      if (version == 1) {
+        return Format1Manifest.read(in, madeUpId(bytes, path));
+      }
+      requireKnownFeatures(in.readLong(), path);
+      return ManifestFormat.read(in, () -> madeUpId(bytes, path));
     } catch (MalformedException e) {
       throw e.at(path, 0);
     }
+  }
+
+  public static int versionOf(byte[] bytes) {
+    return Bytes.getInt(bytes, Long.BYTES);
+  }
+
+  private static void requireKnownFeatures(long features, Path path) {
+    if (features != 0) {
+      throw new NewerFormatException(
+          "%s needs store features 0x%x, which this Bloomery does not have"
+              .formatted(path, features));
+    }
+  }
+
+  /**
+   * Formats 1 and 2 have no id. Every reader must arrive at the same one, and so must the writer
+   * that then stores it, or a backup from before the upgrade could not be continued.
+   */
+  private static StoreId madeUpId(byte[] bytes, Path path) {
+    String place = Permissions.withoutLinks(path.toAbsolutePath()).toString();
+    return StoreId.of(KeyHash.of(Bytes.concat(bytes, place.getBytes(UTF_8))));
   }
 }

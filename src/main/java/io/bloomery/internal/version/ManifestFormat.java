@@ -19,6 +19,7 @@ import io.bloomery.options.FilterPolicy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -45,6 +46,8 @@ final class ManifestFormat {
   private static final int FLUSHED_SEQUENCE = 5;
   private static final int LOGS = 6;
   private static final int RUNS = 7;
+  private static final int STORE_ID = 8;
+  private static final int BACKUP_SEQUENCE = 9;
 
   /** The one tagged field of a listed table. */
   private static final int RANGE_DELETIONS = 1;
@@ -60,6 +63,11 @@ final class ManifestFormat {
     Fields.writeVarint(out, FLUSHED_SEQUENCE, manifest.flushedSequence());
     Fields.write(out, LOGS, field -> writeLogs(manifest.logs(), field));
     Fields.write(out, RUNS, field -> writeRuns(manifest.runs(), field));
+    Fields.write(out, STORE_ID, field -> field.writeLong(manifest.id().id()));
+    manifest
+        .id()
+        .backupSequence()
+        .ifPresent(last -> Fields.writeVarint(out, BACKUP_SEQUENCE, last));
     Fields.writeEnd(out);
   }
 
@@ -94,7 +102,7 @@ final class ManifestFormat {
     }
   }
 
-  static Manifest read(ByteReader in) {
+  static Manifest read(ByteReader in, Supplier<StoreId> ifItHasNone) {
     Fields fields = Fields.readFrom(in);
     in.requireEnd();
     KeyChain bounds = new KeyChain(Limits.MAX_BOUND_BYTES);
@@ -108,11 +116,20 @@ final class ManifestFormat {
             RUNS, field -> readList(field, () -> readRun(field, () -> readListing(field, bounds))));
     return checked(
         new Manifest(
+            fields.has(STORE_ID) ? readId(fields) : ifItHasNone.get(),
             settings,
             fields.readVarint(NEXT_FILE_NUMBER),
             fields.readVarint(FLUSHED_SEQUENCE),
             fields.read(LOGS, ManifestFormat::readLogs),
             runs));
+  }
+
+  private static StoreId readId(Fields fields) {
+    return new StoreId(
+        fields.read(STORE_ID, ByteReader::readLong),
+        fields.has(BACKUP_SEQUENCE)
+            ? OptionalLong.of(fields.readVarint(BACKUP_SEQUENCE))
+            : OptionalLong.empty());
   }
 
   static Manifest checked(Manifest manifest) {
@@ -189,7 +206,7 @@ final class ManifestFormat {
   private static void checkNumbers(Manifest manifest) {
     List<Long> numbers = new ArrayList<>();
     manifest.logs().forEach(log -> numbers.add(log.number()));
-    manifest.runs().forEach(run -> run.tables().forEach(table -> numbers.add(table.number())));
+    manifest.tables().forEach(table -> numbers.add(table.number()));
     Set<Long> seen = new HashSet<>();
     for (long number : numbers) {
       require(

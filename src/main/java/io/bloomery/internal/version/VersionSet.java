@@ -197,6 +197,7 @@ public final class VersionSet {
     health.checkNotFailed();
     Manifest next =
         new Manifest(
+            manifest.id(),
             settings,
             nextFileNumber.get(),
             flushedSequence,

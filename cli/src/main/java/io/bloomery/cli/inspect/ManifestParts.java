@@ -13,8 +13,9 @@ final class ManifestParts {
   private ManifestParts() {}
 
   static Layout of(Disk disk, Path path) {
-    Manifest manifest = ManifestFile.read(disk, path);
-    int version = ManifestFile.versionOf(disk, path);
+    byte[] bytes = ManifestFile.bytesOf(disk, path);
+    Manifest manifest = ManifestFile.parse(bytes, path);
+    int version = ManifestFile.versionOf(bytes);
     Layout layout = new Layout("manifest", OptionalLong.of(version));
     layout
         .part("store", 0, 0)

@@ -89,7 +89,8 @@ public final class LocalDisk implements Disk {
   @Override
   public Disk forCopy(Path source, Path copy) {
     try {
-      return new LocalDisk(readMode, Permissions.of(List.of(source), copy));
+      // The copy's file system may not allow the read mode of this disk.
+      return new LocalDisk(ReadMode.POSITIONAL, Permissions.of(List.of(source), copy));
     } catch (IOException e) {
       throw cannot("read the permissions of", source, e);
     }

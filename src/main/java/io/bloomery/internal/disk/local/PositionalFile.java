@@ -1,6 +1,6 @@
 package io.bloomery.internal.disk.local;
 
-import static io.bloomery.internal.disk.DiskErrors.cannot;
+import static io.bloomery.internal.disk.DiskErrors.cannotOrBusy;
 
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.StoreException;
@@ -32,9 +32,6 @@ final class PositionalFile implements ReadableFile {
   /** The JDK keeps a native buffer for each thread, as large as its largest read. */
   private static final int MAX_READ_BYTES = 128 << 10;
 
-  /** A table's footer, and the checksum of the block before it. */
-  private static final int TAIL_BYTES = 64;
-
   private final Path path;
   private final OpenOption[] options;
 
@@ -54,7 +51,7 @@ final class PositionalFile implements ReadableFile {
     this.options = options;
     this.alignment = alignment;
     try {
-      Opened opened = open();
+      Opened opened = open(Long.MAX_VALUE);
       size = opened.size;
       tail = opened.tail;
       channel = opened.channel;
@@ -69,14 +66,15 @@ final class PositionalFile implements ReadableFile {
   @SuppressWarnings("ArrayRecordComponent") // Never compared or printed.
   private record Opened(FileChannel channel, long size, byte[] tail) {}
 
-  private Opened open() throws IOException {
+  /** Looks at no more than {@code maxSize} bytes, since a writer may have added to a log. */
+  private Opened open(long maxSize) throws IOException {
     boolean interrupted = false;
     try {
       while (true) {
         interrupted |= Thread.interrupted();
         FileChannel opened = OpenFiles.open(path, options);
         try {
-          return identify(opened);
+          return identify(opened, Math.min(maxSize, opened.size()));
         } catch (ClosedChannelException again) {
           OpenFiles.close(opened);
         } catch (IOException | RuntimeException | Error e) {
@@ -89,8 +87,7 @@ final class PositionalFile implements ReadableFile {
     }
   }
 
-  private Opened identify(FileChannel opened) throws IOException {
-    long length = opened.size();
+  private Opened identify(FileChannel opened, long length) throws IOException {
     byte[] last = new byte[(int) Math.min(TAIL_BYTES, length)];
     int lead = (int) ((length - last.length) % alignment);
     ByteBuffer buffer =
@@ -163,7 +160,7 @@ final class PositionalFile implements ReadableFile {
   private synchronized void reopen(FileChannel closed) throws IOException {
     if (channel == closed) {
       OpenFiles.close(closed);
-      Opened opened = open();
+      Opened opened = open(size);
       if (opened.size != size || !Arrays.equals(opened.tail, tail)) {
         OpenFiles.close(opened.channel);
         throw new CorruptionException(
@@ -176,7 +173,7 @@ final class PositionalFile implements ReadableFile {
   private StoreException failure(long offset, IOException cause) {
     return cause instanceof NoSuchFileException
         ? new CorruptionException(path, offset, "the file is missing")
-        : cannot("read", path, cause);
+        : cannotOrBusy("read", path, cause);
   }
 
   @Override

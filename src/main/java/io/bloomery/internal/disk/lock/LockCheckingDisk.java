@@ -3,6 +3,7 @@ package io.bloomery.internal.disk.lock;
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.ForwardingDisk;
 import io.bloomery.internal.disk.ReadableFile;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.WritableFile;
@@ -20,8 +21,7 @@ import java.util.concurrent.locks.Lock;
  * <p>A check and the call that it guards are two steps, and a folder can still be swapped in the
  * moment between them.
  */
-public final class LockCheckingDisk implements Disk {
-  private final Disk disk;
+public final class LockCheckingDisk extends ForwardingDisk {
   private final Path folder;
   private final Lock lock;
 
@@ -29,7 +29,7 @@ public final class LockCheckingDisk implements Disk {
   private final Set<Path> undeleted = new ConcurrentSkipListSet<>();
 
   public LockCheckingDisk(Disk disk, Path folder, Lock lock) {
-    this.disk = disk;
+    super(disk);
     this.folder = folder;
     this.lock = lock;
   }
@@ -43,7 +43,7 @@ public final class LockCheckingDisk implements Disk {
   @Override
   public ReadableFile open(Path path) {
     check(path);
-    ReadableFile file = disk.open(path);
+    ReadableFile file = super.open(path);
     try {
       check(path);
     } catch (RuntimeException | Error e) {
@@ -56,27 +56,27 @@ public final class LockCheckingDisk implements Disk {
   @Override
   public WritableFile create(Path path) {
     check(path);
-    return new CheckedFile(path, disk.create(path));
+    return new CheckedFile(path, super.create(path));
   }
 
   @Override
   public WritableFile append(Path path) {
     check(path);
-    return new CheckedFile(path, disk.append(path));
+    return new CheckedFile(path, super.append(path));
   }
 
   @Override
   public void rename(Path from, Path to) {
     check(from);
     check(to);
-    disk.rename(from, to);
+    super.rename(from, to);
   }
 
   @Override
   public boolean link(Path existing, Path link) {
     check(existing);
     check(link);
-    boolean linked = disk.link(existing, link);
+    boolean linked = super.link(existing, link);
     check(existing);
     return linked;
   }
@@ -85,7 +85,7 @@ public final class LockCheckingDisk implements Disk {
   public void delete(Path path) {
     check(path);
     try {
-      disk.delete(path);
+      super.delete(path);
     } catch (StoreException e) {
       if (StoreFolder.numberOf(String.valueOf(path.getFileName())) >= 0) {
         undeleted.add(path);
@@ -107,35 +107,20 @@ public final class LockCheckingDisk implements Disk {
   }
 
   @Override
-  public boolean hasOtherNames(Path file) {
-    return disk.hasOtherNames(file);
-  }
-
-  @Override
-  public boolean isOwnedLike(Path path, Path other) {
-    return disk.isOwnedLike(path, other);
-  }
-
-  @Override
   public Disk forCopy(Path source, Path copy) {
-    return new LockCheckingDisk(disk.forCopy(source, copy), folder, lock);
-  }
-
-  @Override
-  public StoreFolder createTemporary(String prefix) {
-    return disk.createTemporary(prefix);
+    return new LockCheckingDisk(super.forCopy(source, copy), folder, lock);
   }
 
   @Override
   public void createDirectory(Path directory) {
     check(directory);
-    disk.createDirectory(directory);
+    super.createDirectory(directory);
   }
 
   @Override
   public boolean syncDirectory(Path directory) {
     check(directory);
-    boolean isSynced = disk.syncDirectory(directory);
+    boolean isSynced = super.syncDirectory(directory);
     check(directory);
     return isSynced;
   }
@@ -143,33 +128,13 @@ public final class LockCheckingDisk implements Disk {
   @Override
   public List<String> list(Path directory) {
     check(directory);
-    return disk.list(directory);
-  }
-
-  @Override
-  public long freeBytes(Path directory) {
-    return disk.freeBytes(directory);
-  }
-
-  @Override
-  public Object volumeOf(Path directory) {
-    return disk.volumeOf(directory);
-  }
-
-  @Override
-  public boolean exists(Path path) {
-    return disk.exists(path);
-  }
-
-  @Override
-  public boolean isDirectory(Path path) {
-    return disk.isDirectory(path);
+    return super.list(directory);
   }
 
   @Override
   public Lock lock(Path file, boolean shared) {
     check(file);
-    return disk.lock(file, shared);
+    return super.lock(file, shared);
   }
 
   private final class CheckedFile implements WritableFile {
