@@ -184,16 +184,18 @@ class CheckpointAndReadOnlyTest {
   }
 
   @Test
-  void readersShareAStoreWithEachOtherAndNotWithAWriter() {
-    try (Store first = Store.open(folder, READ_ONLY)) {
-      Store.open(folder, READ_ONLY).close();
+  void readersAndAWriterOfOneProcessIgnoreEachOther() {
+    try (Store first = Store.open(folder, READ_ONLY);
+        Store writer = Store.open(folder)) {
+      writer.delete(key(0));
+      try (Store second = Store.open(folder, READ_ONLY)) {
+        assertThat(second.stats().diskBytes()).isEqualTo(writer.stats().diskBytes());
+        writer.deleteRange(KeyRange.all());
+        writer.compact();
+        assertThat(keysOf(first, KeyRange.all())).hasSize(200);
+        assertThat(keysOf(second, KeyRange.all())).hasSize(199);
+      }
       assertThatThrownBy(() -> Store.open(folder)).isInstanceOf(StoreLockedException.class);
-      assertThat(first.contains(key(150))).isTrue();
-    }
-    try (Store writer = Store.open(folder)) {
-      assertThatThrownBy(() -> Store.open(folder, READ_ONLY))
-          .isInstanceOf(StoreLockedException.class);
-      assertThat(writer.contains(key(150))).isTrue();
     }
   }
 }

@@ -126,9 +126,12 @@ class MovedFolderTest {
     openFilled(0, manual()).close();
     try (Store reader = Store.open(folder(), manual().readOnly(true).build())) {
       replaceFolder();
-      assertThatThrownBy(() -> reader.checkpoint(parent.resolve("copy")))
-          .hasStackTraceContaining(LOST);
-      assertThat(parent.resolve("copy")).doesNotExist();
+      reader.checkpoint(parent.resolve("copy"));
+    }
+    try (Store copy = Store.open(parent.resolve("copy"))) {
+      assertThat(Fixtures.keysOf(copy, KeyRange.all()))
+          .hasSize(15)
+          .contains(Fixtures.hexOf(Fixtures.key(0)));
     }
   }
 

@@ -146,7 +146,7 @@ final class SortedMapRun implements AutoCloseable {
     } else if (choice < 997) {
       reopen();
     } else if (choice < 999) {
-      checkpoint();
+      makeCopies();
     } else if (random.nextBoolean()) {
       store.compact();
       assertThat(store.stats().sortedRuns()).isLessThanOrEqualTo(1);
@@ -478,13 +478,17 @@ final class SortedMapRun implements AutoCloseable {
     }
   }
 
-  private void checkpoint() {
+  private void makeCopies() {
     Path copy = folder.resolve("checkpoint" + checkpoints++);
     store.checkpoint(copy);
     checkEverything(copy, random.nextBoolean());
     Path repaired = copy.resolveSibling(copy.getFileName() + " repaired");
     assertThat(Repairer.repair(new UnsyncedDisk(), copy, repaired).losses()).isEmpty();
     checkEverything(repaired, true);
+
+    store.backup(folder.resolve("backup"));
+    checkEverything(folder.resolve("backup"), true);
+    checkEverything(folder.resolve("store"), true); // The backup has synced it, even with no log.
   }
 
   private void reopen() {
@@ -525,7 +529,8 @@ final class SortedMapRun implements AutoCloseable {
             return super.create(file);
           }
         };
-    Environment.Ticker used = path.endsWith("store") ? ticker : new ManualTicker();
+    Environment.Ticker used =
+        path.endsWith("store") && !options.build().readOnly() ? ticker : new ManualTicker();
     return StoreBridge.open(path, options.build(), time.machine.environment(disk, used));
   }
 

@@ -246,9 +246,9 @@ class VerifyAndRepairTest {
   }
 
   @Test
-  void neitherRunsBesideAWriterOrOnAnOccupiedFolder() {
+  void onlyVerifyRunsBesideAWriterAndNeitherOnAnOccupiedFolder() {
     try (Store store = Store.open(folder)) {
-      assertThatThrownBy(() -> Store.verify(folder)).isInstanceOf(StoreLockedException.class);
+      assertThat(Store.verify(folder).problems()).isEmpty();
       assertThatThrownBy(() -> Store.repair(folder, root.resolve("new")))
           .isInstanceOf(StoreLockedException.class);
       assertThat(store.contains(key(0))).isTrue();

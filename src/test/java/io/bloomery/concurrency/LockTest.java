@@ -2,6 +2,7 @@ package io.bloomery.concurrency;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -38,8 +39,6 @@ import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class LockTest {
@@ -86,32 +85,32 @@ class LockTest {
 
   @Test
   void anotherProcessHoldsTheLockUntilItIsKilled() throws IOException {
-    assertThat(other.ask("read")).isEqualTo("opened");
-    open(folder, true).close();
-    assertThatThrownBy(() -> open(folder, false)).hasMessageContaining("another process");
-
     assertThat(other.ask("write")).isEqualTo("opened");
-    assertThatThrownBy(() -> open(folder, true)).isInstanceOf(StoreLockedException.class);
-    assertThatThrownBy(() -> open(folder, false)).isInstanceOf(StoreLockedException.class);
+    assertThatThrownBy(() -> open(folder, false))
+        .isInstanceOf(StoreLockedException.class)
+        .hasMessageContaining("another process");
+    assertThatThrownBy(() -> Store.repair(folder, parent.resolve("repaired")))
+        .isInstanceOf(StoreLockedException.class);
 
     other.kill();
     open(folder, false).close();
   }
 
   @Test
-  void refusedOpensAndACheckpointDoNotDropTheLock() throws IOException {
+  void refusedOpensReadersAndCopiesDoNotDropTheLock() throws IOException {
     Path alias = RealFiles.link(parent.resolve("alias"), folder);
     try (Store store = open(folder, false)) {
       for (Path name : List.of(folder, alias)) {
         assertThatThrownBy(() -> open(name, false)).isInstanceOf(StoreLockedException.class);
-        assertThatThrownBy(() -> open(name, true)).isInstanceOf(StoreLockedException.class);
-        assertThatThrownBy(() -> Store.verify(name)).isInstanceOf(StoreLockedException.class);
+        open(name, true).close();
+        assertThat(Store.verify(name).problems()).isEmpty();
+        assertThatIllegalArgumentException().isThrownBy(() -> store.backup(name));
       }
       store.checkpoint(parent.resolve("copy"));
       open(parent.resolve("copy"), false).close();
 
       assertThat(other.ask("write")).isEqualTo("locked");
-      assertThat(other.ask("read")).isEqualTo("locked");
+      assertThat(other.ask("read")).isEqualTo("opened");
     }
     assertThat(other.ask("write")).isEqualTo("opened");
   }
@@ -131,7 +130,7 @@ class LockTest {
     try (Store store = open(folder, false);
         ChildJvm inCopy = ChildJvm.start(Opener.class, copyTo("copy"))) {
       assertThat(other.ask("write")).isEqualTo("locked");
-      assertThat(other.ask("read")).isEqualTo("locked");
+      assertThat(other.ask("read")).isEqualTo("opened");
       assertThat(parent.resolve("copy/LOCK")).isNotEmptyFile();
       assertThat(inCopy.ask("write")).isEqualTo("opened");
       Fixtures.fill(store, 10, 20, 1);
@@ -153,25 +152,9 @@ class LockTest {
     return new ChildJvm(unshare, main, folder);
   }
 
-  private Store openWith(ManualTicker ticker, boolean readOnly) {
+  private Store openWith(ManualTicker ticker) {
     return StoreBridge.open(
-        folder,
-        RealFiles.options().readOnly(readOnly).build(),
-        new Environment(new LocalDisk(), ticker));
-  }
-
-  @Test
-  @DisabledOnOs(value = OS.WINDOWS, disabledReason = "about POSIX locks and links")
-  void aReaderThatHasDroppedItsLockTakesItAgainAtTheNextTick() throws IOException {
-    ManualTicker ticker = new ManualTicker();
-    try (Store reader = openWith(ticker, true)) {
-      copyTo("copy");
-      ticker.tick();
-      assertThat(other.ask("write")).isEqualTo("locked");
-      assertThat(other.ask("read")).isEqualTo("opened");
-      ticker.tick();
-      assertThat(reader.contains(Fixtures.key(1))).isTrue();
-    }
+        folder, RealFiles.options().build(), new Environment(new LocalDisk(), ticker));
   }
 
   @Test
@@ -179,7 +162,7 @@ class LockTest {
   void anotherContainerIsRefusedThoughTheOwnerHasJustReadItsLockFile() throws Exception {
     ManualTicker ticker = new ManualTicker();
     try (ChildJvm contained = inAnotherContainer();
-        Store store = openWith(ticker, false)) {
+        Store store = openWith(ticker)) {
       assertThat(contained.ask("write")).isEqualTo("locked");
       copyTo("copy");
       assertThat(askWhileTicking(contained, "write", ticker)).isEqualTo("locked");
@@ -195,7 +178,7 @@ class LockTest {
     int acknowledged = 10;
     try (ChildJvm contained = inAnotherContainer();
         Warnings warnings = new Warnings()) {
-      Store store = openWith(ticker, false);
+      Store store = openWith(ticker);
       FutureTask<String> answer = new FutureTask<>(() -> contained.ask("write"));
       copyTo("copy");
       new Thread(answer).start();
@@ -240,7 +223,7 @@ class LockTest {
     ManualTicker ticker = new ManualTicker();
     Path restored = parent.resolve("restored");
     try (ChildJvm contained = inAnotherContainer(OpenerOfMany.class, parent);
-        Store store = openWith(ticker, false)) {
+        Store store = openWith(ticker)) {
       Store closed = open(restored, false);
       byte[] backup = Files.readAllBytes(restored.resolve("LOCK"));
       closed.close();
@@ -316,13 +299,10 @@ class LockTest {
     return wasLocked && Files.readString(Path.of("/proc/locks")).contains(inode);
   }
 
-  /** A reader has only the lock. A writer has its line too, and must outlast the refused opens. */
-  @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void renewingTheLockNeitherLetsAnotherProcessInNorLosesToOneThatIsRefused(boolean readOnly)
-      throws Exception {
+  @Test
+  void renewingTheLockNeitherLetsAnotherProcessInNorLosesToOneThatIsRefused() throws Exception {
     ManualTicker ticker = new ManualTicker();
-    try (Store store = openWith(ticker, readOnly)) {
+    try (Store store = openWith(ticker)) {
       FutureTask<List<String>> answers =
           new FutureTask<>(
               () -> {
@@ -334,7 +314,7 @@ class LockTest {
               });
       new Thread(answers).start();
       while (!answers.isDone()) {
-        if (!readOnly && !OS.WINDOWS.isCurrentOs()) {
+        if (!OS.WINDOWS.isCurrentOs()) {
           Files.readAllBytes(folder.resolve("LOCK"));
         }
         ticker.tick();
@@ -407,14 +387,11 @@ class LockTest {
   }
 
   @Test
-  void theLockOfReadersLastsUntilTheLastOneCloses() throws IOException {
+  void aReaderKeepsNoWriterOut() throws IOException {
     try (Store reader = open(folder, true)) {
-      open(folder, true).close();
-      Store.verify(folder);
-      reader.checkpoint(parent.resolve("copy"));
-      assertThat(other.ask("write")).isEqualTo("locked");
+      assertThat(other.ask("write")).isEqualTo("opened");
+      assertThat(reader.contains(Fixtures.key(1))).isTrue();
     }
-    assertThat(other.ask("write")).isEqualTo("opened");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.bloomery.crash;
 
 import static io.bloomery.rig.Sweeps.FOLDER;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
 import io.bloomery.options.Options;
@@ -33,6 +34,10 @@ final class Crashes {
     if (checkpoint != null && (!checkpoint.returned() || random.nextInt(8) == 0)) {
       check(disk, checkpoint, workload.options());
     }
+    Workload.Backup backup = workload.backup();
+    if (backup != null && (!backup.returned() || random.nextInt(8) == 0)) {
+      check(disk, backup, workload.options());
+    }
     recover(disk, workload.history(), true, workload.options(), random.nextInt(40) == 0);
     if (random.nextInt(20) == 0) {
       recover(
@@ -50,6 +55,16 @@ final class Crashes {
       try (Store store =
           Sweeps.open(disk, checkpoint.folder(), options.toBuilder().readOnly(true).build())) {
         checkpoint.contents().check(store, true);
+      }
+    }
+  }
+
+  /** A backup is one of those that were made in its folder, and none older than was promised. */
+  private static void check(SimulatedDisk disk, Workload.Backup backup, Options options) {
+    if (backup.isPromised() || disk.exists(backup.folder())) {
+      try (Store store =
+          Sweeps.open(disk, backup.folder(), options.toBuilder().readOnly(true).build())) {
+        assertThat(backup.contents()).anySatisfy(contents -> contents.check(store, true));
       }
     }
   }

@@ -25,6 +25,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -93,7 +94,8 @@ class HeldFilesTest {
 
   /** On Windows a stream's file can be neither replaced nor deleted. */
   @Test
-  void aMergeWaitsForARealHoldOnEveryFile() throws Exception {
+  @Timeout(60)
+  void aMergeOutlastsARealHoldOnEveryFile() throws Exception {
     try (Store store = Store.open(folder, Fixtures.manual().build())) {
       DiskScenario.write(store, 0, 5);
       store.flush();
@@ -109,7 +111,9 @@ class HeldFilesTest {
                 }));
       }
       store.compact();
-      assertThat(Fixtures.files(folder, ".sst")).hasSize(1);
+      while (Fixtures.files(folder, ".sst").size() > 1) {
+        Thread.sleep(50); // The table goes at a later tick.
+      }
       DiskScenario.write(store, 5, 10);
       assertThat(DiskScenario.batchesIn(store)).isEqualTo(10);
     }

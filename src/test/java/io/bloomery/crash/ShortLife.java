@@ -70,6 +70,7 @@ final class ShortLife {
       addFilterChanges();
     } else {
       addMerges();
+      add(this::backUp, this::write, this::flush, this::backUp, this::readBeside);
     }
     add(() -> store.checkpoint(FOLDER.resolveSibling("checkpoint")), this::write, this::close);
   }
@@ -235,6 +236,19 @@ final class ShortLife {
         throw error;
       }
       throw e;
+    }
+  }
+
+  private void backUp() {
+    store.backup(FOLDER.resolveSibling("backup"));
+  }
+
+  private void readBeside() {
+    Options readOnly = options.toBuilder().readOnly(true).build();
+    try (Store reader =
+        StoreBridge.open(
+            FOLDER, readOnly, new Environment(disk, this::startTimer, random::nextLong))) {
+      history.check(reader, false);
     }
   }
 

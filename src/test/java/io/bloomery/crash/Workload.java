@@ -34,15 +34,19 @@ import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * The life of one store on a simulated disk, decided by a seed: creation, writes, log switches,
- * flushes, compactions, expiry, snapshots, checkpoints, closes, kills and power losses. After a
- * failure it does what a user would: it goes on, and reopens the store if it must.
+ * flushes, compactions, expiry, snapshots, checkpoints, backups, closes, kills and power losses.
+ * After a failure it does what a user would: it goes on, and reopens the store if it must.
  */
 final class Workload {
   /** A checkpoint that is being made, or has been. */
   record Checkpoint(Path folder, History contents, boolean returned) {}
+
+  /** What a backup's folder may hold: the last backup that returned, and those tried since. */
+  record Backup(Path folder, List<History> contents, boolean isPromised, boolean returned) {}
 
   private final SplittableRandom random;
   private final ManualClock clock = new ManualClock();
@@ -63,6 +67,7 @@ final class Workload {
   private WorkSeen work = new WorkSeen();
   private Checkpoint checkpoint;
   private int checkpoints;
+  private Backup backup;
   private int failuresHandled;
   private boolean lostPower;
   private AssertionError aborted;
@@ -139,6 +144,11 @@ final class Workload {
     return checkpoint;
   }
 
+  /** Returns the last backup, or null. */
+  Backup backup() {
+    return backup;
+  }
+
   /** Returns whether a kill now may lose unsynced writes: after a power loss, or without a log. */
   boolean lostPower() {
     return lostPower || !options.writeAheadLog();
@@ -198,6 +208,7 @@ final class Workload {
                   ? store::compact
                   : () -> store.compactRange(KeyRange.prefix(new byte[] {0x7F})));
       case 5 -> makeCheckpoint();
+      case 21, 22 -> backUp();
       case 6 -> close();
       case 7 -> crash(random.nextBoolean());
       case 8 -> {
@@ -337,6 +348,29 @@ final class Workload {
     checkpoint = new Checkpoint(folder, checkpoint.contents, true);
     if (!options.writeAheadLog()) {
       history.synced();
+    }
+  }
+
+  private void backUp() {
+    Backup last =
+        backup != null
+            ? backup
+            : new Backup(FOLDER.resolveSibling("backup" + checkpoints++), List.of(), false, true);
+    History now = history.fromNow();
+    backup =
+        new Backup(
+            last.folder,
+            Stream.concat(last.contents.stream(), Stream.of(now)).toList(),
+            last.isPromised,
+            false);
+    try {
+      store.backup(last.folder);
+      backup = new Backup(last.folder, List.of(now), true, true);
+    } catch (IllegalArgumentException e) {
+      // A run that failed before it synced the store may have copied writes that were then lost.
+      assertThat(last.returned).as("refused: %s", e).isFalse();
+      assertThat(e).hasMessageContaining("later writes");
+      backup = null;
     }
   }
 

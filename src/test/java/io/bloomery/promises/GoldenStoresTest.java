@@ -9,6 +9,7 @@ import static io.bloomery.rig.Fixtures.files;
 import static io.bloomery.rig.Fixtures.manual;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.bloomery.Store;
@@ -21,6 +22,7 @@ import io.bloomery.rig.RealFiles;
 import io.bloomery.stats.FilterKind;
 import io.bloomery.stats.TableStats;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -74,6 +76,26 @@ class GoldenStoresTest {
         .forEach(prefix -> scanned.putAll(rowsOf(store, KeyRange.prefix(bytes(prefix)))));
     assertThat(scanned).isEqualTo(rows);
     assertThat(rowsOf(store, KeyRange.all().reversed())).isEqualTo(rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v1/bloom", "v1/ribbon", "v2/bloom", "v2/unfiltered"})
+  void aBackupFromBeforeTheUpgradeGoesOnAfterIt(String name) throws IOException {
+    copy(name);
+    Path backup = elsewhere.resolve("backup");
+    for (boolean readOnly : List.of(true, true, false, true)) {
+      try (Store store = open(at(WRITTEN).readOnly(readOnly))) {
+        store.backup(backup);
+      }
+      try (Store copy = RealFiles.openUnsynced(backup, at(WRITTEN).readOnly(true))) {
+        assertHolds(copy, rows(false));
+      }
+    }
+    Path twin = Files.createDirectory(elsewhere.resolve("twin"));
+    GoldenStores.copy(Path.of("testdata", name), twin);
+    try (Store other = RealFiles.openUnsynced(twin, at(WRITTEN).readOnly(true))) {
+      assertThatThrownBy(() -> other.backup(backup)).hasMessageContaining("another store");
+    }
   }
 
   private static int manifestVersion(Path store) {

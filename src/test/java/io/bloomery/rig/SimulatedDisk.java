@@ -11,10 +11,10 @@ import io.bloomery.internal.disk.WritableFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.locks.Lock;
 import java.util.function.IntPredicate;
@@ -66,8 +66,7 @@ public final class SimulatedDisk implements Disk {
   private final SimulatedDirectory root;
   private final List<Operation> failures = new ArrayList<>();
 
-  /** The number of readers, or -1 for a writer. */
-  private final Map<Path, Integer> locks = new HashMap<>();
+  private final Set<Path> locks = new HashSet<>();
 
   private Predicate<Operation> fails = operation -> false;
   private long freeBytes = Long.MAX_VALUE / 2;
@@ -298,15 +297,14 @@ public final class SimulatedDisk implements Disk {
   @Override
   public Lock lock(Path path, boolean shared) {
     check(Kind.LOCK, path);
-    int holders = locks.getOrDefault(path, 0);
-    if (holders < 0 || (holders > 0 && !shared)) {
+    if (locks.contains(path)) {
       throw new StoreLockedException(path + " is locked");
     }
     if (!shared && !exists(path)) {
       createOrEmpty(path);
     }
-    locks.put(path, shared ? holders + 1 : -1);
-    return () -> locks.compute(path, (same, count) -> count > 1 ? count - 1 : null);
+    locks.add(path);
+    return () -> locks.remove(path);
   }
 
   /** The store's own handle is a fault of the store. Another program's is gone at the next try. */
@@ -315,7 +313,7 @@ public final class SimulatedDisk implements Disk {
       return;
     }
     for (Path path : paths) {
-      if (Stream.concat(openFiles.stream(), locks.keySet().stream())
+      if (Stream.concat(openFiles.stream(), locks.stream())
           .anyMatch(open -> open.startsWith(path))) {
         throw new AssertionError(path + " is open, so Windows would not let it go");
       }

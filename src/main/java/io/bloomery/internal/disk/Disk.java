@@ -86,7 +86,7 @@ public interface Disk {
    * Locks a file against this process and all others. An exclusive lock creates the file; a shared
    * lock writes nothing.
    *
-   * @throws StoreLockedException if the lock is held, unless both are shared
+   * @throws StoreLockedException if the lock is held, unless by another process and both are shared
    */
   Lock lock(Path file, boolean shared);
 
@@ -101,7 +101,10 @@ public interface Disk {
      */
     default void check() {}
 
-    /** As {@link #check}, and takes the lock again in case this process has dropped it unawares. */
+    /**
+     * As {@link #check}, and takes an exclusive lock again in case this process has dropped it
+     * unawares.
+     */
     default void renew() {
       check();
     }

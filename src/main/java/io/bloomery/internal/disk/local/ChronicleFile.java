@@ -42,25 +42,25 @@ final class ChronicleFile implements ReadableFile {
     try {
       while (true) {
         try {
-          return new ChronicleFile(path, plain.size());
+          return new ChronicleFile(path);
         } catch (ClosedChannelException e) {
           interrupted |= Thread.interrupted();
         }
       }
     } catch (IOException e) {
-      throw DiskErrors.cannot("map", path, e);
+      throw DiskErrors.cannotOrBusy("map", path, e);
     } finally {
       Uninterruptibly.restore(interrupted);
     }
   }
 
   /** Chronicle's own mappings are rounded up past the file's end, which Windows refuses. */
-  private ChronicleFile(Path path, long size) throws IOException {
+  private ChronicleFile(Path path) throws IOException {
     this.path = path;
-    this.size = size;
-    this.addresses = new long[(int) ((size - 1) / PART_BYTES + 1)];
     // A mapping needs no descriptor once it is made.
     try (FileChannel channel = FileChannel.open(path)) {
+      size = channel.size(); // Of this very file, since a writer may just have replaced a manifest.
+      addresses = new long[(int) ((size + PART_BYTES - 1) / PART_BYTES)];
       for (int part = 0; part < addresses.length; part++) {
         long start = (long) part * PART_BYTES;
         parts.add(

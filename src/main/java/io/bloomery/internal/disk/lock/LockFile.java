@@ -95,9 +95,9 @@ final class LockFile {
    * Takes the lock again, and returns false if another process has got it. While one is still
    * trying, the next call will tell.
    */
-  synchronized boolean renew(boolean shared) throws IOException {
+  synchronized boolean renew() throws IOException {
     try {
-      return tryLock(shared) || gate == null;
+      return tryLock(false) || gate == null;
     } catch (OverlappingFileLockException thisProcessIsTrying) {
       return true;
     } finally {

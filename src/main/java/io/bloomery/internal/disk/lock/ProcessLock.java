@@ -17,26 +17,27 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The operating system's lock on a file, shared by its holders in this JVM.
+ * The operating system's lock on a file, which has at most one holder in this JVM.
  *
  * <p>On POSIX systems a lock belongs to the process, and closing <em>any</em> descriptor of the
  * file drops it. So a second open in this JVM is answered from a table, and never opens the file.
- * Other code in the process may still open it, as when it zips the folder. So a holder takes the
+ * Other code in the process may still open it, as when it zips the folder. So a writer takes the
  * lock again every second. For the time in between, a writer also names itself in the file, and
  * whoever gets the system's lock must respect that {@link LockOwner}.
  *
  * <p>A copy of this class in another class loader has a table of its own. The copies meet in the
  * system properties, where a holder keeps a claim for as long as it has the file open.
  */
-public final class ProcessLock {
+public final class ProcessLock implements Disk.Lock {
   /** By the identity of the folder, which is the same under all its names. */
-  private static final Map<FileId, ProcessLock> HELD = new ConcurrentHashMap<>();
+  private static final Set<FileId> HELD = ConcurrentHashMap.newKeySet();
 
   /**
    * The opens and closes of one folder take turns. An open may wait, so not all share a monitor.
@@ -55,30 +56,31 @@ public final class ProcessLock {
   /** A locked file, with the identity and the text that it keeps while the lock is ours. */
   private record Taken(LockFile file, FileId id, FileId.Source ids, String text, long closes) {}
 
+  private final Path path;
   private final FileId folder;
   private final boolean shared;
-  private volatile @Nullable Taken taken;
-  private int holders = 1;
+  private @Nullable Taken taken;
 
-  private ProcessLock(FileId folder, boolean shared, @Nullable Taken taken) {
+  /** Kept, because another writer may have come and gone before the folder is put back. */
+  private @Nullable String loss;
+
+  private boolean isReleased;
+
+  private ProcessLock(Path path, FileId folder, boolean shared) {
+    this.path = path;
     this.folder = folder;
     this.shared = shared;
-    this.taken = taken;
   }
 
   public static Disk.Lock acquire(Path path, boolean shared, FileId.Source ids) throws IOException {
-    FileId folder = FileId.of(folderOf(path));
-    synchronized (monitorOf(folder)) {
-      ProcessLock lock = HELD.get(folder);
-      if (lock == null) {
-        lock = claimAndLock(path, shared, folder, ids);
-        HELD.put(folder, lock);
-      } else if (shared && lock.shared) {
-        lock.holders++;
-      } else {
+    ProcessLock lock = new ProcessLock(path, FileId.of(folderOf(path)), shared);
+    synchronized (monitorOf(lock.folder)) {
+      if (HELD.contains(lock.folder)) {
         throw locked(path, "this process");
       }
-      return lock.new Hold(path);
+      lock.taken = claimAndLock(path, shared, lock.folder, ids);
+      HELD.add(lock.folder);
+      return lock;
     }
   }
 
@@ -94,16 +96,15 @@ public final class ProcessLock {
     return "bloomery.lock." + System.identityHashCode(folder.fileSystem()) + "." + folder.key();
   }
 
-  private static ProcessLock claimAndLock(
+  private static @Nullable Taken claimAndLock(
       Path path, boolean shared, FileId folder, FileId.Source ids) throws IOException {
     String claim = claimOn(folder);
     if (System.getProperties().putIfAbsent(claim, path.toString()) != null) {
       throw locked(path, "this process, through another class loader");
     }
     try {
-      // A reader may not create the file, and no writer can be holding one that is not there.
-      Taken taken = shared && !Files.exists(path) ? null : take(path, shared, folder, ids);
-      return new ProcessLock(folder, shared, taken);
+      // A shared lock may not create the file, and no writer can be holding one that is not there.
+      return shared && !Files.exists(path) ? null : take(path, shared, folder, ids);
     } catch (IOException | RuntimeException | Error e) {
       System.clearProperty(claim);
       throw e;
@@ -167,9 +168,8 @@ public final class ProcessLock {
         "the store in " + path.getParent() + " is locked: it is already open in " + owner);
   }
 
-  /** Returns why the lock is not ours under the name {@code path}, or null if it is. */
-  private @Nullable String lossAt(Path path) throws IOException {
-    Taken taken = this.taken;
+  /** Returns why the lock is not ours under its name, or null if it is. */
+  private @Nullable String findLoss() throws IOException {
     if (!folder.isAt(folderOf(path))) {
       return "its folder was moved, deleted or replaced";
     } else if (taken != null && !taken.id().isAt(path, taken.ids())) {
@@ -181,13 +181,12 @@ public final class ProcessLock {
   }
 
   /** Returns false if the lock has gone to another process, which is then told of the stop. */
-  private boolean renew(Taken taken, Path path) throws IOException {
-    if (!taken.file().renew(shared)) {
+  private boolean renew(Taken taken) throws IOException {
+    if (!taken.file().renew()) {
       clearLine(taken);
       return false;
     }
-    if (!shared
-        && (taken.text().isEmpty() || taken.closes() != CLOSES.get())
+    if ((taken.text().isEmpty() || taken.closes() != CLOSES.get())
         && FileSystemNeeds.isDefault(path)
         && hasRoomForALine(path)) {
       this.taken = sign(taken.file(), path, folder, taken.ids());
@@ -216,65 +215,46 @@ public final class ProcessLock {
     }
   }
 
-  /** One holder's share of the lock, under the name by which that holder knows the folder. */
-  private final class Hold implements Disk.Lock {
-    private final Path path;
-
-    /** Kept, because another writer may have come and gone before the folder is put back. */
-    private @Nullable String loss;
-
-    private boolean isReleased;
-
-    Hold(Path path) {
-      this.path = path;
+  @Override
+  public synchronized void check() {
+    if (isReleased) {
+      throw new IllegalStateException("the store in " + path.getParent() + " is closed");
     }
+    try {
+      loss = loss != null ? loss : findLoss();
+    } catch (IOException e) {
+      throw DiskErrors.cannot("check the lock", path, e);
+    }
+    if (loss != null) {
+      throw new FolderLostException(
+          "the store in " + path.getParent() + " has stopped: " + loss + " while it was open");
+    }
+  }
 
-    @Override
-    public synchronized void check() {
-      if (isReleased) {
-        throw new IllegalStateException("the store in " + path.getParent() + " is closed");
+  @Override
+  public synchronized void renew() {
+    check();
+    try {
+      if (!renew(requireNonNull(taken))) {
+        loss = "its lock was taken over";
+        check();
       }
+    } catch (IOException e) {
+      throw DiskErrors.cannot("lock", path, e);
+    }
+  }
+
+  @Override
+  public synchronized void release() {
+    isReleased = true;
+    synchronized (monitorOf(folder)) {
+      HELD.remove(folder);
       try {
-        loss = loss != null ? loss : lossAt(path);
-      } catch (IOException e) {
-        throw DiskErrors.cannot("check the lock", path, e);
-      }
-      if (loss != null) {
-        throw new FolderLostException(
-            "the store in " + path.getParent() + " has stopped: " + loss + " while it was open");
-      }
-    }
-
-    @Override
-    public synchronized void renew() {
-      check();
-      try {
-        Taken held = taken;
-        if (held != null && !ProcessLock.this.renew(held, path)) {
-          loss = "its lock was taken over";
-          check();
+        if (taken != null) {
+          unlock(taken);
         }
-      } catch (IOException e) {
-        throw DiskErrors.cannot("lock", path, e);
-      }
-    }
-
-    @Override
-    public synchronized void release() {
-      isReleased = true;
-      synchronized (monitorOf(folder)) {
-        if (--holders > 0) {
-          return;
-        }
-        HELD.remove(folder);
-        try {
-          Taken held = taken;
-          if (held != null) {
-            unlock(held);
-          }
-        } finally {
-          System.clearProperty(claimOn(folder));
-        }
+      } finally {
+        System.clearProperty(claimOn(folder));
       }
     }
   }
