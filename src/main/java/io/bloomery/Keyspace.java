@@ -1,18 +1,16 @@
 package io.bloomery;
 
 import static io.bloomery.internal.base.Checks.given;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.bloomery.internal.base.Bytes;
+import io.bloomery.internal.entry.KeyspacePrefix;
 import io.bloomery.internal.entry.Limits;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.options.KeyRange;
-import java.util.Arrays;
 import java.util.List;
 
 /**
- * Turns the keys of a view into those of what it is a view of. They get a prefix: a name and a zero
- * byte. No name has a zero byte, so no prefix is the start of another.
+ * Turns the keys of a view into those of what it is a view of. They get a {@link KeyspacePrefix}.
  */
 final class Keyspace {
   private final byte[] prefix;
@@ -27,19 +25,7 @@ final class Keyspace {
 
   /** Returns a keyspace within this one. It has the whole prefix, and so can check every limit. */
   Keyspace inner(String name) {
-    if (given(name, "name").isEmpty()) {
-      // It would own every key that starts with a zero byte, as most binary numbers do.
-      throw new IllegalArgumentException("a keyspace's name must not be empty");
-    }
-    // Half of a pair would be encoded as a question mark, and so share another name's keys.
-    if (name.indexOf(0) >= 0 || !UTF_8.newEncoder().canEncode(name)) {
-      throw new IllegalArgumentException(
-          "a keyspace's name must have no zero character, and no half of a surrogate pair");
-    }
-    byte[] bytes = name.getBytes(UTF_8);
-    Mutation.requireAtMost(
-        bytes.length, Math.max(0, Limits.MAX_KEY_BYTES - prefix.length - 1), "keyspace's name");
-    return new Keyspace(Bytes.concat(prefix, Arrays.copyOf(bytes, bytes.length + 1)));
+    return new Keyspace(KeyspacePrefix.of(prefix, name));
   }
 
   byte[] prefix() {

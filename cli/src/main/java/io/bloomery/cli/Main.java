@@ -12,6 +12,7 @@ import io.bloomery.cli.data.GetCommand;
 import io.bloomery.cli.data.LoadCommand;
 import io.bloomery.cli.data.PutCommand;
 import io.bloomery.cli.data.ScanCommand;
+import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.inspect.ExplainCommand;
 import io.bloomery.cli.inspect.InspectCommand;
 import io.bloomery.cli.inspect.StatsCommand;
@@ -162,6 +163,9 @@ public final class Main {
 
   private static int execute(CommandLine line, String[] args) {
     ParseResult parsed = line.parseArgs(args.length == 0 ? new String[] {"--help"} : args);
+    if (parsed.hasSubcommand()) {
+      KeyspaceFlags.resolve(parsed.subcommand().commandSpec(), new KeyspaceFlags());
+    }
     return line.getExecutionStrategy().execute(parsed);
   }
 }

@@ -6,7 +6,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import io.bloomery.Cursor;
-import io.bloomery.cli.flags.HexFlags;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Terminal;
@@ -34,13 +34,13 @@ final class CsvExport implements AutoCloseable {
       };
 
   private final Terminal terminal;
-  private final HexFlags hex;
+  private final RowFlags keys;
   private final CsvWriter csv;
   private long changed;
 
-  CsvExport(Terminal terminal, HexFlags hex) {
+  CsvExport(Terminal terminal, RowFlags keys) {
     this.terminal = terminal;
-    this.hex = hex;
+    this.keys = keys;
     csv =
         CsvWriter.builder()
             .lineDelimiter(LineDelimiter.LF)
@@ -51,8 +51,8 @@ final class CsvExport implements AutoCloseable {
 
   void print(Cursor row) {
     csv.writeRecord(
-        hex.coversKeys() ? hex.showKey(row.key()) : cell(row.key()),
-        hex.coversValues() ? hex.showValue(row.value()) : cell(row.value()),
+        keys.hasHexKeys() ? keys.showKey(row.key()) : cell(keys.relative(row.key())),
+        keys.hasHexValues() ? keys.showValue(row.value()) : cell(row.value()),
         Objects.toString(row.expiresAt(), ""));
   }
 

@@ -2,7 +2,7 @@ package io.bloomery.cli.data;
 
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
-import io.bloomery.cli.flags.HexKeyFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.ToolException;
@@ -48,18 +48,18 @@ public final class DeleteCommand implements Callable<Integer> {
         description = "In place of a key: delete every key that starts with this.")
     @Nullable String prefix;
 
-    @Mixin HexKeyFlag hex;
+    @Mixin KeyFlags keys;
 
     public WriteBatch toBatch() {
       if (key != null && prefix == null) {
-        return new WriteBatch().delete(hex.parseKey(key));
+        return new WriteBatch().delete(keys.parseKey(key));
       }
       if (key != null || prefix == null) {
         throw new ToolException("give either a KEY or --prefix");
       }
-      byte[] start = hex.parseKey(prefix);
+      byte[] start = keys.parseBound(prefix);
       // It is usually an unset variable.
-      if (start.length == 0) {
+      if (start.length == keys.prefixLength()) {
         throw new ToolException("--prefix is empty, which would delete every key");
       }
       return new WriteBatch().deleteRange(KeyRange.prefix(start));

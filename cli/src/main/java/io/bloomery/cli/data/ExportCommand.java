@@ -1,8 +1,8 @@
 package io.bloomery.cli.data;
 
 import io.bloomery.Store;
-import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Result;
@@ -31,7 +31,7 @@ public final class ExportCommand implements Callable<Integer> {
   @Option(names = "--format", paramLabel = "FORMAT", description = "jsonl or csv. Default: jsonl.")
   Format format = Format.JSONL;
 
-  @Mixin HexFlags hex;
+  @Mixin RowFlags keys;
   @Mixin JsonFlag json;
 
   private final Terminal terminal;
@@ -45,17 +45,17 @@ public final class ExportCommand implements Callable<Integer> {
     if (format == Format.CSV && json.isSet()) {
       throw new ToolException("give only one of --format csv and --json");
     }
-    KeyRange keys = range.toRange(hex);
+    KeyRange chosen = range.toRange(keys);
     try (Store store = folder.openToRead()) {
       if (format == Format.CSV) {
-        try (CsvExport csv = new CsvExport(terminal, hex)) {
-          range.forEachRow(store, keys, csv::print);
+        try (CsvExport csv = new CsvExport(terminal, keys)) {
+          range.forEachRow(store, chosen, csv::print);
         }
       } else {
         range.forEachRow(
             store,
-            keys,
-            row -> Result.print(terminal, true, result -> ScanCommand.describe(result, row, hex)));
+            chosen,
+            row -> Result.print(terminal, true, result -> ScanCommand.describe(result, row, keys)));
       }
     }
     return ExitStatus.DONE;

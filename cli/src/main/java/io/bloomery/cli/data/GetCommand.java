@@ -1,8 +1,8 @@
 package io.bloomery.cli.data;
 
 import io.bloomery.Store;
-import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Result;
@@ -40,23 +40,24 @@ public final class GetCommand implements Callable<Integer> {
     @Parameters(index = "0+", paramLabel = "KEY", description = "The key.")
     String key;
 
-    @Mixin HexFlags hex;
+    @Mixin RowFlags keys;
     @Mixin JsonFlag json;
 
     /** Returns the exit status. */
     public int run(Store store, Terminal terminal) {
-      byte[] bytes = hex.parseKey(key);
+      byte[] bytes = keys.parseKey(key);
       byte[] value = store.get(bytes);
       json.print(terminal, result -> describe(result, bytes, value));
       return value == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
     }
 
     private void describe(Result result, byte[] bytes, byte @Nullable [] value) {
-      result.put("key", bytes).put("found", value != null);
+      keys.put(result, "key", bytes);
+      result.put("found", value != null);
       if (value == null) {
         result.show(out -> out.note("not found: " + key));
-      } else if (hex.coversValues()) {
-        result.say("%s", hex.showValue(result.bytes("value", value)));
+      } else if (keys.hasHexValues()) {
+        result.say("%s", keys.showValue(result.bytes("value", value)));
       } else {
         result.put("value", value).show(out -> out.printValue(value));
       }

@@ -3,6 +3,7 @@ package io.bloomery.cli.data;
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.StoreFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.InputFlags;
@@ -49,6 +50,7 @@ public final class LoadCommand implements Callable<Integer> {
           "Lines, CSV, TSV, JSON Lines or a JSON array, gzipped or not; - for standard input.")
   String file;
 
+  @Mixin KeyFlags keys;
   @Mixin TtlFlag ttl;
   @Mixin StoreFlags flags;
   @Mixin InputFlags input;
@@ -94,7 +96,8 @@ public final class LoadCommand implements Callable<Integer> {
   }
 
   private RowSource open(Consumer<String> notes) {
-    return input.open(file, terminal.in(), notes, loading.wholeRow, loading.expires);
+    return input.open(
+        file, terminal.in(), notes, keys::decodeKey, loading.wholeRow, loading.expires);
   }
 
   /** On macOS, two opens of a file in /dev/fd share one position. */
@@ -113,7 +116,7 @@ public final class LoadCommand implements Callable<Integer> {
     try {
       try {
         for (Row row; (row = rows.next()) != null; ) {
-          ttl.put(batch, row);
+          ttl.put(batch, new Row(keys.stored(row.key()), row.value(), row.expiresAt()));
           if (batch.size() == BATCH_ROWS || batch.bytes() >= BATCH_BYTES) {
             writeBatch(store);
             terminal.progress(source.shareRead(), Figures.count(loaded, "row"));

@@ -2,7 +2,7 @@ package io.bloomery.cli.data;
 
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
-import io.bloomery.cli.flags.HexFlags;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.Row;
@@ -39,11 +39,11 @@ public final class PutCommand implements Callable<Integer> {
     @Parameters(index = "0+", paramLabel = "VALUE", description = "The value.")
     String value;
 
-    @Mixin HexFlags hex;
+    @Mixin RowFlags keys;
     @Mixin TtlFlag ttl;
 
     public WriteBatch toBatch() {
-      return ttl.put(new WriteBatch(), new Row(hex.parseKey(key), hex.parseValue(value)));
+      return ttl.put(new WriteBatch(), new Row(keys.parseKey(key), keys.parseValue(value)));
     }
   }
 }

@@ -3,7 +3,7 @@ package io.bloomery.cli.data;
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.BoundFlags;
-import io.bloomery.cli.flags.HexKeyFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.text.ToolException;
 import io.bloomery.options.KeyRange;
 import java.util.function.Consumer;
@@ -20,11 +20,11 @@ final class RangeFlags {
   @Option(names = "--limit", paramLabel = "N", description = "At most this many rows.")
   long limit = Long.MAX_VALUE;
 
-  KeyRange toRange(HexKeyFlag hex) {
+  KeyRange toRange(KeyFlags keys) {
     if (limit < 0) {
       throw new ToolException("--limit must not be negative, but is " + limit);
     }
-    KeyRange range = bounds.toRange(hex, "to go backwards, swap them and add --reverse");
+    KeyRange range = bounds.toRange(keys, "to go backwards, swap them and add --reverse");
     return reverse ? range.reversed() : range;
   }
 

@@ -2,8 +2,8 @@ package io.bloomery.cli.data;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
-import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Result;
@@ -39,25 +39,26 @@ public final class ScanCommand implements Callable<Integer> {
   /** What follows the folder, here and in the shell. */
   public static final class Request {
     @Mixin RangeFlags range;
-    @Mixin HexFlags hex;
+    @Mixin RowFlags keys;
     @Mixin JsonFlag json;
 
     public void run(Store store, Terminal terminal) {
       range.forEachRow(
           store,
-          range.toRange(hex),
-          row -> json.print(terminal, result -> describe(result, row, hex)));
+          range.toRange(keys),
+          row -> json.print(terminal, result -> describe(result, row, keys)));
     }
   }
 
   /** Describes a row for {@code export} too, whose JSON {@code load} reads back exactly. */
-  static void describe(Result result, Cursor row, HexFlags hex) {
-    byte[] key = result.bytes("key", row.key());
+  static void describe(Result result, Cursor row, RowFlags keys) {
+    byte[] key = row.key();
+    keys.put(result, "key", key);
     byte[] value = result.bytes("value", row.value());
     Instant expiresAt = row.expiresAt();
     if (expiresAt != null) {
       result.put("expiresAt", expiresAt.toString());
     }
-    result.show(out -> out.printPair(hex.showKey(key), hex.showValue(value)));
+    result.show(out -> out.printPair(keys.showKey(key), keys.showValue(value)));
   }
 }

@@ -27,14 +27,14 @@ public final class BoundFlags {
     return from != null || to != null;
   }
 
-  /** Takes what to advise if the bounds are in the wrong order. */
-  public KeyRange toRange(HexKeyFlag hex, String advice) {
-    KeyRange whole = prefix == null ? KeyRange.all() : KeyRange.prefix(hex.parseKey(prefix));
+  /** Returns a range of stored keys. Takes what to advise if the bounds are in the wrong order. */
+  public KeyRange toRange(KeyFlags keys, String advice) {
+    KeyRange whole = prefix == null ? keys.range() : KeyRange.prefix(keys.parseBound(prefix));
     if (!hasFromOrTo()) {
       return whole;
     }
-    byte[] lower = hex.parseKey(from == null ? "" : from);
-    byte[] upper = to == null ? null : hex.parseKey(to);
+    byte[] lower = keys.parseBound(from == null ? "" : from);
+    byte[] upper = to == null ? null : keys.parseBound(to);
     if (upper != null && Arrays.compareUnsigned(lower, upper) > 0) {
       throw new ToolException("--from is after --to; " + advice);
     }
@@ -51,16 +51,16 @@ public final class BoundFlags {
   }
 
   /** Returns the bounds in words, and adds a field to the result for each that was given. */
-  public String describe(Result result, HexKeyFlag hex) {
+  public String describe(Result result, KeyFlags keys) {
     StringJoiner words = new StringJoiner(" ");
     if (prefix != null) {
-      words.add(hex.showKey(result.bytes("prefix", hex.parseKey(prefix))));
+      words.add(keys.showKey(result, "prefix", keys.parseBound(prefix)));
     }
     if (from != null) {
-      words.add("from '" + hex.showKey(result.bytes("from", hex.parseKey(from))) + "'");
+      words.add("from '" + keys.showKey(result, "from", keys.parseBound(from)) + "'");
     }
     if (to != null) {
-      words.add("up to '" + hex.showKey(result.bytes("to", hex.parseKey(to))) + "'");
+      words.add("up to '" + keys.showKey(result, "to", keys.parseBound(to)) + "'");
     }
     return words.toString();
   }

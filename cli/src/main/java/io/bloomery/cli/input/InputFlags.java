@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,12 @@ public final class InputFlags {
 
   /** Opens the file, or standard input for "-", for a command that needs only keys. */
   public RowSource open(String file, Terminal terminal) {
-    return open(file, terminal.in(), terminal::note, false, "none");
+    return open(file, terminal, UnaryOperator.identity());
+  }
+
+  /** The same, with what turns a key as the file spells it into the key that is meant. */
+  public RowSource open(String file, Terminal terminal, UnaryOperator<byte[]> decodeKey) {
+    return open(file, terminal.in(), terminal::note, decodeKey, false, "none");
   }
 
   /** Takes the flags that only {@code load} has. Each warning also goes to {@code notes}. */
@@ -106,14 +112,20 @@ public final class InputFlags {
       String file,
       InputStream in,
       Consumer<String> notes,
+      UnaryOperator<byte[]> decodeKey,
       boolean wholeRow,
       @Nullable String expires) {
-    return open(file, in, notes, new Wanted(keys, keySeparator, value, wholeRow, expires, false));
+    return open(
+        file,
+        in,
+        notes,
+        new Wanted(keys, keySeparator, value, wholeRow, expires, false, decodeKey));
   }
 
   /** Opens a file whose rows are ranges: a row's key is the start, and its value the end. */
   public RowSource openRanges(String file, Terminal terminal) {
-    Wanted wanted = new Wanted(keys, keySeparator, value, false, "none", true);
+    Wanted wanted =
+        new Wanted(keys, keySeparator, value, false, "none", true, UnaryOperator.identity());
     return open(file, terminal.in(), terminal::note, wanted);
   }
 
@@ -169,7 +181,7 @@ public final class InputFlags {
     require(array == null, "--array is only for JSON; add --format json if the file is that");
     if (chosen == Format.LINES) {
       require(!hasColumns, "--format lines has no columns to choose from; use csv or tsv");
-      return new LineRows(text, comments());
+      return new LineRows(text, comments(), wanted.decodeKey());
     }
     Delimiters found = new Delimiters(text, this);
     char separator =

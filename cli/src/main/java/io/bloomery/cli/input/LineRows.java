@@ -4,6 +4,7 @@ import io.bloomery.Store;
 import io.bloomery.cli.text.Figures;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Rows from plain text: one key a line, and then optionally a tab and the value. */
@@ -11,10 +12,12 @@ final class LineRows extends RowSource {
   private static final int MAX_LINE_BYTES = Store.MAX_KEY_BYTES + Store.MAX_VALUE_BYTES + 3;
 
   private final Comments comments;
+  private final UnaryOperator<byte[]> decodeKey;
 
-  LineRows(InputText text, Comments comments) {
+  LineRows(InputText text, Comments comments, UnaryOperator<byte[]> decodeKey) {
     super(text);
     this.comments = comments;
+    this.decodeKey = decodeKey;
   }
 
   @Override
@@ -41,7 +44,8 @@ final class LineRows extends RowSource {
       if (Row.isBlank(key)) {
         throw new BadRow("the key is blank");
       }
-      Row row = Row.read(key, Arrays.copyOfRange(typed, Math.min(tab + 1, end), end), null);
+      Row row =
+          Row.read(key, decodeKey, Arrays.copyOfRange(typed, Math.min(tab + 1, end), end), null);
       if (Row.hasOuterSpace(key)) {
         text.warn(line, "a space at either end of a key is part of the key");
       }

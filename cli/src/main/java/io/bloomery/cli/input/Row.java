@@ -2,7 +2,9 @@ package io.bloomery.cli.input;
 
 import io.bloomery.Store;
 import io.bloomery.cli.text.Figures;
+import io.bloomery.cli.text.ToolException;
 import java.time.Instant;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A key and its value on their way into a store. Nobody changes the arrays. */
@@ -18,11 +20,13 @@ public record Row(byte[] key, byte[] value, @Nullable Instant expiresAt) {
     this(key, value, null);
   }
 
-  /** Makes a row of a file. */
-  static Row read(byte[] key, byte[] value, @Nullable Instant expiresAt) throws BadRow {
+  /** Makes a row of a file. The limit is on the key that is meant, not on its spelling. */
+  static Row read(
+      byte[] typedKey, UnaryOperator<byte[]> decodeKey, byte[] value, @Nullable Instant expiresAt)
+      throws BadRow {
     try {
-      return new Row(key, value, expiresAt);
-    } catch (IllegalArgumentException e) {
+      return new Row(decodeKey.apply(typedKey), value, expiresAt);
+    } catch (IllegalArgumentException | ToolException e) {
       throw new BadRow(String.valueOf(e.getMessage()));
     }
   }

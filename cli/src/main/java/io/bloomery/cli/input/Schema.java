@@ -74,7 +74,7 @@ final class Schema {
       parts.set(parts.size() - 1, rest); // The two bounds differ only in their last part.
       rest = join(parts, text, line);
     }
-    return Row.read(key, rest, expiresAt);
+    return Row.read(key, wanted.decodeKey(), rest, expiresAt);
   }
 
   private static void refuseUnusedExpiry(String name, String time, InputText text, long line) {

@@ -1,6 +1,7 @@
 package io.bloomery.cli.input;
 
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys empty for the default
  * @param expires what was given with {@code --expires}
  * @param isRange whether the key is the start of a range, and the value its end
+ * @param decodeKey turns a key as the file spells it into the key that is meant
  */
 record Wanted(
     List<String> keys,
@@ -18,7 +20,8 @@ record Wanted(
     @Nullable String value,
     boolean isWholeRow,
     @Nullable String expires,
-    boolean isRange) {
+    boolean isRange,
+    UnaryOperator<byte[]> decodeKey) {
   static final int NONE = -1;
 
   /** Takes these names for the bounds that no flag has chosen. */
@@ -29,7 +32,8 @@ record Wanted(
         value == null ? bounds.end() : value,
         isWholeRow,
         expires,
-        isRange);
+        isRange,
+        decodeKey);
   }
 
   /** Returns the name that {@code --expires} gave, unless that was "none". */

@@ -1,6 +1,7 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Result;
@@ -30,11 +31,13 @@ final class EntryList {
 
   private final Terminal terminal;
   private final JsonFlag json;
+  private final KeyFlags keys;
   private long room;
 
-  EntryList(Terminal terminal, JsonFlag json, long limit) {
+  EntryList(Terminal terminal, JsonFlag json, KeyFlags keys, long limit) {
     this.terminal = terminal;
     this.json = json;
+    this.keys = keys;
     this.room = limit;
   }
 
@@ -99,13 +102,15 @@ final class EntryList {
   private void print(Entry entry) {
     if (entry.isRangeDeletion()) {
       print(entry.tombstone());
-      return;
+    } else if (keys.contains(entry.key())) {
+      print(result -> describe(result, entry));
     }
-    print(result -> describe(result, entry));
   }
 
   private void print(RangeTombstone span) {
-    print(result -> describe(result, span));
+    if (keys.overlaps(span)) {
+      print(result -> describe(result, span));
+    }
   }
 
   private void print(Consumer<Result> description) {
@@ -114,10 +119,10 @@ final class EntryList {
     }
   }
 
-  private static void describe(Result result, Entry entry) {
+  private void describe(Result result, Entry entry) {
     result.put("sequence", entry.sequence());
     String kind = result.text("kind", entry.isDeletion() ? "deletion" : "value");
-    String text = quoted(result.bytes("key", entry.key()));
+    String text = quoted(result, "key", entry.key());
     if (!entry.isDeletion()) {
       text += " = '" + Escaping.brief(result.bytes("value", entry.value())) + "'";
     }
@@ -130,18 +135,17 @@ final class EntryList {
     result.say(LINE, entry.sequence(), kind, text);
   }
 
-  private static void describe(Result result, RangeTombstone span) {
+  private void describe(Result result, RangeTombstone span) {
     result.put("sequence", span.sequence());
     result.say(
         LINE,
         span.sequence(),
         result.text("kind", "range deletion"),
-        quoted(result.bytes("start", span.start()))
-            + " up to "
-            + quoted(result.bytes("end", span.end())));
+        quoted(result, "start", span.start()) + " up to " + quoted(result, "end", span.end()));
   }
 
-  private static String quoted(byte[] key) {
-    return "'" + Escaping.briefKey(key) + "'";
+  private String quoted(Result result, String name, byte[] key) {
+    keys.put(result, name, key);
+    return keys.quote(key, Escaping.BRIEF_CHARACTERS);
   }
 }

@@ -1,8 +1,8 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.flags.BoundFlags;
-import io.bloomery.cli.flags.HexFlags;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Result;
@@ -24,7 +24,7 @@ public final class ExplainRequest {
   @Nullable String key;
 
   @Mixin BoundFlags bounds;
-  @Mixin HexFlags hex;
+  @Mixin RowFlags keys;
   @Mixin JsonFlag json;
 
   private final Terminal terminal;
@@ -38,12 +38,12 @@ public final class ExplainRequest {
     if ((key != null) == bounds.areGiven()) {
       throw new ToolException("give either a KEY or --prefix, --from or --to");
     }
-    return key != null ? explainGet(store, hex.parseKey(key)) : explainScan(store);
+    return key != null ? explainGet(store, keys.parseKey(key)) : explainScan(store);
   }
 
   private int explainScan(Inspection store) {
-    ExplainedScan scan = ExplainedScan.of(store, bounds.toRange(hex, "swap them"));
-    json.print(terminal, result -> scan.describe(result, bounds, hex));
+    ExplainedScan scan = ExplainedScan.of(store, bounds.toRange(keys, "swap them"));
+    json.print(terminal, result -> scan.describe(result, bounds, keys));
     return scan.firstKey() == null ? ExitStatus.NOT_FOUND : ExitStatus.DONE;
   }
 
@@ -56,7 +56,7 @@ public final class ExplainRequest {
   }
 
   private void describe(Result result, byte[] bytes, byte @Nullable [] value, List<Visit> visits) {
-    String shown = hex.showKey(result.bytes("key", bytes));
+    String shown = keys.showKey(result, "key", bytes);
     result.say(Tone.STRONG, "get %s   (hash %016x)".formatted(shown, KeyHash.of(bytes)));
     result.put("found", value != null).each("steps", visits, this::describe);
     String reads = Visit.blockReads(visits);
@@ -65,7 +65,7 @@ public final class ExplainRequest {
       result.say(Tone.STRONG, "Absent, after " + reads + ".");
     } else {
       result.put("value", value);
-      String found = hex.coversValues() ? hex.showValue(value) : Escaping.brief(value);
+      String found = keys.hasHexValues() ? keys.showValue(value) : Escaping.brief(value);
       result.say(Tone.STRONG, "Found after " + reads + ": '" + found + "'");
     }
   }
@@ -74,7 +74,9 @@ public final class ExplainRequest {
     Visit.addStep(result, visit.step().outcome(), visit.step().table(), visit.probe());
     RangeTombstone range = visit.deletedRange();
     if (range != null) {
-      result.part("deletedRange").put("start", range.start()).put("end", range.end());
+      Result deleted = result.part("deletedRange");
+      keys.put(deleted, "start", range.start());
+      keys.put(deleted, "end", range.end());
     }
     result.each(
         "blocks",
@@ -89,6 +91,8 @@ public final class ExplainRequest {
             : visit.isAnswer() ? Tone.STRONG : visit.probe() != null ? Tone.GOOD : Tone.QUIET;
     result.say("");
     result.say(tone, visit.place() + ": " + visit.verdict());
-    visit.details(hex::showKey).forEach(detail -> result.say("  %s", detail));
+    visit
+        .details(bound -> keys.quote(bound, Integer.MAX_VALUE))
+        .forEach(detail -> result.say("  %s", detail));
   }
 }

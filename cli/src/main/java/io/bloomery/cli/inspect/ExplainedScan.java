@@ -3,7 +3,8 @@ package io.bloomery.cli.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.cli.flags.BoundFlags;
-import io.bloomery.cli.flags.HexKeyFlag;
+import io.bloomery.cli.flags.KeyFlags;
+import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
@@ -113,10 +114,10 @@ record ExplainedScan(
         requireNonNull(table.filter()).probe(question.hashUnder(rule)));
   }
 
-  void describe(Result result, BoundFlags bounds, HexKeyFlag hex) {
-    result.say(Tone.STRONG, "scan " + bounds.describe(result, hex));
+  void describe(Result result, BoundFlags bounds, KeyFlags keys) {
+    result.say(Tone.STRONG, "scan " + bounds.describe(result, keys));
     result.put("found", firstKey != null);
-    result.each("steps", steps, (each, step) -> describe(each, step, hex));
+    result.each("steps", steps, (each, step) -> describe(each, step, keys));
     result.say("");
     String reads = result.count("blockReads", blockReads, "block read");
     String filtered = result.count("blockReadsWithRangeFilters", filteredReads, "block read");
@@ -138,14 +139,14 @@ record ExplainedScan(
         firstKey == null
             ? none + ", after " + reads + "."
             : "The first key, after %s: '%s'"
-                .formatted(reads, hex.showKey(result.bytes("firstKey", firstKey))));
+                .formatted(reads, keys.showKey(result, "firstKey", firstKey)));
   }
 
   private boolean hasFilter(RangeCheck.Source source) {
     return steps.stream().anyMatch(step -> step.range.source() == source);
   }
 
-  private void describe(Result result, Step step, HexKeyFlag hex) {
+  private void describe(Result result, Step step, KeyFlags keys) {
     Check check = step.prefix;
     Visit.addStep(result, check.outcome, check.table, check.probe);
     boolean isRejected = check.outcome == Outcome.REJECTED_BY_FILTER;
@@ -162,8 +163,13 @@ record ExplainedScan(
       result.say("  Prefix rule: %s.", PrefixRules.describe(PrefixRules.of(check.table)));
     }
     if (check.probe != null) {
-      byte[] asked = result.bytes("asked", Arrays.copyOf(prefix, check.askedLength));
-      result.say("  Asked about '%s'.", hex.showKey(asked));
+      byte[] asked = Arrays.copyOf(prefix, check.askedLength);
+      keys.put(result, "asked", asked);
+      if (keys.hasKeyspace() && asked.length <= keys.prefixLength()) {
+        result.say("  Asked only about the keyspace, as '%s'.", Escaping.key(asked));
+      } else {
+        result.say("  Asked about '%s'.", keys.showKey(asked));
+      }
       result.say("  %s", Visit.describe(check.probe, "prefix"));
     }
     step.range.describe(result.part("rangeFilter"), check.table.keys());

@@ -1,6 +1,7 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
@@ -37,6 +38,7 @@ public final class InspectCommand implements Callable<Integer> {
       description = "List the entries of a table or a log: every version, deletion and expiry.")
   boolean entries;
 
+  @Mixin KeyFlags keys;
   @Mixin JsonFlag json;
 
   private final Terminal terminal;
@@ -48,6 +50,10 @@ public final class InspectCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
+    if (!entries && (keys.hasKeyspace() || keys.hasHexKeys())) {
+      throw new ToolException(
+          "--keyspace and --hex go with --entries; a layout is that of the whole file");
+    }
     if (!Files.isRegularFile(file)) {
       throw new ToolException(
           file
@@ -70,9 +76,9 @@ public final class InspectCommand implements Callable<Integer> {
     } else if (!entries) {
       print(isTable ? TableParts.of(disk, file, shown) : LogParts.of(disk, file, number, shown));
     } else if (isTable) {
-      new EntryList(terminal, json, shown).ofTable(disk, file);
+      new EntryList(terminal, json, keys, shown).ofTable(disk, file);
     } else {
-      new EntryList(terminal, json, shown).ofLog(disk, file, number);
+      new EntryList(terminal, json, keys, shown).ofLog(disk, file, number);
     }
     return ExitStatus.DONE;
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
+import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.internal.budget.EvenMisses;
 import io.bloomery.internal.engine.ToolDoor;
@@ -182,17 +183,19 @@ public final class Inspection implements AutoCloseable {
     return span != null && (own == null || own.sequence() < span.sequence()) ? span : null;
   }
 
-  /** Returns up to {@code count} live keys from all over the store, without reading all of it. */
+  /** Returns up to {@code count} live keys from all over a keyspace, without reading all of it. */
   @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps one whole key.
-  public List<byte[]> sampleKeys(int count, int maxBytes) {
+  public List<byte[]> sampleKeys(KeyspaceFlags keyspace, int count, int maxBytes) {
     List<byte[]> starts = new ArrayList<>(List.of(new byte[0]));
-    starts.addAll(EvenMisses.sampleKeys(tree.tables(), count / 4));
+    EvenMisses.sampleKeys(tree.tables(), count / 4).stream()
+        .filter(keyspace::contains)
+        .forEach(starts::add);
     int keysAtEach =
         Math.max(4, count / (int) starts.stream().map(ByteBuffer::wrap).distinct().count());
     Set<ByteBuffer> keys = new LinkedHashSet<>();
     long bytes = 0;
     for (int i = 0; i < starts.size() && keys.size() < count && bytes < maxBytes; i++) {
-      try (Cursor cursor = store.scan(KeyRange.from(starts.get(i)))) {
+      try (Cursor cursor = store.scan(keyspace.range().startingAt(starts.get(i)))) {
         for (int n = 0; n < keysAtEach && bytes < maxBytes && cursor.next(); n++) {
           byte[] key = cursor.key();
           bytes += keys.add(ByteBuffer.wrap(key)) ? key.length : 0;

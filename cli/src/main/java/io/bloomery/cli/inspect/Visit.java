@@ -2,7 +2,6 @@ package io.bloomery.cli.inspect;
 
 import static java.util.Objects.requireNonNull;
 
-import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
@@ -74,11 +73,7 @@ public record Visit(
   }
 
   /** Returns sentences on the filter, if it was asked, on each block, and on a range deletion. */
-  public List<String> details() {
-    return details(Escaping::briefKey);
-  }
-
-  List<String> details(Function<byte[], String> showKey) {
+  public List<String> details(Function<byte[], String> quoteBound) {
     List<String> details = new ArrayList<>();
     if (probe != null) {
       details.add(describe(probe, "key"));
@@ -98,8 +93,9 @@ public record Visit(
     }
     if (deletedRange != null) {
       details.add(
-          "Every key from '%s' up to, but without, '%s' was deleted at once. That hides all older entries, so the get ends here."
-              .formatted(showKey.apply(deletedRange.start()), showKey.apply(deletedRange.end())));
+          "Every key from %s up to, but without, %s was deleted at once. That hides all older entries, so the get ends here."
+              .formatted(
+                  quoteBound.apply(deletedRange.start()), quoteBound.apply(deletedRange.end())));
     }
     return details;
   }

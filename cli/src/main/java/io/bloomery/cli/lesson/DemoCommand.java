@@ -4,6 +4,7 @@ import io.bloomery.Store;
 import io.bloomery.WriteBatch;
 import io.bloomery.cli.flags.CacheFlag;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.ReadModeFlag;
 import io.bloomery.cli.flags.TableFlags;
 import io.bloomery.cli.input.InputFlags;
@@ -103,7 +104,7 @@ public final class DemoCommand implements Callable<Integer> {
             clicks.describe(result.part("emptyRanges"), ranges);
           });
       if (reportFile != null) {
-        new Report(folder.path(), reads.mode(), "the demo's store")
+        new Report(folder.path(), reads.mode(), "the demo's store", new KeyFlags())
             .write(
                 reportFile,
                 rows.heldBack().stream().map(Row::key).toList(),

@@ -1,10 +1,8 @@
 package io.bloomery.cli.measure;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.bloomery.cli.flags.CacheFlag;
-import io.bloomery.cli.flags.HexKeyFlag;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.InputFlags;
 import io.bloomery.cli.input.Row;
@@ -52,7 +50,7 @@ public final class CompareCommand implements Callable<Integer> {
       })
   boolean ranges;
 
-  @Mixin HexKeyFlag hex;
+  @Mixin KeyFlags keys;
   @Mixin CacheFlag cache;
   @Mixin InputFlags input;
   @Mixin JsonFlag json;
@@ -105,9 +103,9 @@ public final class CompareCommand implements Callable<Integer> {
 
   private byte[] key(RowSource rows, byte[] typed) {
     try {
-      return hex.coversKeys() ? hex.parseKey(new String(typed, UTF_8)) : typed;
-    } catch (ToolException notHex) {
-      throw unusable(rows, String.valueOf(notHex.getMessage()));
+      return keys.stored(keys.decodeKey(typed));
+    } catch (ToolException misspelled) {
+      throw unusable(rows, String.valueOf(misspelled.getMessage()));
     }
   }
 
@@ -139,6 +137,6 @@ public final class CompareCommand implements Callable<Integer> {
   }
 
   private String show(byte[] key) {
-    return "'" + Escaping.briefKey(hex.showKey(key).getBytes(UTF_8), SHOWN_CHARACTERS) + "'";
+    return keys.quote(key, SHOWN_CHARACTERS);
   }
 }

@@ -25,7 +25,7 @@ final class LookupsSection {
                 page.add(
                     "<button type=\"button\" data-shows=\"{}\">{}</button>", kind, kind.title));
     page.add("</div>");
-    examples.forEach((kind, example) -> lookup(page, kind, example));
+    examples.forEach((kind, example) -> lookup(page, kind, example, survey));
     if (survey.checks() == 0) {
       page.add(
           "<p class=\"note\">No filter was asked about a key that its table lacks, so none could be wrong.</p>");
@@ -37,7 +37,7 @@ final class LookupsSection {
     page.add("</section>");
   }
 
-  private static void lookup(Html page, Survey.Kind kind, Survey.Example example) {
+  private static void lookup(Html page, Survey.Kind kind, Survey.Example example, Survey survey) {
     page.add(
         "<article class=\"lookup\" id=\"{}\"><h3>get <code>{}</code></h3><ol>",
         kind,
@@ -45,7 +45,7 @@ final class LookupsSection {
     List<Visit> visits = example.visits();
     for (int i = 0; i < visits.size(); i++) {
       if (i < MAX_STEPS - 1 || i == visits.size() - 1) {
-        step(page, visits.get(i));
+        step(page, visits.get(i), survey);
       }
     }
     page.add("</ol>");
@@ -67,7 +67,7 @@ final class LookupsSection {
     page.add("</article>");
   }
 
-  private static void step(Html page, Visit visit) {
+  private static void step(Html page, Visit visit, Survey survey) {
     String tone =
         visit.isWasted()
             ? "costly"
@@ -77,7 +77,7 @@ final class LookupsSection {
         visit.place(),
         tone,
         visit.verdict());
-    visit.details().forEach(detail -> page.add("<p>{}</p>", detail));
+    survey.detailsOf(visit).forEach(detail -> page.add("<p>{}</p>", detail));
     FilterProbe probe = visit.probe();
     if (probe != null) {
       String words =

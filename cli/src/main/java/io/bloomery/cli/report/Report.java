@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.Store;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.measure.Comparison;
@@ -11,8 +12,8 @@ import io.bloomery.cli.measure.Experiment;
 import io.bloomery.cli.measure.Question;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.ToolException;
+import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.disk.local.Permissions;
-import io.bloomery.internal.entry.RangeTombstone;
 import io.bloomery.options.ReadMode;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,11 +41,13 @@ public final class Report {
   private final Path folder;
   private final ReadMode readMode;
   private final String title;
+  private final KeyFlags keyFlags;
 
-  public Report(Path folder, ReadMode readMode, String title) {
+  public Report(Path folder, ReadMode readMode, String title, KeyFlags keyFlags) {
     this.folder = folder;
     this.readMode = readMode;
     this.title = title;
+    this.keyFlags = keyFlags;
   }
 
   /** Refuses to write to the file that the keys come from, by whatever name. */
@@ -77,7 +80,7 @@ public final class Report {
     String page;
     try (Inspection store = new Inspection(folder, readMode)) {
       int affordable = Math.max(100, MAX_STEPS / Math.max(1, store.tree().runCount()));
-      List<byte[]> present = store.sampleKeys(SAMPLED_KEYS, MAX_KEY_BYTES / 32);
+      List<byte[]> present = store.sampleKeys(keyFlags, SAMPLED_KEYS, MAX_KEY_BYTES / 32);
       List<byte[]> keys = given.isEmpty() ? missingKeysNear(present) : given;
       keys = keys.subList(0, Math.min(keys.size(), affordable));
       page =
@@ -85,7 +88,10 @@ public final class Report {
               store,
               keys,
               present,
-              given.isEmpty() ? "made by adding a suffix to keys sampled from the store" : origin);
+              given.isEmpty()
+                  ? "made by adding a suffix to keys sampled from the "
+                      + (keyFlags.hasKeyspace() ? "keyspace" : "store")
+                  : origin);
     }
     try {
       Permissions.of(input == null ? List.of(folder) : List.of(folder, Path.of(input)), file)
@@ -96,7 +102,7 @@ public final class Report {
     }
   }
 
-  private static List<byte[]> missingKeysNear(List<byte[]> present) {
+  private List<byte[]> missingKeysNear(List<byte[]> present) {
     List<byte[]> keys = new ArrayList<>();
     long bytes = 0;
     for (int i = 0; i < MADE_UP_KEYS && !present.isEmpty() && bytes < MAX_KEY_BYTES; i++) {
@@ -106,13 +112,16 @@ public final class Report {
       keys.add(ByteBuffer.allocate(kept + suffix.length).put(stem, 0, kept).put(suffix).array());
       bytes += kept;
     }
+    keys.removeIf(key -> !keyFlags.contains(key)); // The suffix may have cut into a very long name.
     return keys;
   }
 
-  private static String whyNoReads(
-      Inspection store, boolean hasLiveKeys, int lookups, String origin) {
+  private String whyNoReads(Inspection store, boolean hasLiveKeys, int lookups, String origin) {
+    if (keyFlags.hasKeyspace() && !hasLiveKeys && lookups == 0) {
+      return "The keyspace has no rows. 'bloomery keyspaces' lists those that have.";
+    }
     if (store.tree().runCount() == 0) {
-      return hasLiveKeys
+      return hasLiveKeys || keyFlags.hasKeyspace()
           ? "Every row is still in the memtable, so no lookup reads from disk. 'bloomery flush' writes the rows to a table with a filter."
           : "The store is empty: it has 0 sorted runs and no rows. Add some with 'bloomery load'.";
     }
@@ -128,11 +137,11 @@ public final class Report {
     Comparison comparison =
         new Experiment(folder, 0, readMode, Question.KEY)
             .run(() -> next.hasNext() ? new Row(next.next(), new byte[0]) : null);
-    Survey survey = new Survey(store);
+    Survey survey = new Survey(store, keyFlags);
     keys.forEach(survey::lookUp);
     Map<Survey.Kind, Survey.Example> examples = new EnumMap<>(survey.examples());
     if (!examples.containsKey(Survey.Kind.HIT)) {
-      Survey hits = new Survey(store);
+      Survey hits = new Survey(store, keyFlags);
       present.stream().limit(100).forEach(hits::lookUp);
       hits.examples().forEach(examples::putIfAbsent);
     }
@@ -169,11 +178,12 @@ public final class Report {
   /**
    * Keys made from live ones seldom fall into a deleted range, so the ranges' own starts are tried.
    */
-  private static void addDeletedRange(Inspection store, Map<Survey.Kind, Survey.Example> examples) {
-    Survey starts = new Survey(store);
+  private void addDeletedRange(Inspection store, Map<Survey.Kind, Survey.Example> examples) {
+    Survey starts = new Survey(store, keyFlags);
     store
         .rangeDeletions()
-        .map(RangeTombstone::start)
+        .filter(keyFlags::overlaps)
+        .map(deletion -> Bytes.max(deletion.start(), keyFlags.range().lowerBound()))
         .filter(key -> key.length <= Store.MAX_KEY_BYTES)
         .limit(100)
         .forEach(starts::lookUp);

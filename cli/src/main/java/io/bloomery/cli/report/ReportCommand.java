@@ -1,6 +1,7 @@
 package io.bloomery.cli.report;
 
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.InputFlags;
 import io.bloomery.cli.input.Row;
@@ -37,6 +38,7 @@ public final class ReportCommand implements Callable<Integer> {
       description = "The keys to look up, as for load. Default: missing keys near stored ones.")
   @Nullable String file;
 
+  @Mixin KeyFlags keys;
   @Mixin InputFlags input;
   @Mixin JsonFlag json;
 
@@ -50,14 +52,14 @@ public final class ReportCommand implements Callable<Integer> {
   public Integer call() {
     Report.checkOutput(output, file);
     Path name = folder.path().toAbsolutePath().normalize().getFileName();
-    Report report = new Report(folder.path(), folder.readMode(), String.valueOf(name));
+    Report report = new Report(folder.path(), folder.readMode(), String.valueOf(name), keys);
     if (file == null) {
       report.write(output, List.of(), "", null);
     } else {
-      try (RowSource rows = input.open(file, terminal)) {
-        List<byte[]> keys = firstKeys(rows);
+      try (RowSource rows = input.open(file, terminal, keys::decodeKey)) {
+        List<byte[]> given = firstKeys(rows);
         String origin = rows.next() == null ? "from " : "from the start of ";
-        report.write(output, keys, origin + Path.of(rows.name()).getFileName(), file);
+        report.write(output, given, origin + Path.of(rows.name()).getFileName(), file);
       }
     }
     json.print(
@@ -65,19 +67,20 @@ public final class ReportCommand implements Callable<Integer> {
     return ExitStatus.DONE;
   }
 
-  private static List<byte[]> firstKeys(RowSource rows) {
-    List<byte[]> keys = new ArrayList<>();
+  private List<byte[]> firstKeys(RowSource rows) {
+    List<byte[]> first = new ArrayList<>();
     long bytes = 0;
     for (Row row;
-        keys.size() < Report.MAX_KEYS
+        first.size() < Report.MAX_KEYS
             && bytes < Report.MAX_KEY_BYTES
             && (row = rows.next()) != null; ) {
-      keys.add(row.key());
-      bytes += row.key().length;
+      byte[] key = keys.stored(row.key());
+      first.add(key);
+      bytes += key.length;
     }
-    if (keys.isEmpty()) {
+    if (first.isEmpty()) {
       throw new ToolException(rows.name() + " has no keys");
     }
-    return keys;
+    return first;
   }
 }

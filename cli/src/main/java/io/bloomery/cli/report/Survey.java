@@ -2,6 +2,7 @@ package io.bloomery.cli.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.inspect.Visit;
 import io.bloomery.cli.text.Escaping;
@@ -41,13 +42,19 @@ final class Survey {
   }
 
   private final Inspection store;
+  private final KeyFlags keys;
   private final Map<String, Tally> tallies = new HashMap<>();
   private final Map<Kind, Example> examples = new EnumMap<>(Kind.class);
   private long misses;
   private long wastedReads;
 
-  Survey(Inspection store) {
+  Survey(Inspection store, KeyFlags keys) {
     this.store = store;
+    this.keys = keys;
+  }
+
+  List<String> detailsOf(Visit visit) {
+    return visit.details(bound -> keys.quote(bound, Escaping.BRIEF_CHARACTERS));
   }
 
   void lookUp(byte[] key) {
@@ -95,7 +102,7 @@ final class Survey {
       examples.put(
           kind,
           new Example(
-              Escaping.briefKey(key),
+              Escaping.shortened(keys.showKey(key), Escaping.BRIEF_CHARACTERS),
               store.visits(key, lookup),
               value == null ? null : Escaping.brief(value),
               reach));

@@ -23,7 +23,7 @@ interface Input {
     }
     // It stands for any byte that is not text, and would make different keys equal.
     if (line.indexOf('\uFFFD') >= 0) {
-      throw new ToolException("this is not UTF-8 text; for other bytes, use --hex");
+      throw new ToolException("this is not UTF-8 text; for other bytes, use --hex or --escaped");
     }
     List<String> words = new ArrayList<>();
     StringBuilder word = null;

@@ -2,6 +2,7 @@ package io.bloomery.cli.shell;
 
 import io.bloomery.Store;
 import io.bloomery.cli.flags.FolderArgument;
+import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.flags.ReadModeFlag;
 import io.bloomery.cli.flags.StoreFlags;
 import io.bloomery.cli.scratch.ScratchFolder;
@@ -33,6 +34,7 @@ public final class ShellCommand implements Callable<Integer> {
       description = "The store's folder. Default: a temporary one.")
   @Nullable Path folder;
 
+  @Mixin KeyspaceFlags keyspace;
   @Mixin StoreFlags flags;
   @Mixin ReadModeFlag reads;
 
@@ -57,7 +59,7 @@ public final class ShellCommand implements Callable<Integer> {
     // With no cache, each lookup shows the reads that it needs.
     Options.Builder options = flags.toOptions().readMode(reads.mode()).blockCacheBytes(0);
     try (Store store = work.open(path, options)) {
-      Verbs verbs = new Verbs(store, path, work, terminal);
+      Verbs verbs = new Verbs(store, path, keyspace, work, terminal);
       if (terminal.in() != System.in || !ConsoleText.isInteractive()) {
         return serve(new Script(terminal.in()), verbs) ? ExitStatus.DONE : ExitStatus.ERROR;
       }

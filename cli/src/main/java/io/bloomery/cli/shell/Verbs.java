@@ -9,6 +9,7 @@ import io.bloomery.cli.data.GetCommand;
 import io.bloomery.cli.data.PutCommand;
 import io.bloomery.cli.data.ScanCommand;
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.inspect.ExplainRequest;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.inspect.StatsRequest;
@@ -47,6 +48,7 @@ final class Verbs {
   private final Map<String, Verb<?>> verbs = new LinkedHashMap<>();
   private final Store store;
   private final Path folder;
+  private final KeyspaceFlags keyspace;
   private final WorkOnCue work;
   private final Terminal terminal;
 
@@ -55,9 +57,10 @@ final class Verbs {
 
   private boolean hasExited;
 
-  Verbs(Store store, Path folder, WorkOnCue work, Terminal terminal) {
+  Verbs(Store store, Path folder, KeyspaceFlags keyspace, WorkOnCue work, Terminal terminal) {
     this.store = store;
     this.folder = folder;
+    this.keyspace = keyspace;
     this.work = work;
     this.terminal = terminal;
     add(
@@ -187,6 +190,7 @@ final class Verbs {
     if (parser.parseArgs(arguments.toArray(String[]::new)).isUsageHelpRequested()) {
       parser.usage(terminal.rawWriter(), terminal.ansi());
     } else {
+      KeyspaceFlags.resolve(parser.getCommandSpec(), keyspace);
       verb.action.accept(request);
     }
   }

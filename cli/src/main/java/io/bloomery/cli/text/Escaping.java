@@ -2,6 +2,7 @@ package io.bloomery.cli.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -14,7 +15,8 @@ import java.util.Optional;
 
 /** Makes any bytes safe to show: text stays as it is, and the rest is spelled out in hex. */
 public final class Escaping {
-  private static final int BRIEF_CHARACTERS = 80;
+  public static final int BRIEF_CHARACTERS = 80;
+
   private static final HexFormat HEX = HexFormat.of();
 
   /** What the tool's bars and strips are made of, and the stand-in for each. */
@@ -47,6 +49,51 @@ public final class Escaping {
     return shown.toString();
   }
 
+  /**
+   * Returns a key as one line that {@link #parseKey} turns back into the same bytes. Only a
+   * backslash before an x could be taken for an escape, so any other stays as it is.
+   */
+  public static String key(byte[] key) {
+    StringBuilder shown = new StringBuilder(key.length);
+    int from = 0;
+    for (int at = 0; at < key.length; at++) {
+      if (startsEscape(key, at)) {
+        shown.append(lines(Arrays.copyOfRange(key, from, at)));
+        appendByte(shown, key[at]);
+        from = at + 1;
+      }
+    }
+    shown.append(lines(Arrays.copyOfRange(key, from, key.length)));
+    // The tool's input takes these two for undecodable bytes and for a byte-order mark.
+    return line(shown.toString())
+        .replace("\uFFFD", "\\xef\\xbf\\xbd")
+        .replace("\uFEFF", "\\xef\\xbb\\xbf");
+  }
+
+  /** Replaces each {@code \xNN} with its byte. */
+  public static byte[] parseKey(byte[] typed) {
+    ByteArrayOutputStream key = new ByteArrayOutputStream(typed.length);
+    for (int at = 0; at < typed.length; at++) {
+      if (!startsEscape(typed, at)) {
+        key.write(typed[at]);
+      } else if (at + 3 < typed.length
+          && HexFormat.isHexDigit(typed[at + 2])
+          && HexFormat.isHexDigit(typed[at + 3])) {
+        key.write(HexFormat.fromHexDigits(new String(typed, at + 2, 2, UTF_8)));
+        at += 3;
+      } else {
+        throw new ToolException(
+            "'%s' has a \\x without two hex digits after it; for a backslash before an x, type \\x5c"
+                .formatted(brief(typed)));
+      }
+    }
+    return key.toByteArray();
+  }
+
+  private static boolean startsEscape(byte[] text, int at) {
+    return text[at] == '\\' && at + 1 < text.length && text[at + 1] == 'x';
+  }
+
   /** Returns the start of the bytes, short enough for a message or a label. */
   public static String brief(byte[] bytes) {
     String start = lines(Arrays.copyOf(bytes, Math.min(bytes.length, 4 * BRIEF_CHARACTERS + 4)));
@@ -56,15 +103,19 @@ public final class Escaping {
   }
 
   /**
-   * Returns a key in about so many characters. It is cut in the middle, since keys often differ
-   * only at their ends.
+   * Returns a spelled key in about so many characters. It is cut in the middle, since keys often
+   * differ only at their ends.
    */
-  public static String briefKey(byte[] key, int characters) {
-    int[] shown = lines(key).codePoints().toArray();
+  public static String shortened(String key, int characters) {
+    int[] shown = key.codePoints().toArray();
     int half = characters / 2;
     return shown.length <= characters
         ? new String(shown, 0, shown.length)
         : new String(shown, 0, half) + "…" + new String(shown, shown.length - half, half);
+  }
+
+  public static String briefKey(byte[] key, int characters) {
+    return shortened(key(key), characters);
   }
 
   public static String briefKey(byte[] key) {
