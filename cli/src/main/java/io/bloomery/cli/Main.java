@@ -15,6 +15,7 @@ import io.bloomery.cli.data.ScanCommand;
 import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.inspect.ExplainCommand;
 import io.bloomery.cli.inspect.InspectCommand;
+import io.bloomery.cli.inspect.KeyspacesCommand;
 import io.bloomery.cli.inspect.StatsCommand;
 import io.bloomery.cli.lesson.DemoCommand;
 import io.bloomery.cli.lesson.LessonCommand;
@@ -118,6 +119,7 @@ public final class Main {
     commands.put("delete", () -> new DeleteCommand());
     commands.put("scan", () -> new ScanCommand(terminal));
     commands.put("export", () -> new ExportCommand(terminal));
+    commands.put("keyspaces", () -> new KeyspacesCommand(terminal));
     commands.put("shell", () -> new ShellCommand(terminal));
     commands.put("compare", () -> new CompareCommand(terminal));
     commands.put("explain", () -> new ExplainCommand(terminal));

@@ -147,6 +147,7 @@ class CommandsTest {
         "delete",
         "scan",
         "export",
+        "keyspaces",
         "compare",
         "explain",
         "stats",

@@ -51,9 +51,16 @@ final class CsvExport implements AutoCloseable {
 
   void print(Cursor row) {
     csv.writeRecord(
-        keys.hasHexKeys() ? keys.showKey(row.key()) : cell(keys.relative(row.key())),
+        keyCell(row.key()),
         keys.hasHexValues() ? keys.showValue(row.value()) : cell(row.value()),
         Objects.toString(row.expiresAt(), ""));
+  }
+
+  private String keyCell(byte[] key) {
+    if (keys.hasHexKeys()) {
+      return keys.showKey(key);
+    }
+    return cell(keys.hasEscapedKeys() ? keys.showKey(key).getBytes(UTF_8) : keys.relative(key));
   }
 
   private String cell(byte[] bytes) {

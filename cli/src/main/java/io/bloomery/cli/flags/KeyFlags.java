@@ -31,6 +31,10 @@ public class KeyFlags extends KeyspaceFlags {
     return isHex;
   }
 
+  public boolean hasEscapedKeys() {
+    return isEscaped;
+  }
+
   /** Returns the stored form of a typed key. */
   public byte[] parseKey(String typed) {
     return stored(decodeKey(typed.getBytes(UTF_8)));

@@ -1,6 +1,7 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.flags.JsonFlag;
+import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Figures;
@@ -21,6 +22,7 @@ import picocli.CommandLine.Mixin;
 public final class StatsRequest {
   private static final int PICTURE_WIDTH = 32;
 
+  @Mixin KeyspaceFlags keyspace;
   @Mixin JsonFlag json;
 
   private final Terminal terminal;
@@ -43,6 +45,12 @@ public final class StatsRequest {
     result.say("The store in %s", store.folder());
     result.say("");
     result.say(totals);
+    if (keyspace.hasKeyspace()) {
+      result.say("");
+      result.say(
+          "The keyspace holds %s. Only the tables that may have its keys are listed.",
+          RangeSize.of(store, keyspace.range()).describe(result.part("keyspace")));
+    }
     if (stats.tables() > 0) {
       result.say("");
       result.show(out -> out.print(picture(new TreeLayout(store))));
@@ -144,7 +152,7 @@ public final class StatsRequest {
         + (stats.filterBudgetExceeded() ? ", exceeded by Bloom filters" : "");
   }
 
-  private static List<String> tables(Result result, Stats stats, PrefixRule rule) {
+  private List<String> tables(Result result, Stats stats, PrefixRule rule) {
     Columns columns =
         new Columns("rrlrrlrrrl")
             .row(
@@ -157,16 +165,19 @@ public final class StatsRequest {
                 "Loaded",
                 "Bits/key",
                 "Predicted rate");
-    result.each(
-        "tableStats", stats.tableStats(), (row, table) -> columns.row(cells(row, table, rule)));
+    List<TableStats> listed =
+        stats.tableStats().stream()
+            .filter(table -> keyspace.overlaps(table.smallestKey(), table.largestKey()))
+            .toList();
+    result.each("tableStats", listed, (row, table) -> columns.row(cells(row, table, rule)));
     return columns.lines();
   }
 
-  private static String[] cells(Result row, TableStats table, PrefixRule rule) {
+  private String[] cells(Result row, TableStats table, PrefixRule rule) {
     String name = row.text("fileName", table.fileName());
-    row.put("smallestKey", table.smallestKey())
-        .put("largestKey", table.largestKey())
-        .put("deletions", table.deletions())
+    keyspace.put(row, "smallestKey", table.smallestKey());
+    keyspace.put(row, "largestKey", table.largestKey());
+    row.put("deletions", table.deletions())
         .put("blocks", table.blocks())
         .put("filterBytes", table.filterBytes());
     boolean hasFilter = FilterMemory.forGets(table) > 0 && table.keys() > 0;

@@ -12,6 +12,7 @@ import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.inspect.ExplainRequest;
 import io.bloomery.cli.inspect.Inspection;
+import io.bloomery.cli.inspect.KeyspacesRequest;
 import io.bloomery.cli.inspect.StatsRequest;
 import io.bloomery.cli.inspect.TreePicture;
 import io.bloomery.cli.scratch.WorkOnCue;
@@ -83,6 +84,11 @@ final class Verbs {
         "Print rows in order: scan [--prefix P] [--limit N]",
         ScanCommand.Request::new,
         scan -> scan.run(store, terminal));
+    add(
+        "keyspaces",
+        "List the keyspaces, each with its size",
+        () -> new KeyspacesRequest(terminal),
+        keyspaces -> keyspaces.run(inspection()));
     add(
         "fill",
         "Add generated rows: fill N",
