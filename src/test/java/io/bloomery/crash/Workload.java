@@ -89,8 +89,8 @@ final class Workload {
 
   /**
    * Starts the life with what chance seldom brings about, under a snapshot: small tables side by
-   * side, small flushes over a large table, a full disk, a table under a range deletion, and a load
-   * in key order.
+   * side, small flushes over a large table, a full disk, a table under a range deletion, a load in
+   * key order, and a rest.
    */
   void startWithRareShapes() {
     options = options.toBuilder().memtableBytes(2000).tableBytes(16_000).build();
@@ -110,6 +110,8 @@ final class Workload {
     script.add(() -> durably(store::compact));
     IntStream.range(6, 10).forEach(key -> script.add(() -> putAndFlush(key, 2500, null)));
     script.add(this::runBackground);
+    IntStream.range(10, 12).forEach(key -> script.add(() -> putAndFlush(key, 12_000, null)));
+    script.addAll(List.of(this::tick, this::tick, this::runBackground));
   }
 
   /** Leaves too little room for a second copy of the tables, so that they must shrink first. */

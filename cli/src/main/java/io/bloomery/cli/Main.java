@@ -1,5 +1,6 @@
 package io.bloomery.cli;
 
+import io.bloomery.cli.admin.BackupCommand;
 import io.bloomery.cli.admin.CheckpointCommand;
 import io.bloomery.cli.admin.CompactCommand;
 import io.bloomery.cli.admin.FlushCommand;
@@ -129,6 +130,7 @@ public final class Main {
     commands.put("report", () -> new ReportCommand(terminal));
     commands.put("verify", () -> new VerifyCommand(terminal));
     commands.put("repair", () -> new RepairCommand(terminal));
+    commands.put("backup", () -> new BackupCommand(terminal));
     commands.put("checkpoint", () -> new CheckpointCommand(terminal));
     commands.put("flush", () -> new FlushCommand(terminal));
     commands.put("compact", () -> new CompactCommand(terminal));

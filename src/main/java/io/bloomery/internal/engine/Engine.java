@@ -337,6 +337,10 @@ public final class Engine {
     return rangeFilters;
   }
 
+  StoreFolder folder() {
+    return folder;
+  }
+
   TableSettings settings() {
     return versions.settings();
   }

@@ -33,7 +33,12 @@ public record Environment(
   }
 
   public static Environment local(ReadMode readMode) {
-    return new Environment(new LocalDisk(readMode), SharedThreads::everySecond);
+    return on(new LocalDisk(readMode));
+  }
+
+  /** Returns the machine's clock and timers, with the given disk. */
+  public static Environment on(Disk disk) {
+    return new Environment(disk, SharedThreads::everySecond);
   }
 
   /** Runs tasks now and then. One that takes long holds up no other. */

@@ -3,6 +3,7 @@ package io.bloomery.internal.engine;
 import static java.util.Objects.requireNonNull;
 
 import io.bloomery.internal.admin.Backup;
+import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.View;
@@ -49,6 +50,11 @@ public final class ToolDoor {
   /** Backs a {@code Store} up, and says how that goes. */
   public static Backup.Summary backup(Object store, Path target, Backup.Progress progress) {
     return engineOf(store).backup(target, progress);
+  }
+
+  /** Returns the files of a read-only {@code Store}. Another open on them sees the same moment. */
+  public static StoreFolder filesOf(Object reader) {
+    return engineOf(reader).folder();
   }
 
   /** Returns what a {@code Store} keeps for its new tables. */

@@ -8,6 +8,7 @@ import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.PrefixRules;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.Stats;
 import io.bloomery.stats.TableStats;
@@ -42,7 +43,7 @@ public final class RefilterCommand implements Callable<Integer> {
       before = store.stats();
       store.rebuildFilters();
       after = store.stats();
-      rule = StoreOpener.prefixRuleOf(folder.path());
+      rule = ToolDoor.settingsOf(store).prefixes();
     }
     Set<String> old =
         before.tableStats().stream().map(TableStats::fileName).collect(Collectors.toSet());

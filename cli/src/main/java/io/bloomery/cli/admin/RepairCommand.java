@@ -64,6 +64,6 @@ public final class RepairCommand implements Callable<Integer> {
   }
 
   private static String quoted(byte[] key) {
-    return "'" + Escaping.lines(key) + "'";
+    return "'" + Escaping.key(key) + "'";
   }
 }

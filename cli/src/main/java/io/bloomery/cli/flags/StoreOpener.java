@@ -1,13 +1,6 @@
 package io.bloomery.cli.flags;
 
 import io.bloomery.Store;
-import io.bloomery.internal.disk.Disk;
-import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.disk.local.LocalDisk;
-import io.bloomery.internal.filter.PrefixRule;
-import io.bloomery.internal.version.Manifest;
-import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
 import java.nio.file.Path;
@@ -18,7 +11,11 @@ public final class StoreOpener extends FolderArgument {
   @Mixin ReadModeFlag reads;
 
   public Store openToRead() {
-    return Store.open(path(), Options.builder().readOnly(true).readMode(reads.mode).build());
+    return openToRead(path(), reads.mode);
+  }
+
+  public static Store openToRead(Path folder, ReadMode mode) {
+    return Store.open(folder, Options.builder().readOnly(true).readMode(mode).build());
   }
 
   public Store openOrCreate(Options options) {
@@ -32,23 +29,5 @@ public final class StoreOpener extends FolderArgument {
 
   public ReadMode readMode() {
     return reads.mode;
-  }
-
-  /**
-   * Returns the rule that a store keeps for new filters. Call it while the store is open, so that
-   * it cannot change.
-   */
-  public static PrefixRule prefixRuleOf(Path folder) {
-    return manifestOf(folder).settings().prefixes();
-  }
-
-  /** The same for the filter policy. */
-  public static FilterPolicy filterPolicyOf(Path folder) {
-    return manifestOf(folder).settings().filter();
-  }
-
-  private static Manifest manifestOf(Path folder) {
-    Disk disk = new LocalDisk();
-    return ManifestFile.read(disk, new StoreFolder(disk, folder).manifest());
   }
 }

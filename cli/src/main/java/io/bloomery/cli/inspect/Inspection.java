@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.cli.flags.KeyspaceFlags;
-import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.internal.budget.EvenMisses;
 import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.internal.entry.Entry;
@@ -19,6 +18,7 @@ import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.View;
+import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.options.ReadMode;
@@ -81,6 +81,10 @@ public final class Inspection implements AutoCloseable {
     tree.tables().forEach(table -> tables.put(table.path().getFileName().toString(), table));
   }
 
+  public Store store() {
+    return store;
+  }
+
   public Tree tree() {
     return tree;
   }
@@ -100,7 +104,11 @@ public final class Inspection implements AutoCloseable {
 
   /** Returns the rule that the store keeps for new filters. */
   public PrefixRule prefixRule() {
-    return StoreOpener.prefixRuleOf(folder);
+    return ToolDoor.settingsOf(store).prefixes();
+  }
+
+  FilterPolicy filterPolicy() {
+    return ToolDoor.settingsOf(store).filter();
   }
 
   /** Returns the range deletions of the memtables and the tables, with each piece of a cut one. */

@@ -4,11 +4,13 @@ import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.OptionalLong;
 
 /** Lays out a manifest of any format: the store's settings, its logs and its tables. */
 final class ManifestParts {
   private static final int FIRST_FORMAT = 1;
+  private static final int LAST_FORMAT_WITHOUT_ID = 2;
 
   private ManifestParts() {}
 
@@ -24,6 +26,10 @@ final class ManifestParts {
         .field("compression", manifest.settings().compression())
         .field("next file number", manifest.nextFileNumber())
         .field("flushed sequence", manifest.flushedSequence());
+    if (version > LAST_FORMAT_WITHOUT_ID) {
+      layout.field("store id", HexFormat.of().toHexDigits(manifest.id().id()));
+      manifest.id().backupSequence().ifPresent(last -> layout.field("backup sequence", last));
+    }
     for (Manifest.LogFile log : manifest.logs()) {
       layout.part("log", log.number(), 0, 0).field("durable bytes", log.durableBytes());
     }

@@ -1,6 +1,5 @@
 package io.bloomery.cli.inspect;
 
-import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.cli.text.Result;
 import io.bloomery.error.StoreException;
@@ -63,7 +62,7 @@ record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) 
     Maker(Inspection store, KeyRange range) {
       start = range.lowerBound();
       end = range.upperBound();
-      policy = StoreOpener.filterPolicyOf(store.folder());
+      policy = store.filterPolicy();
       bytesLeft =
           FilterBudget.bytesForRanges(policy, store.tree()) - store.stats().rangeFilterBytes();
     }

@@ -2,6 +2,7 @@ package io.bloomery.cli.lesson;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomery.Store;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.ComparisonReport;
@@ -10,8 +11,6 @@ import io.bloomery.cli.measure.Question;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Result;
-import io.bloomery.options.ReadMode;
-import java.nio.file.Path;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Iterator;
@@ -58,10 +57,10 @@ final class ClickDemo {
    * Measures a store of the {@link #clicks}. Other scans than the measured ones earn the filters.
    * There is no block cache, since those would have filled it.
    */
-  Comparison measure(Path folder, ReadMode readMode) {
+  Comparison measure(Store reader) {
     List<Row> earlier = Stream.generate(this::minute).limit(SCANS).toList();
     Iterator<Row> measured = Stream.generate(this::minute).limit(SCANS).iterator();
-    return new Experiment(folder, 0, readMode, Question.RANGE)
+    return new Experiment(reader, 0, Question.RANGE)
         .run(() -> measured.hasNext() ? measured.next() : null, earlier);
   }
 

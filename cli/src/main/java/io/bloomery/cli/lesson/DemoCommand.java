@@ -6,6 +6,7 @@ import io.bloomery.cli.flags.CacheFlag;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.ReadModeFlag;
+import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.flags.TableFlags;
 import io.bloomery.cli.input.InputFlags;
 import io.bloomery.cli.input.Row;
@@ -92,9 +93,12 @@ public final class DemoCommand implements Callable<Integer> {
         readBack(store, rows.loaded());
       }
       Iterator<Row> missing = rows.heldBack().iterator();
-      Experiment experiment =
-          new Experiment(folder.path(), cache.bytes(), reads.mode(), Question.KEY);
-      Comparison comparison = experiment.run(() -> missing.hasNext() ? missing.next() : null);
+      Comparison comparison;
+      try (Store reader = StoreOpener.openToRead(folder.path(), reads.mode())) {
+        comparison =
+            new Experiment(reader, cache.bytes(), Question.KEY)
+                .run(() -> missing.hasNext() ? missing.next() : null);
+      }
       ClickDemo clicks = new ClickDemo();
       Comparison ranges = measure(clicks, options);
       json.print(
@@ -121,7 +125,9 @@ public final class DemoCommand implements Callable<Integer> {
       try (Store store = Store.open(folder.path(), options)) {
         load(store, clicks.clicks());
       }
-      return clicks.measure(folder.path(), reads.mode());
+      try (Store reader = StoreOpener.openToRead(folder.path(), reads.mode())) {
+        return clicks.measure(reader);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package io.bloomery.cli.measure;
 
+import io.bloomery.Store;
 import io.bloomery.cli.flags.CacheFlag;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyFlags;
@@ -68,10 +69,9 @@ public final class CompareCommand implements Callable<Integer> {
       throw new ToolException("give only one of --prefixes and --ranges");
     }
     Question question = ranges ? Question.RANGE : prefixes ? Question.PREFIX : Question.KEY;
-    try (RowSource rows = ranges ? input.openRanges(file, terminal) : input.open(file, terminal)) {
-      Comparison comparison =
-          new Experiment(folder.path(), cache.bytes(), folder.readMode(), question)
-              .run(() -> next(rows));
+    try (RowSource rows = ranges ? input.openRanges(file, terminal) : input.open(file, terminal);
+        Store store = folder.openToRead()) {
+      Comparison comparison = new Experiment(store, cache.bytes(), question).run(() -> next(rows));
       if (first == null) {
         throw new ToolException(rows.name() + " has no " + (ranges ? "ranges" : "keys"));
       }

@@ -1,16 +1,16 @@
 package io.bloomery.cli.measure;
 
 import io.bloomery.Store;
-import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.scratch.WorkOnCue;
 import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.ToolException;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.internal.filter.KeyHash;
 import io.bloomery.options.Options;
-import io.bloomery.options.ReadMode;
 import io.bloomery.stats.Stats;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -23,9 +23,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the same gets or scans on the same files twice, without filters and with them.
  *
- * <p>Each pass has its own read-only open, and so its own counters and block cache. Both stay open
- * throughout, which keeps writers out. They take turns on chunks of keys, so the keys are read
- * once, in bounded memory, and outside the time and the read calls that are measured.
+ * <p>Each pass has its own read-only open, and so its own counters and block cache. All see the
+ * moment of one reader, whatever a writer does meanwhile. They take turns on chunks of keys, so the
+ * keys are read once, in bounded memory, and outside the time and the read calls that are measured.
  *
  * <p>A store that was just opened has no range filters. So scans are measured in the {@link
  * SteadyState}, and no filter is built while a pass runs.
@@ -35,16 +35,15 @@ public final class Experiment {
   private static final int CHUNK_BYTES = 8 << 20;
   private static final int WARM_UP_ROUNDS = 2;
 
-  private final Path folder;
+  private final Store reader;
   private final long cacheBytes;
-  private final ReadMode readMode;
   private final Question question;
   private final InstantSource clock = InstantSource.fixed(Instant.now());
 
-  public Experiment(Path folder, long cacheBytes, ReadMode readMode, Question question) {
+  /** {@code reader} is a read-only store, which must stay open. */
+  public Experiment(Store reader, long cacheBytes, Question question) {
     this.question = question;
-    this.readMode = readMode;
-    this.folder = folder;
+    this.reader = reader;
     this.cacheBytes = cacheBytes;
   }
 
@@ -75,7 +74,7 @@ public final class Experiment {
           with.total(),
           cacheBytes,
           question,
-          StoreOpener.prefixRuleOf(folder),
+          ToolDoor.settingsOf(reader).prefixes(),
           state.summary());
     }
   }
@@ -101,12 +100,14 @@ public final class Experiment {
     Options.Builder options =
         Options.builder()
             .readOnly(true)
-            .readMode(readMode)
             .useFilters(useFilters)
             .blockCacheBytes(cacheBytes)
             // Both passes must agree on what has expired.
             .clock(clock);
-    return question.isScan() ? work.open(folder, options) : Store.open(folder, options.build());
+    StoreFolder files = ToolDoor.filesOf(reader);
+    return question.isScan()
+        ? work.open(files, options)
+        : ToolDoor.open(Store.class, files.path(), options.build(), Environment.on(files.disk()));
   }
 
   private static List<Row> nextChunk(Supplier<@Nullable Row> rows) {

@@ -135,7 +135,7 @@ public final class Report {
   private String render(Inspection store, List<byte[]> keys, List<byte[]> present, String origin) {
     Iterator<byte[]> next = keys.iterator();
     Comparison comparison =
-        new Experiment(folder, 0, readMode, Question.KEY)
+        new Experiment(store.store(), 0, Question.KEY)
             .run(() -> next.hasNext() ? new Row(next.next(), new byte[0]) : null);
     Survey survey = new Survey(store, keyFlags);
     keys.forEach(survey::lookUp);

@@ -1,6 +1,9 @@
 package io.bloomery.cli.scratch;
 
 import io.bloomery.Store;
+import io.bloomery.internal.disk.Disk;
+import io.bloomery.internal.disk.StoreFolder;
+import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.engine.ToolDoor;
 import io.bloomery.options.Options;
@@ -23,8 +26,13 @@ public final class WorkOnCue {
   private final List<Runnable> timers = new ArrayList<>();
 
   public Store open(Path folder, Options.Builder settings) {
+    Disk disk = new LocalDisk(settings.build().readMode());
+    return open(new StoreFolder(disk, folder.toAbsolutePath()), settings);
+  }
+
+  public Store open(StoreFolder folder, Options.Builder settings) {
     Options options = settings.executor(waiting::add).build();
-    Environment local = Environment.local(options.readMode());
+    Environment local = Environment.on(folder.disk());
     Environment onCue =
         new Environment(
             local.disk(),
@@ -33,7 +41,7 @@ public final class WorkOnCue {
             local.safekeeping(),
             local.identities(),
             new Random(0)::nextLong);
-    return ToolDoor.open(Store.class, folder, options, onCue);
+    return ToolDoor.open(Store.class, folder.path(), options, onCue);
   }
 
   private Runnable startTimer(Runnable timer) {
