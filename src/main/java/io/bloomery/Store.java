@@ -5,6 +5,7 @@ import static io.bloomery.internal.base.Checks.given;
 import io.bloomery.error.ConflictException;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.error.NewerFormatException;
+import io.bloomery.error.StoreChangedException;
 import io.bloomery.error.StoreException;
 import io.bloomery.error.StoreLockedException;
 import io.bloomery.error.StoreNotFoundException;
@@ -45,7 +46,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Threads.</b> A store is safe for many threads. Every write is atomic, and is seen by every
  * read that starts after it has returned. An interrupt fails no call, and the thread's flag stays
- * set.
+ * set. The one exception is a reader beside a writer: see {@link StoreChangedException}.
  *
  * <p><b>Ownership.</b> Arrays that are passed in are copied, and those returned belong to the
  * caller.

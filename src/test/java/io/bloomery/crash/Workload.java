@@ -110,7 +110,10 @@ final class Workload {
     script.add(() -> durably(store::compact));
     IntStream.range(6, 10).forEach(key -> script.add(() -> putAndFlush(key, 2500, null)));
     script.add(this::runBackground);
-    IntStream.range(10, 12).forEach(key -> script.add(() -> putAndFlush(key, 12_000, null)));
+    for (int key : List.of(10, 11)) {
+      script.add(() -> history.put(store, key, 20, null));
+      script.add(() -> putAndFlush(key + 3, 9000, null));
+    }
     script.addAll(List.of(this::tick, this::tick, this::runBackground));
   }
 
