@@ -110,6 +110,12 @@
           <version>1.3.1</version>
           <scope>test</scope>
         </dependency>
+        <dependency>
+          <groupId>io.micrometer</groupId>
+          <artifactId>micrometer-core</artifactId>
+          <version>1.18.0</version>
+          <scope>test</scope>
+        </dependency>
       </dependencies>
       <build>
         <plugins>

@@ -3,6 +3,9 @@ module io.bloomery {
   requires com.dynatrace.hash4j;
   requires static transitive org.jspecify;
 
+  // Only for events, which are left out where it is absent.
+  requires static jdk.jfr;
+
   // Only for ReadMode.DIRECT.
   requires static jdk.unsupported;
 

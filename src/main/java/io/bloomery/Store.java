@@ -332,7 +332,10 @@ public final class Store implements StoreWriter, AutoCloseable {
     engine.rebuildFilters();
   }
 
-  /** Returns the store's figures now. It takes time in proportion to the number of tables. */
+  /**
+   * Returns the store's figures now, cheaply enough to be called for each gauge. After {@link
+   * #close} it does not throw: the counters keep their last values, and the rest is 0 or empty.
+   */
   public Stats stats() {
     return engine.stats();
   }

@@ -86,6 +86,31 @@ public interface Stats {
     return figure("bytesRead");
   }
 
+  /**
+   * Counts the puts, deletes and range deletions that have taken effect, with or without a log.
+   * Each one in a batch or a committed transaction counts. One that was refused or rolled back does
+   * not, nor does a {@code putIfAbsent} that found its key, or the deletion of an empty range.
+   */
+  default long writes() {
+    return figure("writes");
+  }
+
+  /**
+   * Counts the transactions committed, by {@code commit()} or {@code transact}, with those that
+   * wrote nothing. A batch or a single write is no transaction.
+   */
+  default long commits() {
+    return figure("commits");
+  }
+
+  /**
+   * Counts the commits that failed because something that the transaction read had changed or
+   * expired, with each one after which {@code transact} tried again.
+   */
+  default long conflicts() {
+    return figure("conflicts");
+  }
+
   /** Counts the bytes appended to the log. */
   default long logBytesWritten() {
     return figure("logBytesWritten");
@@ -226,6 +251,9 @@ public interface Stats {
    * Returns whether a flush or a compaction is running, is due, or waits for the writers to pause,
    * or a range filter is being built. Work that waits for room, or to be tried again after a
    * failure, does not count.
+   *
+   * <p>In a store of more than 16 tables, it may take until the next second to show work that only
+   * reads, the clock, or fewer puts and deletes than there are tables have made worthwhile.
    */
   default boolean backgroundWorkPending() {
     return figure("backgroundWorkPending") == 1;
@@ -280,6 +308,14 @@ public interface Stats {
    * keys are the same at every call.
    */
   Map<String, Long> asMap();
+
+  /**
+   * Returns whether a key of {@link #asMap} names a counter, which starts from 0 at the open and
+   * never falls. The other figures are gauges of the present state.
+   *
+   * @throws IllegalArgumentException if {@code name} is no such key
+   */
+  boolean isCounter(String name);
 
   /** Returns the figures of each table, newest run first, and in key order within a run. */
   List<TableStats> tableStats();

@@ -235,7 +235,7 @@ class BadInputTest {
       calls.add(() -> reader.scan(KeyRange.all()));
     }
     calls.addAll(writesTo(store));
-    calls.addAll(List.of(store::snapshot, store::stats, () -> store.explain(K)));
+    calls.addAll(List.of(store::snapshot, () -> store.explain(K)));
     calls.add(() -> store.checkpoint(folder.resolveSibling("never")));
     calls.addAll(List.of(cursor::next, cursor::key, cursor::value, cursor::expiresAt));
     for (Runnable call : calls) {

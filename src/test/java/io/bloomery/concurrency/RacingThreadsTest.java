@@ -50,8 +50,9 @@ class RacingThreadsTest {
         i -> {
           try (Snapshot snapshot = store.snapshot()) {
             assertThat(snapshot.contains(key(i % KEYS))).isTrue();
-            assertThat(store.stats().tables()).isPositive();
-            store.explain(key(i % KEYS));
+            long tables = store.stats().tables();
+            store.explain(key(i % KEYS)); // Throws if those were the figures of a closed store.
+            assertThat(tables).isPositive();
           }
         },
         i -> {

@@ -16,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import jdk.jfr.Recording;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -60,7 +61,10 @@ class ErrorSweepTest {
             .loadClass(ErrorTrial.class.getName())
             .getMethod("halves", boolean.class);
     sweep(false);
-    sweep(true);
+    try (Recording recording = new Recording()) {
+      recording.start(); // So that the making of events is struck too.
+      sweep(true);
+    }
     if (!faults.isEmpty()) {
       throw new AssertionError(
           faults.stream().map(Throwable::getMessage).collect(Collectors.joining("\n")),

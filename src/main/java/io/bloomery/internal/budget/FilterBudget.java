@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.PriorityQueue;
+import java.util.function.LongSupplier;
 
 /**
  * Shares out one amount of filter memory so that the fewest reads are wasted. A pure function.
@@ -49,16 +50,18 @@ public final class FilterBudget {
   private FilterBudget() {}
 
   /**
-   * Returns the bytes that {@code policy} allows the filters of {@code tree}, if it is a budget.
+   * Returns the bytes that {@code policy} allows the filters, if it is a budget.
+   *
+   * @param hashes how many keys and prefixes they hold. Counting may take reads
    */
-  public static OptionalLong bytes(FilterPolicy policy, Tree tree, long rangeFilterBytes) {
+  public static OptionalLong bytes(
+      FilterPolicy policy, LongSupplier hashes, long rangeFilterBytes) {
     return switch (policy.kind()) {
       case NONE, BLOOM, BLOOM_FOR_RATE -> OptionalLong.empty();
       case RIBBON_WITHIN -> OptionalLong.of((long) policy.parameter());
-      case RIBBON -> {
-        long hashes = tree.tables().stream().mapToLong(t -> t.filterBlock().hashCount()).sum();
-        yield OptionalLong.of((long) (policy.parameter() * hashes / Byte.SIZE) + rangeFilterBytes);
-      }
+      case RIBBON ->
+          OptionalLong.of(
+              (long) (policy.parameter() * hashes.getAsLong() / Byte.SIZE) + rangeFilterBytes);
     };
   }
 

@@ -181,16 +181,36 @@ public final class FilterLoader {
     return kept;
   }
 
-  /** Runs {@code reader} while no filter changes, and gives it the policy. */
-  public synchronized <T> T whileSteady(Function<FilterPolicy, T> reader) {
-    return reader.apply(current.policy);
+  /**
+   * Gives {@code reader} the policy, and runs it again if another plan came into force meanwhile.
+   * Under one plan filters only grow to their grants, so those that it sees add up within the
+   * budget, though it holds no lock.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  public <T> T underOnePlan(Function<FilterPolicy, T> reader) {
+    while (true) {
+      Plan plan = adoptedPlan();
+      T result = reader.apply(plan.policy);
+      if (plan == adoptedPlan()) {
+        return result;
+      }
+    }
+  }
+
+  /** The monitor keeps out a plan whose filters have not all shrunk yet. */
+  private synchronized Plan adoptedPlan() {
+    return current;
   }
 
   /** Takes in the traffic since the last call, and shares out the budget by it. */
   private Plan observeAndPlan(Tree planned, FilterPolicy under) {
     List<Table> all = planned.tables();
     long rangeBytes = trimRangeFilters(planned, under);
-    OptionalLong budget = FilterBudget.bytes(under, planned, rangeBytes);
+    OptionalLong budget =
+        FilterBudget.bytes(
+            under,
+            () -> all.stream().mapToLong(table -> table.filterBlock().hashCount()).sum(),
+            rangeBytes);
     int round = Math.max(MIN_SAMPLES_PER_ROUND, SAMPLES_PER_TABLE * all.size());
     boolean adapts = budget.isPresent() && all.stream().anyMatch(table -> table.ribbon() != null);
 

@@ -12,9 +12,7 @@ import io.bloomery.internal.version.Health;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.VersionSet;
 import io.bloomery.options.KeyRange;
-import java.util.HashSet;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +38,7 @@ public final class RangeFilterBuilder {
   }
 
   private static Stream<RangeFilterSlot> onlyIn(Tree tree, Tree other) {
-    Set<Table> others = new HashSet<>(other.tables());
-    return tree.tables().stream().filter(table -> !others.contains(table)).map(Table::rangeFilter);
+    return tree.tablesNotIn(other).stream().map(Table::rangeFilter);
   }
 
   /** Hears that a table has earned a filter. */

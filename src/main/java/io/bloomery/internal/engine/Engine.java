@@ -16,6 +16,7 @@ import io.bloomery.internal.disk.lock.LockCheckingDisk;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.ReadPoint;
 import io.bloomery.internal.metrics.Counters;
+import io.bloomery.internal.metrics.Events;
 import io.bloomery.internal.read.ReadCompactionTrigger;
 import io.bloomery.internal.read.ReadPath;
 import io.bloomery.internal.read.Sampler;
@@ -153,6 +154,7 @@ public final class Engine {
             timeline,
             health,
             counters,
+            new Events(folder.path()),
             logs,
             new DiskReserve(folder, versions, logs),
             new TablePipeline(
@@ -168,7 +170,8 @@ public final class Engine {
     foreground = new ForegroundJobs(scheduler, health);
     admission = new Admission(parts, scheduler, foreground);
     writes = new WritePath(admission, commit);
-    transactions = new Transactions(versions, timeline, health, reads, scans, writes, scheduler);
+    transactions =
+        new Transactions(versions, timeline, health, counters, reads, scans, writes, scheduler);
     stats = new StatsReader(parts, scheduler, scans, cache);
     ticks = new Ticks(scheduler::failed);
 
@@ -183,6 +186,7 @@ public final class Engine {
       scans::closeAll,
       versions::close,
       filters::close,
+      stats::close,
       temporary::delete,
       folderLock::release
     };

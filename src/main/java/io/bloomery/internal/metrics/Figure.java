@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Every number that a store reports, in the order of {@link Stats#asMap}. {@link Stats} says what
@@ -24,6 +25,9 @@ public enum Figure {
   BLOCK_CACHE_HITS,
   BLOCK_READS,
   BYTES_READ,
+  WRITES,
+  COMMITS,
+  CONFLICTS,
   LOG_BYTES_WRITTEN,
   LOG_SYNCS,
   FLUSHES,
@@ -59,6 +63,9 @@ public enum Figure {
 
   static final Set<Figure> COUNTERS =
       Collections.unmodifiableSet(EnumSet.range(GETS, BACKGROUND_FAILURES));
+
+  static final Set<String> COUNTER_KEYS =
+      COUNTERS.stream().map(Figure::key).collect(Collectors.toUnmodifiableSet());
 
   private final String key = camelCase(name());
 

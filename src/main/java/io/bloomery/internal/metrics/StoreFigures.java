@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.bloomery.stats.Stats;
 import io.bloomery.stats.TableStats;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,9 +37,27 @@ public record StoreFigures(
     return numbers;
   }
 
+  /** Returns the figures of a closed store, which holds nothing and so has only its counters. */
+  public static StoreFigures ofClosed(Map<Figure, Long> counts, Map<String, Long> work) {
+    Map<Figure, Long> figures = new EnumMap<>(counts);
+    for (Figure figure : Figure.values()) {
+      figures.putIfAbsent(figure, 0L);
+    }
+    return new StoreFigures(
+        byName(figures), work, List.of(), OptionalLong.empty(), Optional.empty(), List.of());
+  }
+
   @Override
   public Map<String, Long> asMap() {
     return Collections.unmodifiableMap(numbers);
+  }
+
+  @Override
+  public boolean isCounter(String name) {
+    if (!numbers.containsKey(name)) {
+      throw new IllegalArgumentException("name must be a key of asMap(), but is " + name);
+    }
+    return Figure.COUNTER_KEYS.contains(name);
   }
 
   @Override

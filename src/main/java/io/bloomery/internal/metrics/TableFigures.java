@@ -24,7 +24,11 @@ public record TableFigures(
     double bitsPerKey,
     double predictedFalsePositiveRate,
     long observedChecks,
-    long observedFalsePositives)
+    long observedFalsePositives,
+    long hashes,
+    long indexBytes,
+    long rangeDeletionBytes,
+    boolean isDamaged)
     implements TableStats {
 
   public static TableFigures of(Table table, int level, int run) {
@@ -46,7 +50,24 @@ public record TableFigures(
         8.0 * filterBytes / Math.max(1, block.hashCount()),
         filter == null ? 1 : filter.falsePositiveRate(),
         table.traffic().checks(),
-        table.traffic().falsePositives());
+        table.traffic().falsePositives(),
+        block.hashCount(),
+        table.index().memoryBytes(),
+        table.deletions().memoryBytes(),
+        table.isDamaged());
+  }
+
+  /** Returns whether {@link #of} would give these figures again. It allocates nothing. */
+  @SuppressWarnings("ReferenceEquality") // Each table has properties of its own.
+  boolean areTrueOf(Table table, int levelNow, int runNow) {
+    return properties == table.properties()
+        && level == levelNow
+        && run == runNow
+        && observedChecks == table.traffic().checks()
+        && rangeFilterBytes == table.rangeFilter().memoryBytes()
+        && filterBytes == table.filterBytes() + rangeFilterBytes
+        && (blocks > 0 || table.index().blockCount() == 0) // It may have been unreadable.
+        && isDamaged == table.isDamaged();
   }
 
   @Override

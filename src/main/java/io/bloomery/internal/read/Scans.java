@@ -92,8 +92,10 @@ public final class Scans {
   public Held heldBeyond(View current) {
     List<View> views = open.stream().map(Scan::view).filter(Objects::nonNull).toList();
     Set<Table> tables = new HashSet<>();
-    views.stream().map(View::tree).distinct().forEach(tree -> tables.addAll(tree.tables()));
-    current.tree().tables().forEach(tables::remove);
+    views.stream()
+        .map(View::tree)
+        .distinct()
+        .forEach(tree -> tables.addAll(tree.tablesNotIn(current.tree())));
     Set<Memtable> memtables = new HashSet<>();
     views.forEach(view -> memtables.addAll(view.memtables()));
     current.memtables().forEach(memtables::remove);

@@ -2,7 +2,6 @@ package io.bloomery.internal.schedule;
 
 import io.bloomery.error.StoreException;
 import io.bloomery.internal.base.Diagnostics;
-import io.bloomery.internal.base.Uninterruptibly;
 import io.bloomery.internal.entry.EntrySizes;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.memtable.Memtable;
@@ -25,7 +24,6 @@ import io.bloomery.internal.write.WriteController.Stop;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /**
@@ -33,9 +31,6 @@ import java.util.function.BooleanSupplier;
  * says until the answer is "go" or "refuse". Safe for many threads.
  */
 public final class Admission {
-  /** A thread cannot sleep for much less than this, so shorter delays are saved up. */
-  private static final long MIN_SLEEP_NANOS = 500_000;
-
   private static final Demand FLUSH_CALL = new Demand(Kind.FLUSH, 0, 0);
 
   private final StoreParts store;
@@ -48,7 +43,7 @@ public final class Admission {
   private final WriteBufferManager.Share share;
   private final SpaceReclaimer reclaimer;
   private final long sequenceAtOpen;
-  private final AtomicLong savedUpNanos = new AtomicLong();
+  private final Stalls stalls;
 
   public Admission(StoreParts store, Scheduler scheduler, ForegroundJobs jobs) {
     this.store = store;
@@ -60,6 +55,7 @@ public final class Admission {
     this.controller = new WriteController(store.options().memtableBytes());
     this.share = WriteBufferManager.shareFor(store, this);
     this.reclaimer = new SpaceReclaimer(store, this, jobs);
+    this.stalls = new Stalls(store.counters(), store.events());
     this.sequenceAtOpen = store.tree().lastSequence();
   }
 
@@ -70,12 +66,14 @@ public final class Admission {
   }
 
   public void tick() {
+    store.events().sumUpStalls();
     share.tryAgain();
   }
 
   public void close() {
     reclaimer.close();
     share.close();
+    store.events().sumUpStalls();
   }
 
   /**
@@ -128,7 +126,7 @@ public final class Admission {
           if (demand.diskBytes() <= space.forPuts()) {
             health.clearRefusal();
           }
-          delay(go.delayNanos());
+          stalls.delay(go.delayNanos(), go.coming());
           isAdmitted = true;
           return;
         }
@@ -192,7 +190,8 @@ public final class Admission {
     }
     Need need = ((Stop) decision).need();
     BooleanSupplier work = () -> meet(need, demand, view, seen);
-    boolean mayHelpAgain = need == Need.NEW_MEMTABLE ? work.getAsBoolean() : stall(work);
+    boolean mayHelpAgain =
+        need == Need.NEW_MEMTABLE ? work.getAsBoolean() : stalls.stop(need, work);
     return mayHelpAgain ? tried : EnumSet.of(need, tried.toArray(Need[]::new));
   }
 
@@ -274,30 +273,6 @@ public final class Admission {
 
   private boolean isHeldBySnapshot() {
     return !store.timeline().retention().isSeenByAll(store.tree().lastSequence());
-  }
-
-  /** A writer sleeps for its own delay, and for at most half a millisecond of other writes'. */
-  private void delay(long ownNanos) {
-    if (ownNanos > 0) {
-      long before =
-          savedUpNanos.getAndUpdate(
-              saved -> saved + ownNanos < MIN_SLEEP_NANOS ? saved + ownNanos : 0);
-      if (before + ownNanos >= MIN_SLEEP_NANOS) {
-        stall(
-            () -> {
-              Uninterruptibly.sleep(before + ownNanos);
-              return true;
-            });
-      }
-    }
-  }
-
-  private boolean stall(BooleanSupplier wait) {
-    long start = System.nanoTime();
-    store.counters().add(Figure.STALLS, 1);
-    boolean result = wait.getAsBoolean();
-    store.counters().add(Figure.STALL_NANOS, System.nanoTime() - start);
-    return result;
   }
 
   /**

@@ -6,6 +6,7 @@ import io.bloomery.internal.compaction.Subcompactions;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.metrics.StoreEvent;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.SortedRun;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Carries out some plans that share no table: writes their tables, and installs all at once. */
 final class CompactionJob {
@@ -83,6 +85,10 @@ final class CompactionJob {
 
   /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
   private boolean tryRun(Retention retention) {
+    List<StoreEvent.@Nullable Merge> events = new ArrayList<>();
+    for (int i = 0; i < plans.size(); i++) {
+      events.add(store.events().beginMerge());
+    }
     List<Piece> pieces = IntStream.range(0, plans.size()).boxed().flatMap(this::piecesOf).toList();
     List<List<Table>> outputs =
         Stream.<List<Table>>generate(ArrayList::new).limit(plans.size()).toList();
@@ -100,7 +106,7 @@ final class CompactionJob {
       }
     }
     for (int i = 0; i < plans.size(); i++) {
-      report(plans.get(i), inputs.get(i), outputs.get(i));
+      report(plans.get(i), inputs.get(i), outputs.get(i), events.get(i));
     }
     return true;
   }
@@ -142,7 +148,8 @@ final class CompactionJob {
     return now.withCompacted(inputs(), added);
   }
 
-  private void report(Compaction plan, List<Table> read, List<Table> written) {
+  private void report(
+      Compaction plan, List<Table> read, List<Table> written, StoreEvent.@Nullable Merge event) {
     Counters counters = store.counters();
     counters.addWork(plan.reason().words());
     if (plan.reason() != Compaction.Reason.NEW_FILTERS) {
@@ -150,6 +157,7 @@ final class CompactionJob {
       counters.add(Figure.COMPACTION_BYTES_READ, plan.writesTables() ? plan.inputBytes() : 0);
       counters.add(Figure.COMPACTION_BYTES_WRITTEN, Tree.fileBytes(written));
     }
+    store.events().endMerge(event, plan.reason().words(), read, written);
     Diagnostics.debug(
         () ->
             "compacted %s, for this reason: %s"

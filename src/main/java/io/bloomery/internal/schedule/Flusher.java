@@ -8,6 +8,7 @@ import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.compression.Dictionary;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.metrics.Figure;
+import io.bloomery.internal.metrics.StoreEvent;
 import io.bloomery.internal.read.ReadCompactionTrigger;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.version.Retention;
@@ -81,10 +82,10 @@ final class Flusher {
     return needsSpareLog() || (unwanted != null && !hasFrozen());
   }
 
-  /** As above, with the garbage that later ticks will find. */
-  boolean hasWorkForNextMemtable() {
+  /** Returns whether later ticks will find enough garbage for an early flush. */
+  boolean isEarlyFlushComing() {
     View view = store.view();
-    return isNextMemtableDue() || (view.frozenCount() == 0 && isWorthFlushingEarly(view, true));
+    return view.frozenCount() == 0 && isWorthFlushingEarly(view, true);
   }
 
   /** Makes an early flush due, if the memtable is worth it. */
@@ -151,6 +152,7 @@ final class Flusher {
 
   /** Returns false, with nothing changed, if the clock went back past rows that were left out. */
   private boolean tryFlush(Memtable memtable, Retention retention, Tree older) {
+    StoreEvent.Flush event = store.events().beginFlush();
     AtomicReference<Dictionary> handedOn = dictionary;
     List<Table> made = new ArrayList<>();
     try {
@@ -177,6 +179,7 @@ final class Flusher {
     store.logs().retireFlushed();
     store.counters().add(Figure.FLUSHES, 1);
     store.counters().add(Figure.FLUSH_BYTES_WRITTEN, Tree.fileBytes(made));
+    store.events().endFlush(event, memtable.bytes(), made);
     Diagnostics.debug(() -> "flushed a memtable to " + made.stream().map(Table::path).toList());
     return true;
   }

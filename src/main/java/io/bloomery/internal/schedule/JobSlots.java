@@ -45,6 +45,7 @@ final class JobSlots {
 
   private volatile long ticketsServed;
   private volatile long changes;
+  private volatile long ticks;
 
   JobSlots(Supplier<Tree> tree) {
     this.tree = tree;
@@ -224,7 +225,13 @@ final class JobSlots {
     }
   }
 
+  long ticks() {
+    return ticks;
+  }
+
+  @SuppressWarnings("NonAtomicVolatileUpdate") // Under the lock.
   synchronized void tick() {
+    ticks++;
     for (Slot slot : slots) {
       slot.ticksToRest = Math.max(0, slot.ticksToRest - 1);
       slot.isDispatched = slot.isDispatched && !slot.wasRejected;

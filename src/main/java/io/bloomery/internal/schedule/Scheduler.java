@@ -25,6 +25,8 @@ public final class Scheduler {
   final Compactor compactor;
   final Rest rest;
   private final LastMerge lastMerge;
+  private final Forecast earlyFlush;
+  private final Forecast merge;
   private final FilterLoader filters;
   private final RangeFilterBuilder rangeFilters;
   private final DiskReserve reserve;
@@ -44,6 +46,8 @@ public final class Scheduler {
     this.flusher = new Flusher(store, commit, trigger, planner, rest);
     this.compactor = new Compactor(store, slots, planner, rest, executor);
     this.lastMerge = new LastMerge(store, slots, planner, executor);
+    this.earlyFlush = Forecast.aboutMemtable(store, slots, flusher::isEarlyFlushComing);
+    this.merge = Forecast.aboutTables(store, slots, compactor::isOutOfShape);
     this.filters = store.installer().filters();
     this.rangeFilters = rangeFilters;
     this.reserve = store.reserve();
@@ -238,9 +242,10 @@ public final class Scheduler {
     return health.isWritable()
         && (slots.isFlushing()
             || slots.isMerging()
-            || (!slots.isResting(Job.NEXT_MEMTABLE) && flusher.hasWorkForNextMemtable())
+            || (!slots.isResting(Job.NEXT_MEMTABLE)
+                && (flusher.isNextMemtableDue() || earlyFlush.isYes()))
             || (!slots.isResting(Job.FLUSH) && flusher.hasFrozen())
-            || (!slots.isResting(Job.COMPACTION) && compactor.isOutOfShape())
+            || (!slots.isResting(Job.COMPACTION) && merge.isYes())
             || slots.isFlushing()
             || slots.isMerging());
   }

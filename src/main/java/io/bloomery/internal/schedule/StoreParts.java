@@ -3,6 +3,7 @@ package io.bloomery.internal.schedule;
 import io.bloomery.internal.compaction.Installer;
 import io.bloomery.internal.compaction.TablePipeline;
 import io.bloomery.internal.metrics.Counters;
+import io.bloomery.internal.metrics.Events;
 import io.bloomery.internal.version.Health;
 import io.bloomery.internal.version.Timeline;
 import io.bloomery.internal.version.Tree;
@@ -19,6 +20,7 @@ public record StoreParts(
     Timeline timeline,
     Health health,
     Counters counters,
+    Events events,
     Logs logs,
     DiskReserve reserve,
     TablePipeline pipeline,

@@ -3,6 +3,7 @@ package io.bloomery.internal.transaction;
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
 import io.bloomery.internal.entry.ReadPoint;
+import io.bloomery.internal.metrics.Figure;
 import io.bloomery.internal.read.Scan;
 import io.bloomery.options.KeyRange;
 import java.lang.ref.Reference;
@@ -133,6 +134,7 @@ public final class OptimisticTransaction {
     try {
       checkOpen();
       if (writes.batch().isEmpty()) {
+        store.counters().add(Figure.COMMITS, 1);
         return true;
       }
       store.health().checkWritable();
@@ -150,6 +152,7 @@ public final class OptimisticTransaction {
                           !conflicts.inMemtables()
                               && !conflicts.inTables()
                               && !hasChangedWithTime());
+      store.counters().add(isCommitted ? Figure.COMMITS : Figure.CONFLICTS, 1);
       if (!isCommitted && retry != null) {
         retry.conflicted(reads, writes.batch(), conflicts.hasFoundAWrite());
       }

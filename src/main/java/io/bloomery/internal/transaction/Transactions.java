@@ -2,6 +2,7 @@ package io.bloomery.internal.transaction;
 
 import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.Mutation;
+import io.bloomery.internal.metrics.Counters;
 import io.bloomery.internal.read.ReadPath;
 import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.schedule.Scheduler;
@@ -19,6 +20,7 @@ public record Transactions(
     VersionSet versions,
     Timeline timeline,
     Health health,
+    Counters counters,
     ReadPath reads,
     Scans scans,
     WritePath writes,

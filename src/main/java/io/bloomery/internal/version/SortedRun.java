@@ -73,6 +73,10 @@ public final class SortedRun implements Deletions {
         : NONE;
   }
 
+  public int tableCount() {
+    return tables.length;
+  }
+
   public Table table(int position) {
     return tables[position];
   }

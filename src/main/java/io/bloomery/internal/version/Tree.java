@@ -11,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -26,17 +25,11 @@ public final class Tree implements Deletions, OlderData {
 
   public static final Tree EMPTY = new Tree(List.of());
 
-  /** Of more range deletions than this, a sample is taken to estimate what they hide. */
-  private static final int SAMPLED_TOMBSTONES = 128;
-
   private final SortedRun[] runs;
   private final long lastSequence;
   private final long fileBytes;
   private final long largestTableBytes;
   private final int tableCount;
-
-  /** Remembered, because statistics are asked for again and again. */
-  private final Map<Table, Long> hiddenEntries = new ConcurrentHashMap<>();
 
   public Tree(List<SortedRun> runs) {
     this.runs = runs.toArray(SortedRun[]::new);
@@ -93,12 +86,23 @@ public final class Tree implements Deletions, OlderData {
   }
 
   public boolean contains(Table table) {
-    for (SortedRun run : runs) {
-      if (run.tableFor(table.smallestKey()) == table) {
+    // The oldest runs have the most tables.
+    for (int run = runs.length - 1; run >= 0; run--) {
+      if (runs[run].tableFor(table.smallestKey()) == table) {
         return true;
       }
     }
     return false;
+  }
+
+  /** Returns the tables that {@code other} lacks. It passes over the runs that the two share. */
+  public List<Table> tablesNotIn(Tree other) {
+    List<SortedRun> shared = other.runs();
+    return Arrays.stream(runs)
+        .filter(run -> !shared.contains(run))
+        .flatMap(run -> run.tables().stream())
+        .filter(table -> !other.contains(table))
+        .toList();
   }
 
   /** Returns the place of the run that has {@code table}. */
@@ -163,26 +167,6 @@ public final class Tree implements Deletions, OlderData {
         .flatMap(run -> run.overlapping(from, until).stream())
         .mapToDouble(table -> table.shareOf(from, until) * figure.applyAsLong(table))
         .sum();
-  }
-
-  /** Returns about how many entries of this tree lie under {@code tombstones}. */
-  public long entriesUnder(List<RangeTombstone> tombstones) {
-    int samples = Math.min(SAMPLED_TOMBSTONES, tombstones.size());
-    double entries = 0;
-    for (long sample = 0; sample < samples; sample++) {
-      RangeTombstone tombstone = tombstones.get((int) (sample * tombstones.size() / samples));
-      entries +=
-          estimate(tombstone.start(), tombstone.end(), table -> table.properties().entries());
-    }
-    return samples == 0 ? 0 : (long) (entries * tombstones.size() / samples);
-  }
-
-  /** Returns about how many entries of older runs a table's range deletions hide. */
-  public long entriesHiddenBy(Table table) {
-    return table.deletions().isEmpty()
-        ? 0
-        : hiddenEntries.computeIfAbsent(
-            table, same -> olderThan(runOf(table)).entriesUnder(table.deletions().tombstones()));
   }
 
   /** Returns this tree with a flush's tables, if it wrote any, as the newest run. */

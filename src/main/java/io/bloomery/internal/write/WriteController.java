@@ -1,6 +1,7 @@
 package io.bloomery.internal.write;
 
 import io.bloomery.internal.compaction.CompactionPicker;
+import java.util.Locale;
 import java.util.Set;
 
 /**
@@ -103,14 +104,19 @@ public final class WriteController {
     /** Merge runs. */
     MERGE,
     /** Freeze the active memtable. */
-    NEW_MEMTABLE
+    NEW_MEMTABLE;
+
+    /** Returns the need as the event of a stall shows it. */
+    public String words() {
+      return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
   }
 
   /** The answer. */
   public sealed interface Decision {}
 
-  /** Write, after so long a delay. That is usually none. */
-  public record Go(long delayNanos) implements Decision {}
+  /** Write, after a delay that gives the work for a coming need time. There is usually none. */
+  public record Go(long delayNanos, Need coming) implements Decision {}
 
   /** Meet the need, and ask again. */
   public record Stop(Need need) implements Decision {}
@@ -118,7 +124,7 @@ public final class WriteController {
   /** The need cannot be met now, so throw. */
   public record Refuse(Need need) implements Decision {}
 
-  private static final Go AT_ONCE = new Go(0);
+  private static final Go AT_ONCE = new Go(0, Need.NEW_MEMTABLE);
 
   private final long memtableBytes;
 
@@ -150,8 +156,12 @@ public final class WriteController {
     if (fill(memory) >= 1) {
       return freeze(demand, memory, runs, tried);
     }
-    double pressure = Math.max(flushPressure(memory), runPressure(runs, fill(memory)));
-    return pressure > 0 ? delay(demand, pressure) : AT_ONCE;
+    double forFlush = flushPressure(memory);
+    double forMerge = runPressure(runs, fill(memory));
+    double pressure = Math.max(forFlush, forMerge);
+    return pressure > 0
+        ? new Go(delayNanos(demand, pressure), forMerge > forFlush ? Need.MERGE : Need.FLUSH)
+        : AT_ONCE;
   }
 
   /**
@@ -215,8 +225,8 @@ public final class WriteController {
   }
 
   /** The fourth power keeps the first part of the way to a limit nearly free. */
-  private static Go delay(Demand demand, double pressure) {
+  private static long delayNanos(Demand demand, double pressure) {
     double nanosPerByte = MAX_NANOS_PER_BYTE * pressure * pressure * pressure * pressure;
-    return new Go(Math.min(MAX_DELAY_NANOS, (long) (demand.bytes * nanosPerByte)));
+    return Math.min(MAX_DELAY_NANOS, (long) (demand.bytes * nanosPerByte));
   }
 }

@@ -1,0 +1,175 @@
+package io.bloomery.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import io.bloomery.Store;
+import io.bloomery.rig.ChildJvm;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.lang.ref.WeakReference;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import javax.tools.ToolProvider;
+import jdk.jfr.Recording;
+import jdk.jfr.consumer.RecordingFile;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The library uses Flight Recorder where that is present and running, and needs neither. */
+class RecorderModuleTest {
+  /**
+   * Flushes, merges and stalls. With a second argument it records, without requiring the module.
+   */
+  private static final String PROGRAM =
+      """
+      package app;
+      import io.bloomery.*;
+      import io.bloomery.options.*;
+      import java.nio.file.Path;
+
+      public class Main {
+        public static void main(String[] arguments) throws Exception {
+          Path folder = Path.of(arguments[1]);
+          Options options = Options.builder().memtableBytes(16 << 10).executor(job -> {}).build();
+          try (Store store = Store.open(folder.resolve("store"), options)) {
+            work(store);
+            if (arguments.length > 2) {
+              Class<?> type = Class.forName("jdk.jfr.Recording");
+              Object recording = type.getConstructor().newInstance();
+              type.getMethod("start").invoke(recording);
+              work(store);
+              type.getMethod("dump", Path.class).invoke(recording, Path.of(arguments[2]));
+            }
+            System.out.println("stalled " + (store.stats().stalls() > 0));
+          }
+        }
+
+        static void work(Store store) {
+          for (int i = 0; i < 4; i++) {
+            store.put(new byte[1], new byte[16 << 10]);
+          }
+          store.compact();
+        }
+      }
+      """;
+
+  @TempDir static Path app;
+  private static String path;
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void compile() throws Exception {
+    String library = pathOf(Store.class) + File.pathSeparator + pathOf(Hashing.class);
+    path = library + File.pathSeparator + app;
+    Path module = app.resolve("module-info.java");
+    Files.writeString(module, "module app { requires io.bloomery; }");
+    Path main = Files.writeString(app.resolve("Main.java"), PROGRAM);
+    String modules = library + File.pathSeparator + pathOf(Nullable.class);
+    ByteArrayOutputStream errors = new ByteArrayOutputStream();
+    int status =
+        ToolProvider.getSystemJavaCompiler()
+            .run(
+                null,
+                null,
+                errors,
+                "-proc:none",
+                "-p",
+                modules,
+                "-d",
+                "" + app,
+                "" + module,
+                "" + main);
+    assertThat(status).as(errors.toString(UTF_8)).isZero();
+  }
+
+  private static Path pathOf(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+
+  /** The flags name the program, so the class that follows them is only its first argument. */
+  private static List<String> run(List<String> flags, Object... arguments) throws Exception {
+    List<String> all = new ArrayList<>(List.of("-cp", ""));
+    all.addAll(flags);
+    try (ChildJvm child = ChildJvm.withFlags(all, RecorderModuleTest.class, arguments)) {
+      return child.finish();
+    }
+  }
+
+  @Test
+  void aStoreRunsOnJavaBaseAlone() throws Exception {
+    assertThat(run(List.of("--limit-modules", "java.base", "-cp", path, "app.Main"), folder))
+        .containsExactly("stalled true");
+    assertThat(run(List.of("--limit-modules", "app", "-p", path, "-m", "app/app.Main"), folder))
+        .containsExactly("stalled true");
+  }
+
+  @Test
+  void aProgramThatNeverRecordsLoadsNoEvent() throws Exception {
+    assertThat(run(List.of("-verbose:class", "-cp", path, "app.Main"), folder))
+        .contains("stalled true")
+        .filteredOn(line -> line.contains(" jdk.jfr.") || line.contains("StoreEvent"))
+        .singleElement()
+        .asString()
+        .contains(" jdk.jfr.FlightRecorder ");
+  }
+
+  @Test
+  void aModuleGetsEventsInARecordingThatStartsLate() throws Exception {
+    Path file = folder.resolve("events.jfr");
+    assertThat(run(List.of("-p", path, "-m", "app/app.Main"), folder, file))
+        .containsExactly("stalled true");
+    assertThat(RecordingFile.readAllEvents(file))
+        .extracting(event -> event.getEventType().getName())
+        .contains("io.bloomery.Flush", "io.bloomery.Merge", "io.bloomery.Stall");
+  }
+
+  /** Prints whether the library can be unloaded after it has been recorded. */
+  static final class Container {
+    private Container() {}
+
+    public static void main(String[] arguments) throws Exception {
+      // Parts of Java 17 keep their first user's context, with or without a recording.
+      Store.open(Path.of(arguments[1], "first")).close();
+      try (Recording recording = new Recording()) {
+        recording.start();
+        WeakReference<ClassLoader> library = runApart(Path.of(arguments[0]), arguments[1]);
+        for (int tries = 0; tries < 20 && !library.refersTo(null); tries++) {
+          System.gc();
+          Thread.sleep(50);
+        }
+        System.out.println("unloaded " + library.refersTo(null));
+      }
+    }
+
+    private static WeakReference<ClassLoader> runApart(Path program, String folder)
+        throws Exception {
+      URL[] urls = {
+        program.toUri().toURL(),
+        Store.class.getProtectionDomain().getCodeSource().getLocation(),
+        Hashing.class.getProtectionDomain().getCodeSource().getLocation()
+      };
+      try (URLClassLoader loader = new URLClassLoader(urls, ClassLoader.getPlatformClassLoader())) {
+        Object arguments = new String[] {"", folder};
+        loader.loadClass("app.Main").getMethod("main", String[].class).invoke(null, arguments);
+        return new WeakReference<>(loader);
+      }
+    }
+  }
+
+  @Test
+  void aRecordingDoesNotKeepTheLibrarysClassLoader() throws Exception {
+    List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
+    try (ChildJvm child = ChildJvm.withFlags(flags, Container.class, app, folder)) {
+      assertThat(child.finish()).containsExactly("stalled true", "unloaded true");
+    }
+  }
+}
