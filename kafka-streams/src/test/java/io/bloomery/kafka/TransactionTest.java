@@ -249,6 +249,7 @@ class TransactionTest {
       store.put(key("a"), bytes("" + offset));
       task.commit(store, offset);
     }
+    assertThat(task.metric("writes-total")).isGreaterThanOrEqualTo(100);
     assertThat(task.metric("log-syncs-total") >= 100).isEqualTo(!hasChangelog);
     store.close();
   }

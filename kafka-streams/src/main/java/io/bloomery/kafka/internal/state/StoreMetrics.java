@@ -47,6 +47,7 @@ public final class StoreMetrics {
     add("block-cache-hits-total", "Blocks that needed no read", Stats::blockCacheHits);
     add("block-reads-total", "Blocks read from files", Stats::blockReads);
     add("bytes-read-total", "The bytes of those blocks", Stats::bytesRead);
+    add("writes-total", "Puts and deletes, with those of offsets and undo records", Stats::writes);
     add("write-stalls-total", "Writes that waited for a flush or a compaction", Stats::stalls);
     add("write-stall-time-ns-total", "The time that they waited", Stats::stallNanos);
     add("log-syncs-total", "Syncs of the write-ahead log", Stats::logSyncs);
@@ -81,11 +82,7 @@ public final class StoreMetrics {
         new MeasurableStat() {
           @Override
           public double measure(MetricConfig config, long now) {
-            try {
-              return (double) figure.applyAsLong(store.stats());
-            } catch (IllegalStateException closedMeanwhile) {
-              return Double.NaN;
-            }
+            return (double) figure.applyAsLong(store.stats());
           }
 
           @Override
