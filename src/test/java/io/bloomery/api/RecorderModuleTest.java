@@ -2,6 +2,7 @@ package io.bloomery.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.bloomery.Store;
@@ -137,8 +138,6 @@ class RecorderModuleTest {
     private Container() {}
 
     public static void main(String[] arguments) throws Exception {
-      // Parts of Java 17 keep their first user's context, with or without a recording.
-      Store.open(Path.of(arguments[1], "first")).close();
       try (Recording recording = new Recording()) {
         recording.start();
         WeakReference<ClassLoader> library = runApart(Path.of(arguments[0]), arguments[1]);
@@ -167,6 +166,7 @@ class RecorderModuleTest {
 
   @Test
   void aRecordingDoesNotKeepTheLibrarysClassLoader() throws Exception {
+    assumeTrue(Runtime.version().feature() >= 25, "Java 17 keeps it even with no recording");
     List<String> flags = List.of("-XX:SoftRefLRUPolicyMSPerMB=0");
     try (ChildJvm child = ChildJvm.withFlags(flags, Container.class, app, folder)) {
       assertThat(child.finish()).containsExactly("stalled true", "unloaded true");
