@@ -56,11 +56,11 @@ import org.jspecify.annotations.Nullable;
  * nanosecond, and cannot lie after 11 April 2262.
  *
  * <p><b>Errors.</b> A null or oversized argument throws {@link IllegalArgumentException}, and
- * nothing is written. A call after {@link #close}, or a write to a read-only store, throws {@link
- * IllegalStateException}. A failure of the disk throws {@link StoreException}. A write that threw
- * its subclass {@link WritesRefusedException} was not begun. One that threw any other may or may
- * not be there after a reopen, but never in part; until that reopen the store serves reads and
- * refuses all writes with the first cause.
+ * nothing is written. A call after {@link #close}, except of {@link #stats}, or a write to a
+ * read-only store, throws {@link IllegalStateException}. A failure of the disk throws {@link
+ * StoreException}. A write that threw its subclass {@link WritesRefusedException} was not begun.
+ * One that threw any other may or may not be there after a reopen, but never in part; until that
+ * reopen the store serves reads and refuses all writes with the first cause.
  */
 public final class Store implements StoreWriter, AutoCloseable {
   /** The longest key: 64 KiB. */
