@@ -304,7 +304,8 @@ public final class Store implements StoreWriter, AutoCloseable {
    * to date. Writes go on meanwhile. A backup is an ordinary store, made of real copies whose
    * checksums have been checked. Only the tables that it lacks are copied, and those that it no
    * longer needs are deleted. If this call fails or is killed, the earlier backup is still whole.
-   * It also works on a store that is read-only or refuses writes. Any other store is then synced.
+   * It also works on a store that is read-only or refuses writes. It begins with a {@link #sync},
+   * and goes on if that fails.
    *
    * @throws IllegalArgumentException if {@code folder} is neither new, empty nor a backup of this
    *     store, if it has writes that this store lacks, or if it is inside this store's folder

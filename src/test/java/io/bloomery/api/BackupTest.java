@@ -14,6 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.bloomery.Store;
 import io.bloomery.StoreBridge;
 import io.bloomery.error.CorruptionException;
+import io.bloomery.error.StoreException;
 import io.bloomery.error.StoreLockedException;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.WritableFile;
@@ -23,6 +24,7 @@ import io.bloomery.options.Options;
 import io.bloomery.rig.Fixtures;
 import io.bloomery.rig.ManualTicker;
 import io.bloomery.rig.UnsyncedDisk;
+import io.bloomery.rig.Warnings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,11 +45,15 @@ class BackupTest {
   private long tableBytesWritten;
   private long freeBytes = Long.MAX_VALUE;
   private boolean spoilsCopies;
+  private volatile boolean storeIsFull;
 
   private final Disk disk =
       new UnsyncedDisk() {
         @Override
         protected void write(Path path, WritableFile file, byte[] data, int length) {
+          if (storeIsFull && path.startsWith(folder)) {
+            throw new StoreException("No space left on device");
+          }
           if (path.startsWith(backup) && !path.endsWith("MANIFEST.next")) {
             tableBytesWritten += length;
             data[length / 2] ^= (byte) (spoilsCopies ? 1 : 0);
@@ -74,6 +80,7 @@ class BackupTest {
     store.flush();
     fill(store, 100, 200, 1);
     store.backup(backup);
+    tableBytesWritten = 0;
   }
 
   @AfterEach
@@ -120,7 +127,7 @@ class BackupTest {
     assertThat(tableBytesWritten).isEqualTo(Files.size(files(folder, ".sst").get(1)));
     assertThat(files(backup, ".sst")).hasSize(2);
 
-    Path notes = Files.writeString(backup.resolve("20270101.log"), "not the store's");
+    Path notes = Files.createFile(backup.resolve("20270101.log"));
     store.deleteRange(KeyRange.from(key(50)));
     store.compact();
     store.backup(backup);
@@ -224,7 +231,7 @@ class BackupTest {
     for (String name : List.of("checkpoint", "repaired", "twin")) {
       try (Store other = open(root.resolve(name), manual())) {
         fill(other, 0, 300, 1);
-        assertRefuses(other, backup, "another store");
+        assertRefuses(other, backup, "not a backup of this store");
       }
     }
     Path photos = Files.createDirectory(root.resolve("photos"));
@@ -248,9 +255,47 @@ class BackupTest {
     try (Store other = open(twin, manual())) {
       assertRefuses(other, backup, "later writes");
       fill(other, 200, 300, 1);
+      assertRefuses(other, backup, "never had");
+    }
+  }
+
+  @Test
+  void norDoesItReplaceATableOfTheSameName() throws IOException {
+    store.close();
+    Path twin = copyOf(folder, "twin");
+    store = open(folder, manual());
+    store.flush();
+    store.backup(backup);
+    try (Store other = open(twin, manual())) {
       other.flush();
       assertRefuses(other, backup, "another copy");
     }
+  }
+
+  @Test
+  void aRestoredStoreGoesOnWithEveryOlderBackup() throws IOException {
+    Path monday = copyOf(backup, "monday");
+    store.close();
+    store = open(folder, manual());
+    store.put(key(200), new byte[1]);
+    store.backup(backup);
+    try (Store restored = open(copyOf(backup, "restored"), manual())) {
+      restored.put(key(201), new byte[1]);
+      restored.backup(monday);
+    }
+    assertThat(rowsIn(monday)).isEqualTo(202);
+  }
+
+  @Test
+  void manyOpensKeepTheManifestSmallAndTheBackupGoing() throws IOException {
+    for (int row = 200; row < 500; row++) {
+      store.close();
+      store = open(folder, manual());
+      store.put(key(row), new byte[1]);
+    }
+    assertThat(Files.size(folder.resolve("MANIFEST"))).isLessThan(1300);
+    store.backup(backup);
+    assertThat(rowsIn(backup)).isEqualTo(500);
   }
 
   @ParameterizedTest
@@ -263,14 +308,14 @@ class BackupTest {
       }
     }
     for (int rows = 200; rows < 203; rows++) {
-      try (Store heir = open(restored, manual())) {
-        heir.backup(backup);
+      try (Store again = open(restored, manual())) {
+        again.backup(backup);
         assertThat(rowsIn(backup)).isEqualTo(rows);
-        heir.put(key(rows), new byte[1]);
+        again.put(key(rows), new byte[1]);
       }
     }
     fill(store, 200, 300, 1);
-    assertRefuses(store, backup, "another store");
+    assertRefuses(store, backup, "never had");
   }
 
   @Test
@@ -281,7 +326,7 @@ class BackupTest {
     try (Store restored = open(monday, manual())) {
       assertRefuses(restored, backup, "later writes");
       fill(restored, 300, 400, 1);
-      assertRefuses(restored, backup, "another store");
+      assertRefuses(restored, backup, "never had");
     }
   }
 
@@ -295,6 +340,20 @@ class BackupTest {
       }
       assertThat(rowsIn(root.resolve("far away"))).isEqualTo(rows);
     }
+  }
+
+  @Test
+  void aStoreThatCannotFlushIsBackedUpAllTheSame() {
+    store.close();
+    store = open(folder, manual().writeAheadLog(false));
+    store.put(key(200), new byte[1]);
+    storeIsFull = true;
+    try (Warnings warnings = new Warnings()) {
+      store.backup(backup);
+      assertThat(warnings.texts()).anyMatch(text -> text.contains("could not be synced"));
+    }
+    storeIsFull = false;
+    assertThat(rowsIn(backup)).isEqualTo(201);
   }
 
   @Test

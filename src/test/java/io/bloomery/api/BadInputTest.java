@@ -26,9 +26,9 @@ import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
@@ -282,7 +282,7 @@ class BadInputTest {
     ManifestFile.write(
         new StoreFolder(new LocalDisk(), folder),
         new Manifest(
-            StoreId.of(1),
+            Lineage.of(1),
             TableSettings.DEFAULTS,
             nextFileNumber,
             flushedSequence,

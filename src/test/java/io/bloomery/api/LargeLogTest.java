@@ -17,9 +17,9 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.log.LogWriter;
 import io.bloomery.internal.log.RecordHeader;
 import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import io.bloomery.rig.ChildJvm;
@@ -109,7 +109,7 @@ class LargeLogTest {
       }
       List<Manifest.LogFile> logs = List.of(new Manifest.LogFile(1, isClosed ? log.length() : 0));
       ManifestFile.write(
-          folder, new Manifest(StoreId.of(1), TableSettings.DEFAULTS, 2, 0, logs, List.of()));
+          folder, new Manifest(Lineage.of(1), TableSettings.DEFAULTS, 2, 0, logs, List.of()));
     }
     return folder.path();
   }

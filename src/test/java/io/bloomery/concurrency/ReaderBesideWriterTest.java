@@ -25,6 +25,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -130,7 +131,7 @@ class ReaderBesideWriterTest {
 
   private void awaitBatch(int number) throws IOException {
     while (returned() < number) {
-      Thread.yield();
+      LockSupport.parkNanos(1_000_000);
     }
   }
 

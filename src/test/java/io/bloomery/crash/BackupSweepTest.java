@@ -99,8 +99,9 @@ class BackupSweepTest {
     backUp(disk);
     assertThat(batchesInBackup(disk.afterPowerLoss())).isEqualTo(LATER);
     assertThat(disk.list(BACKUP))
-        .filteredOn(name -> !name.equals("LOCK"))
+        .filteredOn(name -> !name.equals("LOCK") && disk.bytesOf(BACKUP.resolve(name)).length > 0)
         .hasSize(1 + (int) Verifier.verify(disk, BACKUP).tables());
+    assertThat(disk.list(BACKUP.getParent())).containsExactly("backup", "store");
     assertThat(disk.handles()).isZero();
   }
 

@@ -61,7 +61,7 @@ final class Crashes {
 
   /** A backup is one of those that were made in its folder, and none older than was promised. */
   private static void check(SimulatedDisk disk, Workload.Backup backup, Options options) {
-    if (backup.isPromised() || disk.exists(backup.folder())) {
+    if (backup.isPromised() || disk.exists(backup.folder().resolve("MANIFEST"))) {
       try (Store store =
           Sweeps.open(disk, backup.folder(), options.toBuilder().readOnly(true).build())) {
         assertThat(backup.contents()).anySatisfy(contents -> contents.check(store, true));

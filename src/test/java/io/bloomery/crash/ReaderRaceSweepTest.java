@@ -33,7 +33,7 @@ class ReaderRaceSweepTest {
   private int opens;
   private int manifestReads;
 
-  private final class Race {
+  private static final class Race {
     final SplittableRandom random;
     final SimulatedDisk disk;
     final Options options;

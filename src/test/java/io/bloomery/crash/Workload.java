@@ -68,6 +68,7 @@ final class Workload {
   private Checkpoint checkpoint;
   private int checkpoints;
   private Backup backup;
+  private boolean hasBackedUpUnsynced;
   private int failuresHandled;
   private boolean lostPower;
   private AssertionError aborted;
@@ -368,14 +369,18 @@ final class Workload {
             Stream.concat(last.contents.stream(), Stream.of(now)).toList(),
             last.isPromised,
             false);
+    int failuresBefore = disk.failures().size();
     try {
       store.backup(last.folder);
       backup = new Backup(last.folder, List.of(now), true, true);
     } catch (IllegalArgumentException e) {
-      // A run that failed before it synced the store may have copied writes that were then lost.
-      assertThat(last.returned).as("refused: %s", e).isFalse();
-      assertThat(e).hasMessageContaining("later writes");
+      // A run whose sync of the store failed may have copied writes that were then lost.
+      assertThat(hasBackedUpUnsynced).as("refused: %s", e).isTrue();
+      assertThat(e).hasMessageMatching(".*holds (later )?writes.*");
       backup = null;
+    } finally {
+      hasBackedUpUnsynced |=
+          disk.failures().size() > failuresBefore || disk.freeBytes(FOLDER) < 1 << 20;
     }
   }
 

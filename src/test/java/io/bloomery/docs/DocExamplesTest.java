@@ -27,7 +27,7 @@ class DocExamplesTest {
           "README.md",
           "docs/embedding.md",
           "docs/transactions.md",
-          "docs/backup.md",
+          "docs/live-store.md",
           "docs/filter-budget.md",
           "docs/filters.md");
   private static final Pattern EXAMPLE = Pattern.compile("```java\n(.*?)```", Pattern.DOTALL);

@@ -3,12 +3,12 @@ package io.bloomery.fuzz;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.Manifest.LogFile;
 import io.bloomery.internal.version.Manifest.Run;
 import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.internal.version.StoreId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,10 +24,13 @@ final class Manifests implements Format {
         new ArrayList<>(
             Samples.ofEarlierFormats(
                 "v1/bloom/MANIFEST", "v1/ribbon/MANIFEST", "v1/unfiltered/MANIFEST"));
-    files.add(write(Manifest.empty(StoreId.of(1).forBackup(7), TableSettings.DEFAULTS)));
+    files.add(
+        write(
+            Manifest.empty(
+                Lineage.of(1).with(new Lineage.Epoch(2, 3)).forBackup(7), TableSettings.DEFAULTS)));
     for (Samples.Filter filter : Samples.FILTERS) {
       for (TableSettings settings : Samples.settings(filter.policy())) {
-        files.add(write(new Manifest(StoreId.of(1), settings, 10, 500, logs, runs)));
+        files.add(write(new Manifest(Lineage.of(1), settings, 10, 500, logs, runs)));
       }
     }
     return files;

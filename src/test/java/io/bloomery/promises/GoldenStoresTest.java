@@ -94,7 +94,8 @@ class GoldenStoresTest {
     Path twin = Files.createDirectory(elsewhere.resolve("twin"));
     GoldenStores.copy(Path.of("testdata", name), twin);
     try (Store other = RealFiles.openUnsynced(twin, at(WRITTEN).readOnly(true))) {
-      assertThatThrownBy(() -> other.backup(backup)).hasMessageContaining("another store");
+      assertThatThrownBy(() -> other.backup(backup))
+          .hasMessageContaining("not a backup of this store");
     }
   }
 

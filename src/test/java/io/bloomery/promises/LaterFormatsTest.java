@@ -17,10 +17,10 @@ import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.table.TableFile;
 import io.bloomery.internal.table.TableLayout;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.RealFiles;
 import java.io.IOException;
@@ -187,7 +187,7 @@ class LaterFormatsTest {
     ManifestFile.write(
         store,
         new Manifest(
-            StoreId.of(1),
+            Lineage.of(1),
             old.settings(),
             old.nextFileNumber(),
             old.flushedSequence(),

@@ -30,6 +30,7 @@ import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Failures;
 import io.bloomery.cli.text.StandardOutput;
 import io.bloomery.cli.text.Terminal;
+import io.bloomery.internal.disk.local.OpenFiles;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -73,7 +74,7 @@ public final class Main {
 
   /** Runs one command and exits with its status. */
   public static void main(String[] args) {
-
+    OpenFiles.allowThreeQuarters();
     // Java cannot tell whether standard error is a terminal, so the launcher says.
     boolean showsProgress = Boolean.getBoolean("bloomery.progress");
     System.exit(

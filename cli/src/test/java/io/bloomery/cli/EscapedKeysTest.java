@@ -77,6 +77,24 @@ class EscapedKeysTest {
   }
 
   @Test
+  void theKeysOfAnExportAreNeverDecodedByMistake() {
+    Path store = temp.resolve("store");
+    Path copy = temp.resolve("copy");
+    run("put", store, "a\\x41", "v").succeeded();
+    String exported = run("export", store, "--escaped").succeeded().out();
+    for (String flag : List.of("--escaped", "--hex")) {
+      Outcome.runWithInput(exported, "load", copy, "-", flag).failedWith("exact", "--key");
+      Outcome.runWithInput(exported, "compare", store, "--keys", "-", flag).failedWith("exact");
+    }
+    assertThat(copy).doesNotExist();
+    Outcome.runWithInput(
+            exported, "load", copy, "-", "--escaped", "--key", "key", "--value", "value")
+        .succeeded();
+    assertThat(run("get", copy, "aA").out()).isEqualTo("v\n");
+    assertThat(run("get", copy, "a\\x41").err()).contains("add --escaped");
+  }
+
+  @Test
   void prefixesBoundsAndFilesOfKeysTakeEscapes() {
     runWithInput("01\n0261\n0262\n03\n", "load", temp, "-", "--hex").succeeded();
 

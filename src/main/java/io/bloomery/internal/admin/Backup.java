@@ -7,6 +7,7 @@ import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.lock.LockCheckingDisk;
+import io.bloomery.internal.recovery.ExternalFileNumbers;
 import io.bloomery.internal.recovery.FolderGuard;
 import io.bloomery.internal.recovery.OwnFiles;
 import io.bloomery.internal.recovery.UnfinishedFolder;
@@ -64,7 +65,8 @@ public final class Backup {
     if (folder.disk().exists(folder.manifest())) {
       backup.update(folder);
     } else {
-      StagedFolder.build(folder, copy -> ManifestFile.write(copy, backup.fill(copy, List.of())));
+      StagedFolder.buildInPlace(
+          folder, copy -> ManifestFile.write(copy, backup.fill(copy, List.of())));
     }
     Diagnostics.debug(() -> "made a backup of %s in %s".formatted(source, target));
     return new Summary(
@@ -114,13 +116,10 @@ public final class Backup {
     }
     ManifestFile.commit(folder); // If this fails, either manifest may be in force.
 
-    earlierFiles.removeAll(next.files(folder));
-    earlierFiles.forEach(folder::discard);
-    tablesRemoved =
-        (int)
-            earlier.tables().stream()
-                .filter(t -> earlierFiles.contains(folder.table(t.number())))
-                .count();
+    Set<Path> obsolete = new HashSet<>(earlierFiles);
+    obsolete.removeAll(next.files(folder));
+    obsolete.forEach(folder::discard);
+    tablesRemoved = obsolete.size() - earlier.logs().size();
   }
 
   private static void deleteAllBut(StoreFolder folder, Set<Path> kept) {
@@ -128,10 +127,17 @@ public final class Backup {
         Set.of(StoreFolder.NEXT_TABLE, StoreFolder.NEXT_MANIFEST, UnfinishedFolder.MARKER);
     for (String name : folder.list()) {
       Path file = folder.path().resolve(name);
-      if (!kept.contains(file) && (scraps.contains(name) || OwnFiles.isOwn(folder, name, true))) {
+      if (!kept.contains(file)
+          && (scraps.contains(name) || OwnFiles.isOwn(folder, name, mayBeUnflushed(name)))) {
         folder.delete(file);
       }
     }
+  }
+
+  /** Only that table is written under its own name, and so can be left barely begun. */
+  private static boolean mayBeUnflushed(String name) {
+    return name.endsWith(StoreFolder.TABLE_SUFFIX)
+        && ExternalFileNumbers.includes(StoreFolder.numberOf(name));
   }
 
   /** Gives the folder every table that it lacks, and returns the manifest that lists them. */
@@ -148,7 +154,8 @@ public final class Backup {
               .formatted(folder.path(), totalBytes, freeBytes));
     }
     missing.forEach(table -> copy(table, folder, totalBytes));
-    return source.manifest(source.backupId(), unflushed(folder, earlier), NUMBER_GAP);
+    return source.manifest(
+        source.lineage().forBackup(source.sequence()), unflushed(folder, earlier), NUMBER_GAP);
   }
 
   /** Returns the released table if the folder has it, or else null. Its data is not read again. */

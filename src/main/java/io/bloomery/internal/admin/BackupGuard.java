@@ -12,25 +12,28 @@ final class BackupGuard {
   private BackupGuard() {}
 
   static void checkStore(StoreFolder folder, Manifest earlier, PinnedStore source) {
-    if (earlier.id().backupSequence().isEmpty()) {
+    if (earlier.lineage().backupSequence().isEmpty()) {
       throw refusal(folder, "holds a store that is not a backup");
     }
-    if (!earlier.id().isBackupOf(source.backupId())) {
-      throw refusal(folder, "is a backup of another store");
+    if (earlier.lineage().storeId() != source.lineage().storeId()) {
+      throw refusal(folder, "is not a backup of this store");
     }
   }
 
   /** For the holder of the folder's lock. */
   static void checkAll(StoreFolder folder, Manifest earlier, PinnedStore source) {
     checkStore(folder, earlier, source);
-    if (earlier.flushedSequence() != earlier.id().backupSequence().orElseThrow()
+    if (earlier.flushedSequence() != earlier.lineage().backupSequence().orElseThrow()
         || earlier.logs().stream().anyMatch(log -> hasWrites(folder, log))) {
       throw refusal(folder, "has been written to since it was backed up");
     }
     if (earlier.flushedSequence() > source.sequence()) {
-      throw refusal(folder, "holds later writes than the store does");
+      throw refusal(folder, "holds later writes than this run would copy");
     }
-    // A copy of a store's folder has its id, and gives the same numbers to other tables.
+    if (!source.lineage().agreesWith(earlier.lineage(), earlier.flushedSequence())) {
+      throw refusal(folder, "holds writes that this store has lost or never had");
+    }
+    // Two copies of a store's folder give the same numbers to other tables, even with no write.
     Map<Long, Long> identities = new HashMap<>();
     earlier.tables().forEach(table -> identities.put(table.number(), table.identity()));
     for (Table table : source.tables()) {

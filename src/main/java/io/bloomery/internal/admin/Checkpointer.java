@@ -3,8 +3,8 @@ package io.bloomery.internal.admin;
 import io.bloomery.internal.base.Diagnostics;
 import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.table.Table;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.ManifestFile;
-import io.bloomery.internal.version.StoreId;
 import java.nio.file.Path;
 
 /**
@@ -30,6 +30,6 @@ public final class Checkpointer {
     for (Table table : source.tables()) {
       copy.linkOrCopy(table.path(), copy.table(table.properties().number()));
     }
-    ManifestFile.write(copy, source.manifest(StoreId.random(), source.writeUnflushed(copy), 0));
+    ManifestFile.write(copy, source.manifest(Lineage.random(), source.writeUnflushed(copy), 0));
   }
 }

@@ -17,9 +17,9 @@ import io.bloomery.internal.recovery.ExternalFileNumbers;
 import io.bloomery.internal.table.Footer;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.OlderData;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.internal.version.Timeline;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.VersionSet;
@@ -79,8 +79,8 @@ public final class PinnedStore implements AutoCloseable {
     return readPoint.sequence();
   }
 
-  StoreId backupId() {
-    return versions.manifest().id().forBackup(sequence());
+  Lineage lineage() {
+    return versions.manifest().lineage();
   }
 
   long unflushedNumber() {
@@ -95,14 +95,14 @@ public final class PinnedStore implements AutoCloseable {
   }
 
   /** Returns the manifest of a copy, which skips {@code gap} numbers before its next file. */
-  Manifest manifest(StoreId id, List<Table> unflushed, long gap) {
+  Manifest manifest(Lineage lineage, List<Table> unflushed, long gap) {
     Tree tree = view.tree().withFlushed(unflushed);
     long nextFileNumber =
         tree.tables().stream()
             .mapToLong(table -> table.properties().number() + 1)
             .reduce(versions.newFileNumber(), Math::max);
     return new Manifest(
-        id, settings, nextFileNumber + gap, sequence(), List.of(), Manifest.runsOf(tree));
+        lineage, settings, nextFileNumber + gap, sequence(), List.of(), Manifest.runsOf(tree));
   }
 
   @Override

@@ -19,11 +19,11 @@ import io.bloomery.internal.table.TableFile;
 import io.bloomery.internal.table.TableProperties;
 import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.table.TableSignature;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.Listing;
 import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.internal.version.SortedRun;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.options.Options;
 import io.bloomery.stats.Repair;
@@ -119,7 +119,7 @@ public final class Repairer {
     ManifestFile.write(
         copy,
         new Manifest(
-            StoreId.random(),
+            Lineage.random(),
             settings,
             numbers.get(),
             lastSequence,

@@ -60,6 +60,17 @@ final class StagedFolder {
     folder.syncRename(Objects.requireNonNullElse(path.getParent(), path));
   }
 
+  /**
+   * As {@link #build}, but a new folder is filled where it is too. A job that is run again and
+   * again then always finds what a killed run has left.
+   */
+  static void buildInPlace(StoreFolder folder, Consumer<StoreFolder> contents) {
+    if (!isBrokenLink(folder.path())) {
+      FolderGuard.create(folder);
+    }
+    build(folder, contents);
+  }
+
   private static void fillBeside(StoreFolder folder, Consumer<StoreFolder> contents) {
     Path path = folder.path();
     String name =

@@ -4,9 +4,9 @@ import io.bloomery.error.CorruptionException;
 import io.bloomery.internal.cache.BlockCache;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.StoreFolder;
-import io.bloomery.internal.recovery.FolderSnapshot;
 import io.bloomery.internal.recovery.Inventory;
 import io.bloomery.internal.recovery.LogReplay;
+import io.bloomery.internal.recovery.PinnedFolder;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableFile;
 import io.bloomery.internal.version.Manifest;
@@ -38,11 +38,11 @@ public final class Verifier {
   public static Verification verify(Disk disk, Path path) {
     StoreFolder folder = new StoreFolder(disk, path.toAbsolutePath());
     Inventory.requireStore(folder);
-    FolderSnapshot snapshot = FolderSnapshot.of(folder);
+    PinnedFolder pinned = PinnedFolder.of(folder);
     try {
-      return new Verifier(snapshot.folder()).check(Inventory.take(snapshot.folder()));
+      return new Verifier(pinned.folder()).check(Inventory.take(pinned.folder()));
     } finally {
-      snapshot.release();
+      pinned.release();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.bloomery.internal.engine;
 
+import io.bloomery.error.StoreException;
 import io.bloomery.internal.admin.Backup;
 import io.bloomery.internal.admin.Checkpointer;
 import io.bloomery.internal.admin.PinnedStore;
@@ -23,7 +24,7 @@ import io.bloomery.internal.read.Sampler;
 import io.bloomery.internal.read.Scan;
 import io.bloomery.internal.read.Scans;
 import io.bloomery.internal.recovery.FolderGuard;
-import io.bloomery.internal.recovery.FolderSnapshot;
+import io.bloomery.internal.recovery.PinnedFolder;
 import io.bloomery.internal.recovery.Recovery;
 import io.bloomery.internal.recovery.TemporaryFolder;
 import io.bloomery.internal.schedule.Admission;
@@ -96,7 +97,7 @@ public final class Engine {
     Disk.Lock lock = FolderGuard.lock(unlocked, options);
     Recovery.State state = null;
     try {
-      Disk files = lock instanceof FolderSnapshot snapshot ? snapshot : unlocked.disk();
+      Disk files = lock instanceof PinnedFolder pinned ? pinned : unlocked.disk();
       LockCheckingDisk disk = new LockCheckingDisk(files, unlocked.path(), lock);
       StoreFolder folder = new StoreFolder(disk, unlocked.path());
       BlockCache cache = BlockCache.of(options);
@@ -208,7 +209,7 @@ public final class Engine {
     ticks.run(this::tick);
   }
 
-  /** A lost lock is reported once: it ends writes. */
+  /** The first failure ends writes. Later ticks would only report it again. */
   private void renewLock() {
     try {
       folderLock.renew();
@@ -282,18 +283,23 @@ public final class Engine {
     }
   }
 
-  /**
-   * The sync keeps a crash from leaving the store behind its backup, which it could not continue.
-   */
   public Backup.Summary backup(Path target, Backup.Progress progress) {
-    Backup.Summary summary;
     try (PinnedStore now = PinnedStore.of(folder, versions, timeline)) {
-      summary = Backup.make(now, target, progress);
+      syncForBackup();
+      return Backup.make(now, target, progress);
     }
-    if (health.isWritable()) {
-      sync();
+  }
+
+  /** A store that a crash has left behind its backup could not go on with it. */
+  private void syncForBackup() {
+    try {
+      if (health.isWritable()) {
+        sync();
+      }
+    } catch (StoreException e) {
+      // A store whose disk is failing needs its backup most.
+      Diagnostics.warn("backing up a store that could not be synced", e);
     }
-    return summary;
   }
 
   public void sync() {

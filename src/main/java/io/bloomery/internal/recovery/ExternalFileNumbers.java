@@ -10,6 +10,10 @@ public final class ExternalFileNumbers {
 
   private ExternalFileNumbers() {}
 
+  public static boolean includes(long number) {
+    return number >= FIRST;
+  }
+
   /** Returns the number for 64 random or hashed bits. */
   public static long from(long bits) {
     return FIRST + Long.remainderUnsigned(bits, COUNT);

@@ -32,7 +32,7 @@ public final class FolderGuard {
 
   private FolderGuard() {}
 
-  /** Locks the folder for a writer. A reader takes no lock, and gets a {@link FolderSnapshot}. */
+  /** Locks the folder for a writer. A reader takes no lock, and gets a {@link PinnedFolder}. */
   public static Disk.Lock lock(StoreFolder folder, Options options) {
     if (mayCreate(options)) {
       create(folder);
@@ -40,9 +40,7 @@ public final class FolderGuard {
     } else {
       requireStore(folder);
     }
-    return options.readOnly()
-        ? FolderSnapshot.of(folder)
-        : folder.disk().lock(folder.lock(), false);
+    return options.readOnly() ? PinnedFolder.of(folder) : folder.disk().lock(folder.lock(), false);
   }
 
   /**

@@ -6,7 +6,7 @@ import io.bloomery.internal.table.References;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
-/** One handle of a {@link FolderSnapshot}, which all who open its file share. */
+/** One handle of a {@link PinnedFolder}, which all who open its file share. */
 final class PinnedFile implements ReadableFile {
   private final ReadableFile file;
   private final long size;

@@ -10,12 +10,12 @@ import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.memtable.Memtable;
 import io.bloomery.internal.table.Table;
 import io.bloomery.internal.table.TableSettings;
+import io.bloomery.internal.version.Lineage;
 import io.bloomery.internal.version.Manifest;
 import io.bloomery.internal.version.Manifest.LogFile;
 import io.bloomery.internal.version.ManifestFile;
 import io.bloomery.internal.version.Retention;
 import io.bloomery.internal.version.SortedRun;
-import io.bloomery.internal.version.StoreId;
 import io.bloomery.internal.version.Tree;
 import io.bloomery.internal.version.View;
 import io.bloomery.options.Options;
@@ -165,7 +165,7 @@ public final class Recovery {
     }
     Manifest manifest =
         new Manifest(
-            stored.id(),
+            stored.lineage(),
             settings,
             stored.nextFileNumber(),
             stored.flushedSequence(),
@@ -182,6 +182,8 @@ public final class Recovery {
     if (stored.logs().isEmpty()) {
       finishCreation();
     }
+    Lineage lineage =
+        stored.lineage().with(new Lineage.Epoch(random.getAsLong(), logged.lastSequence));
     Memtable memtable = logged.entries;
     // Bytes that nobody synced may be in the system's cache and nowhere else, even after a second
     // sync. So an unclean log is never continued: its entries are written afresh.
@@ -191,14 +193,14 @@ public final class Recovery {
         && !stored.logs().isEmpty()
         // A copy that was made with hard links would get the writes too.
         && !folder.disk().hasOtherNames(folder.log(stored.logs().get(0).number()))) {
-      Manifest manifest = commit(stored.id(), settings, stored.flushedSequence(), stored.logs());
+      Manifest manifest = commit(lineage, settings, stored.flushedSequence(), stored.logs());
       return new State(manifest, new View(List.of(memtable), tree), logged.lastSequence);
     }
     TablePipeline pipeline =
         new TablePipeline(folder, cache, () -> settings, this::newFileNumber, random);
     flush(memtable != null ? memtable : flushPieces(stored, pipeline), pipeline);
     logged.doubtfulTails.forEach(tail -> keep(tail.number()));
-    Manifest manifest = commit(stored.id(), settings, logged.lastSequence, List.of(newLog()));
+    Manifest manifest = commit(lineage, settings, logged.lastSequence, List.of(newLog()));
     stored.logs().forEach(log -> folder.discard(folder.log(log.number())));
     View view = new View(List.of(new Memtable(options.memtableBytes())), tree);
     return new State(manifest, view, logged.lastSequence);
@@ -212,9 +214,10 @@ public final class Recovery {
 
   /** Writes the manifest even if unchanged, as the one that was read may not have been durable. */
   private Manifest commit(
-      StoreId id, TableSettings settings, long flushedSequence, List<LogFile> logs) {
+      Lineage lineage, TableSettings settings, long flushedSequence, List<LogFile> logs) {
     Manifest manifest =
-        new Manifest(id, settings, nextFileNumber, flushedSequence, logs, Manifest.runsOf(tree));
+        new Manifest(
+            lineage, settings, nextFileNumber, flushedSequence, logs, Manifest.runsOf(tree));
     ManifestFile.write(folder, manifest);
     return manifest;
   }
@@ -224,7 +227,7 @@ public final class Recovery {
     ManifestFile.write(
         folder,
         Manifest.empty(
-            StoreId.of(random.getAsLong()), TableSettings.DEFAULTS.overriddenBy(options)));
+            Lineage.of(random.getAsLong()), TableSettings.DEFAULTS.overriddenBy(options)));
   }
 
   /**

@@ -12,7 +12,7 @@ import io.bloomery.internal.version.Manifest.Listing;
 final class Format1Manifest {
   private Format1Manifest() {}
 
-  static Manifest read(ByteReader in, StoreId id) {
+  static Manifest read(ByteReader in, Lineage lineage) {
     TableSettings settings =
         new TableSettings(
             ManifestFormat.readPolicy(in),
@@ -20,7 +20,7 @@ final class Format1Manifest {
             ManifestFormat.readCompression(in));
     Manifest manifest =
         new Manifest(
-            id,
+            lineage,
             settings,
             in.readVarint(),
             in.readVarint(),

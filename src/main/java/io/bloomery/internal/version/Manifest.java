@@ -20,7 +20,7 @@ import java.util.Set;
  * @param runs newest first
  */
 public record Manifest(
-    StoreId id,
+    Lineage lineage,
     TableSettings settings,
     long nextFileNumber,
     long flushedSequence,
@@ -69,8 +69,8 @@ public record Manifest(
   }
 
   /** Returns the manifest of a store that has no file yet. */
-  public static Manifest empty(StoreId id, TableSettings settings) {
-    return new Manifest(id, settings, 1, 0, List.of(), List.of());
+  public static Manifest empty(Lineage lineage, TableSettings settings) {
+    return new Manifest(lineage, settings, 1, 0, List.of(), List.of());
   }
 
   public static List<Run> runsOf(Tree tree) {

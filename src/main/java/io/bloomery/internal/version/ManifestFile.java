@@ -124,10 +124,10 @@ public final class ManifestFile {
       }
       ByteReader in = new ByteReader(bytes, HEADER_BYTES, end);
       if (version == 1) {
-        return Format1Manifest.read(in, madeUpId(bytes, path));
+        return Format1Manifest.read(in, madeUpLineage(bytes, path));
       }
       requireKnownFeatures(in.readLong(), path);
-      return ManifestFormat.read(in, () -> madeUpId(bytes, path));
+      return ManifestFormat.read(in, () -> madeUpLineage(bytes, path));
     } catch (MalformedException e) {
       throw e.at(path, 0);
     }
@@ -149,8 +149,8 @@ public final class ManifestFile {
    * Formats 1 and 2 have no id. Every reader must arrive at the same one, and so must the writer
    * that then stores it, or a backup from before the upgrade could not be continued.
    */
-  private static StoreId madeUpId(byte[] bytes, Path path) {
+  private static Lineage madeUpLineage(byte[] bytes, Path path) {
     String place = Permissions.withoutLinks(path.toAbsolutePath()).toString();
-    return StoreId.of(KeyHash.of(Bytes.concat(bytes, place.getBytes(UTF_8))));
+    return Lineage.of(KeyHash.of(Bytes.concat(bytes, place.getBytes(UTF_8))));
   }
 }

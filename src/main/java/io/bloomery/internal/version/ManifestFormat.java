@@ -47,7 +47,8 @@ final class ManifestFormat {
   private static final int LOGS = 6;
   private static final int RUNS = 7;
   private static final int STORE_ID = 8;
-  private static final int BACKUP_SEQUENCE = 9;
+  private static final int EPOCHS = 9;
+  private static final int BACKUP_SEQUENCE = 10;
 
   /** The one tagged field of a listed table. */
   private static final int RANGE_DELETIONS = 1;
@@ -63,12 +64,23 @@ final class ManifestFormat {
     Fields.writeVarint(out, FLUSHED_SEQUENCE, manifest.flushedSequence());
     Fields.write(out, LOGS, field -> writeLogs(manifest.logs(), field));
     Fields.write(out, RUNS, field -> writeRuns(manifest.runs(), field));
-    Fields.write(out, STORE_ID, field -> field.writeLong(manifest.id().id()));
-    manifest
-        .id()
-        .backupSequence()
-        .ifPresent(last -> Fields.writeVarint(out, BACKUP_SEQUENCE, last));
+    writeLineage(manifest.lineage(), out);
     Fields.writeEnd(out);
+  }
+
+  private static void writeLineage(Lineage lineage, ByteWriter out) {
+    Fields.write(out, STORE_ID, field -> field.writeLong(lineage.storeId()));
+    Fields.write(
+        out,
+        EPOCHS,
+        field -> {
+          field.writeVarint(lineage.epochs().size());
+          for (Lineage.Epoch epoch : lineage.epochs()) {
+            field.writeLong(epoch.id());
+            field.writeVarint(epoch.after());
+          }
+        });
+    lineage.backupSequence().ifPresent(last -> Fields.writeVarint(out, BACKUP_SEQUENCE, last));
   }
 
   private static void writePolicy(FilterPolicy policy, ByteWriter out) {
@@ -102,7 +114,7 @@ final class ManifestFormat {
     }
   }
 
-  static Manifest read(ByteReader in, Supplier<StoreId> ifItHasNone) {
+  static Manifest read(ByteReader in, Supplier<Lineage> ifItHasNone) {
     Fields fields = Fields.readFrom(in);
     in.requireEnd();
     KeyChain bounds = new KeyChain(Limits.MAX_BOUND_BYTES);
@@ -116,7 +128,7 @@ final class ManifestFormat {
             RUNS, field -> readList(field, () -> readRun(field, () -> readListing(field, bounds))));
     return checked(
         new Manifest(
-            fields.has(STORE_ID) ? readId(fields) : ifItHasNone.get(),
+            fields.has(STORE_ID) ? readLineage(fields) : ifItHasNone.get(),
             settings,
             fields.readVarint(NEXT_FILE_NUMBER),
             fields.readVarint(FLUSHED_SEQUENCE),
@@ -124,9 +136,11 @@ final class ManifestFormat {
             runs));
   }
 
-  private static StoreId readId(Fields fields) {
-    return new StoreId(
+  private static Lineage readLineage(Fields fields) {
+    return new Lineage(
         fields.read(STORE_ID, ByteReader::readLong),
+        fields.read(
+            EPOCHS, in -> readList(in, () -> new Lineage.Epoch(in.readLong(), in.readVarint()))),
         fields.has(BACKUP_SEQUENCE)
             ? OptionalLong.of(fields.readVarint(BACKUP_SEQUENCE))
             : OptionalLong.empty());

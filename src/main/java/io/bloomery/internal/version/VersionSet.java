@@ -197,7 +197,7 @@ public final class VersionSet {
     health.checkNotFailed();
     Manifest next =
         new Manifest(
-            manifest.id(),
+            manifest.lineage(),
             settings,
             nextFileNumber.get(),
             flushedSequence,

@@ -60,7 +60,9 @@ public final class DeleteCommand implements Callable<Integer> {
       byte[] start = keys.parseBound(prefix);
       // It is usually an unset variable.
       if (start.length == keys.prefixLength()) {
-        throw new ToolException("--prefix is empty, which would delete every key");
+        throw new ToolException(
+            "--prefix is empty, which would delete every key"
+                + (keys.hasKeyspace() ? " of the keyspace" : ""));
       }
       return new WriteBatch().deleteRange(KeyRange.prefix(start));
     }

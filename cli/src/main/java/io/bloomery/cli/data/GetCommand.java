@@ -55,7 +55,9 @@ public final class GetCommand implements Callable<Integer> {
       keys.put(result, "key", bytes);
       result.put("found", value != null);
       if (value == null) {
-        result.show(out -> out.note("not found: " + key));
+        boolean mayBeEscaped = !keys.hasSpelledKeys() && key.contains("\\x");
+        String hint = mayBeEscaped ? "; if \\x stands for a byte, add --escaped" : "";
+        result.show(out -> out.note("not found: " + key + hint));
       } else if (keys.hasHexValues()) {
         result.say("%s", keys.showValue(result.bytes("value", value)));
       } else {

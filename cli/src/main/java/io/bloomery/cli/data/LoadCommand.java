@@ -72,6 +72,7 @@ public final class LoadCommand implements Callable<Integer> {
     try (RowSource source = open(terminal::note);
         Rejects rejects =
             loading.rejects == null ? null : new Rejects(loading.rejects, Path.of(file), source)) {
+      input.checkSpelling(source, keys.hasSpelledKeys());
       source.sendBadRowsTo(rejects);
       LoadSummary summary = new LoadSummary(source);
       try (CheckedRows rows = new CheckedRows(source, terminal, summary::add)) {

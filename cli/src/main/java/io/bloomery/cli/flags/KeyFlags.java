@@ -31,6 +31,10 @@ public class KeyFlags extends KeyspaceFlags {
     return isHex;
   }
 
+  public boolean hasSpelledKeys() {
+    return isHex || isEscaped;
+  }
+
   public boolean hasEscapedKeys() {
     return isEscaped;
   }

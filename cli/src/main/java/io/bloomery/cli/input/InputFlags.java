@@ -146,6 +146,16 @@ public final class InputFlags {
     }
   }
 
+  /**
+   * Checks that the keys may be in hex or have escapes. An export has neither, even if it was given
+   * the same flag, and to decode its keys would change them.
+   */
+  public void checkSpelling(RowSource rows, boolean isSpelled) {
+    require(
+        !(isSpelled && rows instanceof JsonRows && keys.isEmpty()),
+        "the keys of an export are exact, so leave out --escaped and --hex; if this JSON spells its keys so, name their field with --key");
+  }
+
   private static void require(boolean holds, String otherwise) {
     if (!holds) {
       throw new ToolException(otherwise);

@@ -27,8 +27,8 @@ final class ManifestParts {
         .field("next file number", manifest.nextFileNumber())
         .field("flushed sequence", manifest.flushedSequence());
     if (version > LAST_FORMAT_WITHOUT_ID) {
-      layout.field("store id", HexFormat.of().toHexDigits(manifest.id().id()));
-      manifest.id().backupSequence().ifPresent(last -> layout.field("backup sequence", last));
+      layout.field("store id", HexFormat.of().toHexDigits(manifest.lineage().storeId()));
+      manifest.lineage().backupSequence().ifPresent(last -> layout.field("backup sequence", last));
     }
     for (Manifest.LogFile log : manifest.logs()) {
       layout.part("log", log.number(), 0, 0).field("durable bytes", log.durableBytes());

@@ -71,6 +71,7 @@ public final class CompareCommand implements Callable<Integer> {
     Question question = ranges ? Question.RANGE : prefixes ? Question.PREFIX : Question.KEY;
     try (RowSource rows = ranges ? input.openRanges(file, terminal) : input.open(file, terminal);
         Store store = folder.openToRead()) {
+      input.checkSpelling(rows, keys.hasSpelledKeys() && !ranges);
       Comparison comparison = new Experiment(store, cache.bytes(), question).run(() -> next(rows));
       if (first == null) {
         throw new ToolException(rows.name() + " has no " + (ranges ? "ranges" : "keys"));

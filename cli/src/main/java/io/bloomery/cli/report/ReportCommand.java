@@ -57,6 +57,7 @@ public final class ReportCommand implements Callable<Integer> {
       report.write(output, List.of(), "", null);
     } else {
       try (RowSource rows = input.open(file, terminal, keys::decodeKey)) {
+        input.checkSpelling(rows, keys.hasSpelledKeys());
         List<byte[]> given = firstKeys(rows);
         String origin = rows.next() == null ? "from " : "from the start of ";
         report.write(output, given, origin + Path.of(rows.name()).getFileName(), file);

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Keeps the channels that all the stores of this JVM have open for reading within a quarter of the
  * process's descriptor limit, by closing the one that was opened first.
  */
-final class OpenFiles {
+public final class OpenFiles {
   /** Up to this many, the limit is not looked up, which would add to the start-up time. */
   private static final int ALWAYS_ALLOWED = 16;
 
@@ -29,7 +29,17 @@ final class OpenFiles {
   /** Zero until it is known. Guarded by {@link #OPEN}. */
   private static long limit;
 
+  private static volatile int quarters = 1;
+
   private OpenFiles() {}
+
+  /**
+   * For a process that opens little else. A reader beside a writer may lose a file that it has to
+   * close.
+   */
+  public static void allowThreeQuarters() {
+    quarters = 3;
+  }
 
   static FileChannel open(Path path, OpenOption... options) throws IOException {
     FirstChannel.make();
@@ -65,7 +75,7 @@ final class OpenFiles {
         return ALWAYS_ALLOWED;
       }
     }
-    return limit / 4;
+    return limit / 4 * quarters;
   }
 
   static void close(FileChannel channel) {

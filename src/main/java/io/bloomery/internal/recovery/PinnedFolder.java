@@ -23,18 +23,18 @@ import org.jspecify.annotations.Nullable;
  * is what a reader has in place of the folder's lock, and the writer knows nothing of it.
  *
  * <p>Three facts make that possible. The manifest is replaced in one step. A table never changes,
- * and a log only grows. And a file that is open can be read after it has been deleted. So a
- * snapshot is one manifest and an open handle on each file that it lists. It looks as the folder
+ * and a log only grows. And a file that is open can be read after it has been deleted. So it is
+ * enough to keep one manifest and an open handle on each file that it lists. It looks as the folder
  * would if the writer had been killed, and is recovered in the same way.
  */
-public final class FolderSnapshot extends ForwardingDisk implements Disk.Lock {
+public final class PinnedFolder extends ForwardingDisk implements Disk.Lock {
   private final StoreFolder live;
   private final Map<Path, PinnedFile> files;
 
   /** The listed files that could not be opened. Each fails whoever asks for it. */
   private final Map<Path, StoreException> unreadable;
 
-  private FolderSnapshot(
+  private PinnedFolder(
       Disk disk,
       StoreFolder live,
       Map<Path, PinnedFile> files,
@@ -46,14 +46,14 @@ public final class FolderSnapshot extends ForwardingDisk implements Disk.Lock {
   }
 
   /** Holds every write that had reached a log before this call. The caller must release it. */
-  public static FolderSnapshot of(StoreFolder live) {
-    FolderSnapshot snapshot =
-        new FolderSnapshot(live.disk(), live, new ConcurrentHashMap<>(), new HashMap<>());
+  public static PinnedFolder of(StoreFolder live) {
+    PinnedFolder pinned =
+        new PinnedFolder(live.disk(), live, new ConcurrentHashMap<>(), new HashMap<>());
     try {
-      snapshot.pinAll();
-      return snapshot;
+      pinned.pinAll();
+      return pinned;
     } catch (RuntimeException | Error e) {
-      snapshot.release();
+      pinned.release();
       throw e;
     }
   }
@@ -140,7 +140,7 @@ public final class FolderSnapshot extends ForwardingDisk implements Disk.Lock {
       return stillLists(Set.of(path))
           ? failure
           : new StoreChangedException(
-              "the store's writer has deleted %s since this reader began; open the store again"
+              "the store's writer has deleted %s since this reader began; open the store again, and if this recurs raise the limit on open files (ulimit -n)"
                   .formatted(path),
               failure);
     } catch (StoreException e) {
@@ -182,7 +182,7 @@ public final class FolderSnapshot extends ForwardingDisk implements Disk.Lock {
 
   @Override
   public Disk forCopy(Path source, Path copy) {
-    return new FolderSnapshot(super.forCopy(source, copy), live, files, unreadable);
+    return new PinnedFolder(super.forCopy(source, copy), live, files, unreadable);
   }
 
   /** Each file closes when the last of its readers has closed it too. */
