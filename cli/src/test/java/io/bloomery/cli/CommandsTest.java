@@ -122,10 +122,10 @@ class CommandsTest {
   }
 
   @Test
-  void aStoreInUseIsAnError() {
+  void writingToAStoreInUseIsAnError() {
     try (Store owner = Store.open(store)) {
       owner.put(new byte[] {'k'}, new byte[0]);
-      run("get", store, "k").failedWith(store.getFileName().toString(), "open");
+      run("delete", store, "k").failedWith(store.getFileName().toString(), "open");
     }
   }
 
