@@ -57,7 +57,8 @@ class EscapedKeysTest {
     List<String> rows = scan.lines().toList();
     for (int i = 0; i < 30; i++) {
       String[] row = rows.get(random.nextInt(rows.size())).split("\t", 2);
-      assertThat(run("get", store, "--escaped", "--", row[0]).out())
+      // On Windows, only the launcher can pass a question mark.
+      assertThat(run("get", store, "--escaped", "--", row[0].replace("?", "\\x3f")).out())
           .as("seed %d, key %s", seed, row[0])
           .isEqualTo(row[1] + "\n");
     }
