@@ -147,14 +147,6 @@ public final class Inspection implements AutoCloseable {
     }
   }
 
-  Cursor scan(KeyRange range) {
-    return store.scan(range);
-  }
-
-  long estimatedBytes(KeyRange range) {
-    return store.estimatedBytes(range);
-  }
-
   public Explanation explain(byte[] key) {
     return store.explain(key);
   }

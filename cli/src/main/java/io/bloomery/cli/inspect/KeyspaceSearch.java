@@ -50,7 +50,7 @@ final class KeyspaceSearch {
 
   /** Gives each keyspace to {@code found}, in the order of their names. */
   void run(Consumer<Found> found) {
-    try (Cursor cursor = store.scan(outer.range())) {
+    try (Cursor cursor = store.store().scan(outer.range())) {
       byte[] previous = Bytes.EMPTY;
       while (cursor.next()) {
         byte[] key = cursor.key();

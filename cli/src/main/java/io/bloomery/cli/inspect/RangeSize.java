@@ -1,6 +1,7 @@
 package io.bloomery.cli.inspect;
 
 import io.bloomery.Cursor;
+import io.bloomery.Store;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Result;
 import io.bloomery.internal.entry.Entry;
@@ -20,9 +21,9 @@ record RangeSize(long bytes, boolean isEstimate) {
   private static final int SMALL_BYTES = 8 << 10;
 
   static RangeSize of(Inspection store, KeyRange range) {
-    long bytes = store.estimatedBytes(range);
+    long bytes = store.store().estimatedBytes(range);
     if (bytes <= SMALL_BYTES) {
-      return counted(store, range);
+      return counted(store.store(), range);
     }
     for (Memtable memtable : store.memtables()) {
       EntryCursor entries = memtable.cursor(range);
@@ -33,7 +34,7 @@ record RangeSize(long bytes, boolean isEstimate) {
     return new RangeSize(bytes, true);
   }
 
-  private static RangeSize counted(Inspection store, KeyRange range) {
+  private static RangeSize counted(Store store, KeyRange range) {
     long bytes = 0;
     try (Cursor rows = store.scan(range)) {
       while (rows.next()) {
