@@ -1,18 +1,14 @@
 package io.bloomery.docs;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,14 +65,8 @@ class DocExamplesTest {
   @ParameterizedTest
   @MethodSource("examples")
   void compilesAndRuns(String body, @TempDir Path classes, @TempDir Path folder) throws Exception {
-    Path source = Files.writeString(classes.resolve("Example.java"), FRAME.replace("BODY", body));
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, null, errors, "-proc:none", source.toString());
-    assertThat(status).as(errors.toString(UTF_8)).isZero();
-
-    try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+    try (URLClassLoader loader =
+        Examples.compile(classes, "Example", FRAME.replace("BODY", body))) {
       loader.setClassAssertionStatus("Example", true);
       loader.loadClass("Example").getMethod("run", Path.class).invoke(null, folder);
     }

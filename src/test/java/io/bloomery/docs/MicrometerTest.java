@@ -1,7 +1,6 @@
 package io.bloomery.docs;
 
 import static io.bloomery.rig.Fixtures.fill;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
@@ -10,9 +9,7 @@ import io.bloomery.rig.RealFiles;
 import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
-import java.io.ByteArrayOutputStream;
 import java.lang.reflect.Method;
-import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +18,6 @@ import java.util.List;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -54,14 +50,8 @@ class MicrometerTest {
   static void compile(@TempDir Path classes) throws Exception {
     Matcher block = RECIPE.matcher(Files.readString(Path.of("docs/monitoring.md")));
     assertThat(block.find()).isTrue();
-    Path source =
-        Files.writeString(classes.resolve("Recipe.java"), FRAME.replace("BODY", block.group(1)));
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(null, null, errors, "-proc:none", source.toString());
-    assertThat(status).as(errors.toString(UTF_8)).isZero();
-    try (URLClassLoader loader = new URLClassLoader(new URL[] {classes.toUri().toURL()})) {
+    try (URLClassLoader loader =
+        Examples.compile(classes, "Recipe", FRAME.replace("BODY", block.group(1)))) {
       recipe =
           loader
               .loadClass("Recipe")
