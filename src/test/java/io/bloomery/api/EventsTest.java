@@ -66,9 +66,13 @@ class EventsTest {
 
   @Test
   void flushesAndMergesNameTheirTablesAndAgreeWithTheCounters() throws IOException {
+    // Java 17 may lose a text that an earlier recording had too. A checkpoint numbers its tables
+    // from a hash, so no other test has these names.
+    try (Store source = RealFiles.openUnsynced(dumps.resolve("source"), Fixtures.manual())) {
+      fill(source, 0, 100, 1);
+      source.checkpoint(folder);
+    }
     try (Store store = RealFiles.openUnsynced(folder, Fixtures.manual())) {
-      fill(store, 0, 100, 1);
-      store.flush();
       recording.start();
       Stats before = store.stats();
       fill(store, 0, 100, 2);
