@@ -104,6 +104,13 @@
           <version>1.14.1</version>
           <scope>test</scope>
         </dependency>
+        <!-- Before Jimfs, which would bring an older Guava. -->
+        <dependency>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava-testlib</artifactId>
+          <version>33.8.0-jre</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>com.google.jimfs</groupId>
           <artifactId>jimfs</artifactId>
@@ -114,6 +121,12 @@
           <groupId>io.micrometer</groupId>
           <artifactId>micrometer-core</artifactId>
           <version>1.18.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>tools.jackson.core</groupId>
+          <artifactId>jackson-databind</artifactId>
+          <version>3.3.0</version>
           <scope>test</scope>
         </dependency>
       </dependencies>

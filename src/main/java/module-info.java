@@ -16,6 +16,7 @@ module io.bloomery {
   exports io.bloomery;
   exports io.bloomery.error;
   exports io.bloomery.filter;
+  exports io.bloomery.map;
   exports io.bloomery.options;
   exports io.bloomery.stats;
 

@@ -20,13 +20,20 @@ import org.jspecify.annotations.Nullable;
  * the limits and errors.
  */
 public final class Snapshot implements StoreReader, AutoCloseable {
+  private final Store store;
   private final Engine engine;
   private final ReadPoint readPoint;
   private volatile boolean closed;
 
-  Snapshot(Engine engine) {
+  Snapshot(Store store, Engine engine) {
+    this.store = store;
     this.engine = engine;
     this.readPoint = engine.openSnapshot(this);
+  }
+
+  /** Returns the store that this is a snapshot of, also after the close. */
+  public Store store() {
+    return store;
   }
 
   @Override

@@ -210,7 +210,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /** Starts a transaction, which the caller must close. {@link #transact} is usually simpler. */
   public Transaction begin() {
-    return new Transaction(engine.transactions());
+    return new Transaction(this, engine.transactions());
   }
 
   /**
@@ -243,7 +243,7 @@ public final class Store implements StoreWriter, AutoCloseable {
 
   /** Returns a snapshot of the store as it is now, which the caller must close. */
   public Snapshot snapshot() {
-    return new Snapshot(engine);
+    return new Snapshot(this, engine);
   }
 
   /**

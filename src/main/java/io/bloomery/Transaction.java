@@ -42,10 +42,17 @@ import org.jspecify.annotations.Nullable;
  * but {@link #close} throws {@link IllegalStateException}.
  */
 public final class Transaction implements StoreWriter, AutoCloseable {
+  private final Store store;
   private final OptimisticTransaction transaction;
 
-  Transaction(Transactions transactions) {
+  Transaction(Store store, Transactions transactions) {
+    this.store = store;
     this.transaction = transactions.begin();
+  }
+
+  /** Returns the store that this is a transaction of, also after its end. */
+  public Store store() {
+    return store;
   }
 
   @Override

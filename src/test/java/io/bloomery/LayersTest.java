@@ -43,7 +43,8 @@ class LayersTest {
           List.of(".internal.recovery"),
           List.of(".internal.admin"),
           List.of(".internal.engine"),
-          List.of(""));
+          List.of(""),
+          List.of(".map"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -66,6 +67,17 @@ class LayersTest {
     }
     assertThat(CLASSES).hasSizeGreaterThan(50);
     assertThat(violations).isEmpty();
+  }
+
+  @Test
+  void mapsAreBuiltOnThePublicApiAlone() {
+    noClasses()
+        .that()
+        .resideInAPackage(ROOT + ".map")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(ROOT + ".internal..")
+        .check(CLASSES);
   }
 
   @Test
