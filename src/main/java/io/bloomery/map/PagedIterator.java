@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * each costs next to nothing. Rows are decoded only as they are handed out.
  */
 final class PagedIterator<T> implements Iterator<T> {
-  private static final int FIRST_PAGE_ROWS = 8;
+  private static final int FIRST_PAGE_ROWS = 32;
   private static final int GROWTH = 4;
   private static final int MAX_PAGE_ROWS = 2048;
 

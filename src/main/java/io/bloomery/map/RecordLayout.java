@@ -1,22 +1,31 @@
 package io.bloomery.map;
 
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.AccessibleObject;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** A record's components, one after the other, with nothing between them. */
+/**
+ * A record's components, one after the other, with nothing between them.
+ *
+ * <p>Every lookup encodes its key, and a loop of reflective calls would take half as long as a miss
+ * does. So the steps are joined into one method handle, which the JVM compiles as it would code
+ * written for this record.
+ */
 final class RecordLayout implements Layout {
+  private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+  private static final MethodType WRITE = methodType(void.class, Object.class, Output.class);
   private static final Map<Class<?>, Layout> SCALARS =
       Map.of(
           String.class, Scalar.STRING,
@@ -27,60 +36,82 @@ final class RecordLayout implements Layout {
           byte[].class, Scalar.BYTES);
 
   /** The {@code name} is for messages, and the {@code type} is never primitive. */
-  private record Component(String name, Class<?> type, Method accessor, Layout layout) {}
+  record Component(String name, Class<?> type, Layout layout) {
+    void write(@Nullable Object value, Output out) {
+      if (value == null) {
+        throw new NullPointerException(name + " must not be null");
+      }
+      layout.write(value, out);
+    }
+  }
 
   private final Class<?> type;
-  private final Component[] components;
-  private final Constructor<?> constructor;
+  private final List<Component> components = new ArrayList<>();
   private final int leastBytes;
 
-  /** Takes the records that this one is a component of, outermost first. */
-  private RecordLayout(Class<?> type, List<Class<?>> around) {
-    if (!type.isRecord()) {
-      throw new IllegalArgumentException(type.getName() + " is not a record");
-    }
-    if (around.contains(type)) {
-      throw new IllegalArgumentException(
-          type.getSimpleName() + " contains itself, which takes a null to end; use Codec.of");
-    }
+  /** Takes a record and an {@link Output}. */
+  private final MethodHandle writer;
+
+  /** Takes an array of the components. */
+  private final MethodHandle constructor;
+
+  /** Takes the records that this one is a component of. */
+  private RecordLayout(Class<?> type, List<Class<?>> around) throws ReflectiveOperationException {
+    this.type = type;
     List<Class<?>> path = new ArrayList<>(around);
     path.add(type);
-    this.type = type;
-    this.components =
-        Arrays.stream(type.getRecordComponents())
-            .map(each -> component(each, path))
-            .toArray(Component[]::new);
-    this.constructor = opened(canonicalConstructor());
-    this.leastBytes = leastBytesOfFirst(components.length);
+    List<Class<?>> types = new ArrayList<>();
+    MethodHandle steps = MethodHandles.empty(WRITE);
+    for (RecordComponent declared : type.getRecordComponents()) {
+      Component component = component(declared, path);
+      components.add(component);
+      types.add(declared.getType());
+      MethodHandle read = LOOKUP.unreflect(opened(declared.getAccessor()));
+      MethodHandle step =
+          MethodHandles.filterArguments(
+              LOOKUP.bind(component, "write", WRITE),
+              0,
+              read.asType(MethodType.genericMethodType(1)));
+      steps = MethodHandles.foldArguments(step, steps); // The earlier steps, and then this one.
+    }
+    this.writer = steps;
+    this.leastBytes = leastBytesOfFirst(components.size());
+    this.constructor =
+        LOOKUP
+            .unreflectConstructor(opened(type.getDeclaredConstructor(types.toArray(Class[]::new))))
+            .asFixedArity()
+            .asSpreader(Object[].class, types.size())
+            .asType(methodType(Object.class, Object[].class));
   }
 
   static RecordLayout of(Class<?> type) {
-    return new RecordLayout(type, List.of());
+    if (!type.isRecord()) {
+      throw new IllegalArgumentException(type.getName() + " is not a record");
+    }
+    try {
+      return new RecordLayout(type, List.of());
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalArgumentException("reflection on " + type.getName() + " failed: " + e, e);
+    }
   }
 
-  private Component component(RecordComponent component, List<Class<?>> path) {
-    String name = type.getSimpleName() + "." + component.getName();
-    Class<?> boxed = MethodType.methodType(component.getType()).wrap().returnType();
+  private Component component(RecordComponent declared, List<Class<?>> path)
+      throws ReflectiveOperationException {
+    String name = type.getSimpleName() + "." + declared.getName();
+    Class<?> boxed = methodType(declared.getType()).wrap().returnType();
+    if (path.contains(boxed)) {
+      throw new IllegalArgumentException(
+          name + " makes " + boxed.getSimpleName() + " contain itself; use Codec.of");
+    }
     Layout layout = boxed.isRecord() ? new RecordLayout(boxed, path) : SCALARS.get(boxed);
     if (layout == null) {
       throw new IllegalArgumentException(
           name
               + " has the type "
-              + component.getGenericType().getTypeName()
+              + declared.getGenericType().getTypeName()
               + ", which has no codec. A component may be a String, long, int, UUID, Instant, byte[] or record; for others, use Codec.of");
     }
-    return new Component(name, boxed, opened(component.getAccessor()), layout);
-  }
-
-  private Constructor<?> canonicalConstructor() {
-    try {
-      return type.getDeclaredConstructor(
-          Arrays.stream(type.getRecordComponents())
-              .map(RecordComponent::getType)
-              .toArray(Class<?>[]::new));
-    } catch (NoSuchMethodException e) {
-      throw new IllegalArgumentException(type.getName() + " has no canonical constructor", e);
-    }
+    return new Component(name, boxed, layout);
   }
 
   private <M extends AccessibleObject> M opened(M member) {
@@ -93,7 +124,7 @@ final class RecordLayout implements Layout {
   }
 
   private int leastBytesOfFirst(int count) {
-    return Arrays.stream(components, 0, count).mapToInt(each -> each.layout.leastBytes()).sum();
+    return components.stream().limit(count).mapToInt(each -> each.layout.leastBytes()).sum();
   }
 
   @Override
@@ -104,62 +135,54 @@ final class RecordLayout implements Layout {
   @Override
   public void write(Object value, Output out) {
     try {
-      for (Component component : components) {
-        component.layout.write(given(component.accessor.invoke(value), component), out);
-      }
-    } catch (ReflectiveOperationException e) {
-      throw failureOf("an accessor", e);
+      writer.invokeExact(value, out);
+    } catch (Throwable e) {
+      throw unchecked(e);
     }
   }
 
   @Override
   public Object read(ByteBuffer in) {
-    Object[] values = new Object[components.length];
-    Arrays.setAll(values, i -> components[i].layout.read(in));
+    Object[] values = new Object[components.size()];
+    for (int i = 0; i < values.length; i++) {
+      values[i] = components.get(i).layout.read(in);
+    }
     try {
-      return constructor.newInstance(values);
-    } catch (ReflectiveOperationException e) {
-      throw failureOf("the constructor", e);
+      return (Object) constructor.invokeExact(values);
+    } catch (Throwable e) {
+      throw unchecked(e);
     }
   }
 
+  /** Java lets no accessor and no canonical constructor declare a checked exception. */
+  private static RuntimeException unchecked(Throwable e) {
+    if (e instanceof Error error) {
+      throw error;
+    }
+    return e instanceof RuntimeException same ? same : new UndeclaredThrowableException(e);
+  }
+
   /** Returns the bytes of the first components alone. */
-  byte[] prefix(Object[] values) {
-    if (values.length > components.length) {
+  byte[] prefix(@Nullable Object[] values) {
+    if (values.length > components.size()) {
       throw new IllegalArgumentException(
           "%s has %d components, and %d were given"
-              .formatted(type.getSimpleName(), components.length, values.length));
+              .formatted(type.getSimpleName(), components.size(), values.length));
     }
     Output out = new Output(leastBytesOfFirst(values.length));
     for (int i = 0; i < values.length; i++) {
-      Component component = components[i];
-      if (!component.type.isInstance(given(values[i], component))) {
+      Component component = components.get(i);
+      Object value = values[i];
+      if (value != null && !component.type.isInstance(value)) {
         throw new IllegalArgumentException(
             "%s has the type %s, and was given one of %s"
                 .formatted(
                     component.name,
                     component.type.getSimpleName(),
-                    values[i].getClass().getSimpleName()));
+                    value.getClass().getSimpleName()));
       }
-      component.layout.write(values[i], out);
+      component.write(value, out);
     }
     return out.bytes();
-  }
-
-  private static Object given(@Nullable Object value, Component component) {
-    if (value == null) {
-      throw new NullPointerException(component.name + " must not be null");
-    }
-    return value;
-  }
-
-  /** Reflection wraps all that it meets, but an {@link Error} is not the record's fault. */
-  private IllegalArgumentException failureOf(String member, ReflectiveOperationException e) {
-    Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-    if (cause instanceof Error error) {
-      throw error;
-    }
-    return new IllegalArgumentException(
-        member + " of " + type.getSimpleName() + " threw " + cause, cause);
   }
 }

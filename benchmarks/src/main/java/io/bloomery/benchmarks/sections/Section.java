@@ -10,6 +10,7 @@ import io.bloomery.benchmarks.lived.Scale;
 import io.bloomery.benchmarks.lived.Use;
 import io.bloomery.benchmarks.ranges.EmptyRanges;
 import io.bloomery.benchmarks.ranges.RangeWorkload;
+import io.bloomery.benchmarks.real.MapCosts;
 import io.bloomery.benchmarks.real.RealRows;
 import io.bloomery.benchmarks.real.Source;
 import io.bloomery.benchmarks.report.SectionResult;
@@ -38,6 +39,7 @@ public enum Section {
   LIVED("Stores that are lived in", plan -> lived(plan, use -> !use.isOfTenants())),
   TENANTS("Stores of many tenants", plan -> lived(plan, Use::isOfTenants)),
   TRANSACTIONS("Writes that depend on a read", ReadThenWrite::run),
+  MAPS("Typed maps against raw bytes", Section::maps),
   YCSB("YCSB", Workloads::run),
   FILTERS("The filters alone", FiltersAlone::run),
   SCALE("Ten times the rows", SelfShaped::scale);
@@ -71,6 +73,10 @@ public enum Section {
   private static List<Table> real(Plan plan) {
     return new RealRows(List.of(EngineKind.values()), plan.quick(), plan.stores(), plan.progress())
         .run(Stream.of(Source.values()).filter(Source::isInstalled).toList());
+  }
+
+  private static List<Table> maps(Plan plan) {
+    return new MapCosts(plan.quick(), plan.stores(), plan.progress()).run();
   }
 
   private static List<Table> everyday(Plan plan) {
