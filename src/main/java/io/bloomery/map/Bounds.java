@@ -5,19 +5,14 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The encoded keys that a view of a map has, and their direction. Unlike a {@link KeyRange}, it may
+ * The stored keys that a view of a map has, and their direction. Unlike a {@link KeyRange}, it may
  * include or leave out either end. A null bound is no bound.
  */
 record Bounds(@Nullable Bound low, @Nullable Bound high, boolean isDescending) {
   static final Bounds NONE = new Bounds(null, null, false);
 
-  /** One end. The array is its own, since {@link Codec#BYTES} would give it the user's. */
   @SuppressWarnings("ArrayRecordComponent") // Bounds are never compared with equals.
   record Bound(byte[] key, boolean isInclusive) {
-    Bound {
-      key = key.clone();
-    }
-
     /**
      * Returns whether {@code other} lets in no key that this keeps out.
      *
@@ -75,9 +70,9 @@ record Bounds(@Nullable Bound low, @Nullable Bound high, boolean isDescending) {
         isDescending);
   }
 
-  /** Narrowing a range never fails, so bounds that have crossed give an empty one. */
-  KeyRange range() {
-    KeyRange ascending = from(low, from(high, KeyRange.all().reversed()).reversed());
+  /** Returns this part of {@code all}. Bounds that have crossed give an empty range. */
+  KeyRange within(KeyRange all) {
+    KeyRange ascending = from(low, from(high, all.reversed()).reversed());
     return isDescending ? ascending.reversed() : ascending;
   }
 

@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -18,6 +19,8 @@ import java.util.function.Function;
  * @param <T> the type of the keys or values
  */
 public final class Codec<T> {
+  private static final byte[] EMPTY = {};
+
   /**
    * Plain UTF-8, which sorts by code point. That differs from {@link String#compareTo} in one case:
    * characters beyond U+FFFF, such as emoji, come after those from U+E000 to U+FFFF. A string with
@@ -41,18 +44,18 @@ public final class Codec<T> {
   public static final Codec<Instant> INSTANT = laidOut(Instant.class, Scalar.INSTANT);
 
   private final String name;
-  private final Function<T, byte[]> encode;
+  private final BiFunction<byte[], T, byte[]> encodeAfter;
   private final Function<byte[], T> decode;
   private final Function<Object[], byte[]> prefix;
   private final Comparator<T> order = Comparator.comparing(this::encode, Arrays::compareUnsigned);
 
   private Codec(
       String name,
-      Function<T, byte[]> encode,
+      BiFunction<byte[], T, byte[]> encodeAfter,
       Function<byte[], T> decode,
       Function<Object[], byte[]> prefix) {
     this.name = name;
-    this.encode = encode;
+    this.encodeAfter = encodeAfter;
     this.decode = decode;
     this.prefix = prefix;
   }
@@ -72,7 +75,7 @@ public final class Codec<T> {
     RecordLayout layout = RecordLayout.of(requireNonNull(type, "type"));
     return new Codec<>(
         "the record " + type.getSimpleName(),
-        value -> layout.encode(type.cast(value)),
+        layout::encode,
         bytes -> type.cast(layout.decode(bytes)),
         layout::prefix);
   }
@@ -85,7 +88,7 @@ public final class Codec<T> {
   public static <T> Codec<T> of(Function<T, byte[]> encode, Function<byte[], T> decode) {
     return new Codec<>(
         "a value of this codec",
-        requireNonNull(encode, "encode"),
+        joining(requireNonNull(encode, "encode")),
         requireNonNull(decode, "decode"),
         Codec::noPrefix);
   }
@@ -104,7 +107,7 @@ public final class Codec<T> {
       String name, Function<T, byte[]> encode, Function<byte[], T> decode) {
     return new Codec<>(
         name,
-        encode,
+        joining(encode),
         decode,
         starts -> {
           if (starts.length != 1) {
@@ -113,6 +116,12 @@ public final class Codec<T> {
           }
           return encode.apply((T) requireNonNull(starts[0], "start"));
         });
+  }
+
+  private static <T> BiFunction<byte[], T, byte[]> joining(Function<T, byte[]> encode) {
+    return (start, value) ->
+        Output.join(
+            start, requireNonNull(encode.apply(value), "the encode function returned null"));
   }
 
   private static byte[] noPrefix(Object[] components) {
@@ -126,9 +135,12 @@ public final class Codec<T> {
    * @throws IllegalArgumentException if it has a string with half of a surrogate pair
    */
   public byte[] encode(T value) {
-    return requireNonNull(
-        encode.apply(requireNonNull(value, "a key or value must not be null")),
-        "the codec's encode function returned null");
+    return encodeAfter(EMPTY, value);
+  }
+
+  /** Returns {@code start} and the bytes of {@code value} in one array. */
+  byte[] encodeAfter(byte[] start, T value) {
+    return encodeAfter.apply(start, requireNonNull(value, "a key or value must not be null"));
   }
 
   /**

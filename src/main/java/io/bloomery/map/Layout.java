@@ -16,8 +16,8 @@ interface Layout {
 
   Object read(ByteBuffer in);
 
-  default byte[] encode(Object value) {
-    Output out = new Output(leastBytes());
+  default byte[] encode(byte[] start, Object value) {
+    Output out = new Output(start, leastBytes());
     write(value, out);
     return out.bytes();
   }

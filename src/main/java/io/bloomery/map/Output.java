@@ -18,8 +18,20 @@ final class Output {
   private byte[] bytes;
   private int position;
 
-  Output(int leastBytes) {
-    bytes = new byte[leastBytes];
+  /** What is written follows {@code start}. */
+  Output(byte[] start, int leastBytes) {
+    bytes = Arrays.copyOf(start, start.length + leastBytes);
+    position = start.length;
+  }
+
+  /** Returns {@code bytes} after {@code start}. Only if that is empty, it is the same array. */
+  static byte[] join(byte[] start, byte[] bytes) {
+    if (start.length == 0) {
+      return bytes;
+    }
+    Output out = new Output(start, bytes.length);
+    out.put(bytes, 0, bytes.length);
+    return out.bytes;
   }
 
   void growBy(int more) {

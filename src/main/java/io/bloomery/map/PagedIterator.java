@@ -74,7 +74,7 @@ final class PagedIterator<T> implements Iterator<T> {
   private void readPage(KeyRange range) {
     Queue<Row> rows = new ArrayDeque<>();
     KeyRange after = null;
-    try (Cursor cursor = space.rows.scan(range)) {
+    try (Cursor cursor = space.reader.scan(range)) {
       long bytes = 0;
       while (after == null && cursor.next()) {
         Row row = new Row(cursor.key(), readsValues ? cursor.value() : UNREAD);
@@ -96,7 +96,7 @@ final class PagedIterator<T> implements Iterator<T> {
       throw new NoSuchElementException();
     }
     Row row = page.remove();
-    lastKey = row.key.clone(); // A codec may hand its array to the user.
+    lastKey = row.key;
     return decode.apply(row.key, row.value);
   }
 

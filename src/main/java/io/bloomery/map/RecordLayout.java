@@ -169,7 +169,7 @@ final class RecordLayout implements Layout {
           "%s has %d components, and %d were given"
               .formatted(type.getSimpleName(), components.size(), values.length));
     }
-    Output out = new Output(leastBytesOfFirst(values.length));
+    Output out = new Output(new byte[0], leastBytesOfFirst(values.length));
     for (int i = 0; i < values.length; i++) {
       Component component = components.get(i);
       Object value = values[i];

@@ -70,9 +70,8 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   public static <K, V> StoreMap<K, V> of(
       Store store, String keyspace, Codec<K> keys, Codec<V> values) {
     return new StoreMap<>(
-        new TypedKeyspace<>(
+        TypedKeyspace.of(
             requireNonNull(store, "store"),
-            store,
             requireNonNull(keyspace, "keyspace"),
             requireNonNull(keys, "keys"),
             requireNonNull(values, "values")),
@@ -112,26 +111,26 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   @Override
   public @Nullable V get(Object key) {
     byte[] encoded = keyIfInRange(key);
-    return encoded == null ? null : space.get(space.rows, encoded);
+    return encoded == null ? null : space.get(space.reader, encoded);
   }
 
   /** {@inheritDoc} It decodes no value, and does not read a large one. */
   @Override
   public boolean containsKey(Object key) {
     byte[] encoded = keyIfInRange(key);
-    return encoded != null && space.rows.contains(encoded);
+    return encoded != null && space.reader.contains(encoded);
   }
 
   /** Returns when {@code key} expires, or null if it is absent or never does. */
   public @Nullable Instant expiresAt(K key) {
     byte[] encoded = keyIfInRange(key);
-    return encoded == null ? null : space.rows.expiresAt(encoded);
+    return encoded == null ? null : space.reader.expiresAt(encoded);
   }
 
-  /** Returns the bytes of a key, or null if it is outside this view. */
+  /** Returns a key as it is stored, or null if it is outside this view. */
   @SuppressWarnings("unchecked") // The codec throws ClassCastException, as a sorted map must.
   byte @Nullable [] keyIfInRange(Object key) {
-    byte[] encoded = space.keys.encode((K) key);
+    byte[] encoded = space.stored((K) key);
     return bounds.contains(encoded) ? encoded : null;
   }
 
@@ -273,7 +272,7 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   // Reads of a range
 
   KeyRange range() {
-    return bounds.range();
+    return bounds.within(space.all);
   }
 
   /**
@@ -283,7 +282,7 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   @Override
   public int size() {
     int count = 0;
-    try (Cursor cursor = space.rows.scan(range())) {
+    try (Cursor cursor = space.reader.scan(range())) {
       while (count < Integer.MAX_VALUE && cursor.next()) {
         count++;
       }
@@ -318,12 +317,12 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
 
   @Override
   public @Nullable K ceilingKey(K key) {
-    return space.first(range().startingAt(space.keys.encode(key)), space::key);
+    return space.first(range().startingAt(space.stored(key)), space::key);
   }
 
   @Override
   public @Nullable K higherKey(K key) {
-    return space.first(range().after(space.keys.encode(key)), space::key);
+    return space.first(range().after(space.stored(key)), space::key);
   }
 
   @Override
@@ -348,12 +347,12 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
 
   @Override
   public Map.@Nullable Entry<K, V> ceilingEntry(K key) {
-    return space.first(range().startingAt(space.keys.encode(key)), space::entry);
+    return space.first(range().startingAt(space.stored(key)), space::entry);
   }
 
   @Override
   public Map.@Nullable Entry<K, V> higherEntry(K key) {
-    return space.first(range().after(space.keys.encode(key)), space::entry);
+    return space.first(range().after(space.stored(key)), space::entry);
   }
 
   @Override
@@ -383,7 +382,7 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
    *     have another codec
    */
   public StoreMap<K, V> startingWith(Object... components) {
-    return new StoreMap<>(space, bounds.startingWith(space.keys.prefix(components)));
+    return new StoreMap<>(space, bounds.startingWith(space.storedStart(components)));
   }
 
   @Override
@@ -417,7 +416,7 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   }
 
   private Bound at(K key, boolean isInclusive) {
-    return new Bound(space.keys.encode(key), isInclusive);
+    return new Bound(space.stored(key), isInclusive);
   }
 
   @Override

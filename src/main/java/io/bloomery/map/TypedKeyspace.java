@@ -1,46 +1,60 @@
 package io.bloomery.map;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.StoreReader;
 import io.bloomery.StoreWriter;
 import io.bloomery.error.CodecException;
 import io.bloomery.options.KeyRange;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What all views of a map share: its codecs, and its keyspace in the store itself, in a transaction
- * or in a snapshot.
+ * What all views of a map share: its codecs, its keyspace, and whether that is read in the store
+ * itself, in a transaction or in a snapshot.
+ *
+ * <p>Keys are passed around as they are stored, with the keyspace's name in front. A {@link
+ * StoreReader#keyspace} view would add that too, but at the price of a second array for each miss.
  */
 final class TypedKeyspace<K, V> {
   private static final int KEY_BYTES_IN_A_MESSAGE = 64;
 
   final Store store;
+  final StoreReader reader;
   final Codec<K> keys;
   final Codec<V> values;
-  final StoreReader rows;
+  final KeyRange all;
   private final String name;
-  private final boolean isLive;
+  private final byte[] prefix;
 
-  /** Takes {@code store} as its {@code source}, or a transaction or a snapshot of that. */
-  TypedKeyspace(Store store, StoreReader source, String name, Codec<K> keys, Codec<V> values) {
+  /** The {@code reader} is the store, or a transaction or a snapshot of it. */
+  private TypedKeyspace(
+      Store store, StoreReader reader, String name, Codec<K> keys, Codec<V> values) {
     this.store = store;
+    this.reader = reader;
     this.keys = keys;
     this.values = values;
-    this.rows = source.keyspace(name);
     this.name = name;
-    this.isLive = source instanceof Store;
+    this.prefix = (name + '\0').getBytes(UTF_8);
+    this.all = KeyRange.prefix(prefix);
   }
 
-  TypedKeyspace<K, V> in(StoreReader source) {
-    return new TypedKeyspace<>(store, source, name, keys, values);
+  static <K, V> TypedKeyspace<K, V> of(Store store, String name, Codec<K> keys, Codec<V> values) {
+    StoreReader unused = store.keyspace(name); // Refuses a bad name.
+    return new TypedKeyspace<>(store, store, name, keys, values);
+  }
+
+  TypedKeyspace<K, V> in(StoreReader other) {
+    return new TypedKeyspace<>(store, other, name, keys, values);
   }
 
   StoreWriter writer() {
-    if (rows instanceof StoreWriter writer) {
+    if (reader instanceof StoreWriter writer) {
       return writer;
     }
     throw new UnsupportedOperationException("a map in a snapshot cannot be changed");
@@ -48,9 +62,16 @@ final class TypedKeyspace<K, V> {
 
   /** Runs {@code step} in the map's transaction, or else in one of its own, perhaps again. */
   <T extends @Nullable Object> T atomically(Function<StoreWriter, T> step) {
-    return isLive
-        ? store.transact(transaction -> step.apply(transaction.keyspace(name)))
-        : step.apply(writer());
+    return reader instanceof Store ? store.transact(step::apply) : step.apply(writer());
+  }
+
+  byte[] stored(K key) {
+    return keys.encodeAfter(prefix, key);
+  }
+
+  /** Returns the start of the stored keys that start with {@code components}. */
+  byte[] storedStart(Object[] components) {
+    return Output.join(prefix, keys.prefix(components));
   }
 
   @Nullable V get(StoreReader from, byte[] key) {
@@ -60,7 +81,7 @@ final class TypedKeyspace<K, V> {
 
   /** Returns what {@code read} makes of the first row of a range, or null if it has none. */
   <T> @Nullable T first(KeyRange range, Function<Cursor, T> read) {
-    try (Cursor cursor = rows.scan(range)) {
+    try (Cursor cursor = reader.scan(range)) {
       return cursor.next() ? read.apply(cursor) : null;
     }
   }
@@ -89,7 +110,7 @@ final class TypedKeyspace<K, V> {
   }
 
   K key(byte[] key) {
-    return decode(keys, key, "the key", key);
+    return decode(keys, Arrays.copyOfRange(key, prefix.length, key.length), "the key", key);
   }
 
   V value(byte[] key, byte[] value) {
@@ -100,8 +121,9 @@ final class TypedKeyspace<K, V> {
     try {
       return codec.decode(bytes);
     } catch (CodecException e) {
-      int shown = Math.min(key.length, KEY_BYTES_IN_A_MESSAGE);
-      String hex = HexFormat.of().formatHex(key, 0, shown) + (shown < key.length ? "..." : "");
+      int end = Math.min(key.length, prefix.length + KEY_BYTES_IN_A_MESSAGE);
+      String hex =
+          HexFormat.of().formatHex(key, prefix.length, end) + (end < key.length ? "..." : "");
       throw new CodecException(
           "cannot decode %s 0x%s in the keyspace \"%s\": %s"
               .formatted(what, hex, name, e.getMessage()),

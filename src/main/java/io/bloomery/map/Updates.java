@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The writes of a map that take more than one call of the store. Each decodes and encodes before it
- * writes, so one that fails changes nothing, in a user's transaction too. Keys are encoded already.
+ * writes, so one that fails changes nothing, in a user's transaction too. Keys are as stored.
  */
 record Updates<K, V>(TypedKeyspace<K, V> space) {
   private static final int BYTES_IN_A_BATCH = 1 << 20;
