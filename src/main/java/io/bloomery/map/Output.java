@@ -57,6 +57,13 @@ final class Output {
     position += end - start;
   }
 
+  void putAscii(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      bytes[position + i] = (byte) text.charAt(i);
+    }
+    position += text.length();
+  }
+
   byte[] bytes() {
     return bytes;
   }

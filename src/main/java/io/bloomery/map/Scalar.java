@@ -72,7 +72,14 @@ enum Scalar implements Layout {
   STRING(1) {
     @Override
     public void write(Object value, Output out) {
-      BYTES.write(Utf8.encode((String) value), out);
+      String text = (String) value;
+      if (isItsOwnBytes(text)) {
+        out.growBy(text.length());
+        out.putAscii(text);
+        out.put(END);
+      } else {
+        BYTES.write(Utf8.encode(text), out);
+      }
     }
 
     @Override
@@ -138,6 +145,16 @@ enum Scalar implements Layout {
 
   private static long readSigned(ByteBuffer in) {
     return in.getLong() ^ Long.MIN_VALUE;
+  }
+
+  /** Most keys are ASCII with nothing to escape, and a lookup of those is spared an array. */
+  private static boolean isItsOwnBytes(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) <= ESCAPE || text.charAt(i) > Byte.MAX_VALUE) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static boolean needsEscape(byte value) {
