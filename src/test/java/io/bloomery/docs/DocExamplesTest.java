@@ -22,6 +22,7 @@ class DocExamplesTest {
       List.of(
           "README.md",
           "docs/embedding.md",
+          "docs/maps.md",
           "docs/transactions.md",
           "docs/live-store.md",
           "docs/filter-budget.md",
@@ -33,6 +34,7 @@ class DocExamplesTest {
       import io.bloomery.*;
       import io.bloomery.error.*;
       import io.bloomery.filter.*;
+      import io.bloomery.map.*;
       import io.bloomery.options.*;
       import io.bloomery.stats.*;
       import java.io.*;
@@ -42,6 +44,7 @@ class DocExamplesTest {
       import java.util.concurrent.*;
       import java.util.concurrent.atomic.*;
       import java.util.function.*;
+      import tools.jackson.databind.json.JsonMapper;
 
       public class Example {
         static byte[] bytes(String text) { return text.getBytes(UTF_8); }
