@@ -26,22 +26,24 @@ public final class Codec<T> {
    * characters beyond U+FFFF, such as emoji, come after those from U+E000 to U+FFFF. A string with
    * half of a surrogate pair has no UTF-8, and is refused.
    */
-  public static final Codec<String> STRING = plain("a String", Utf8::encode, Utf8::decode);
+  public static final Codec<String> STRING =
+      plain("a String", String.class, Utf8::encode, Utf8::decode);
 
   /** The bytes as they are. They sort as unsigned numbers. */
-  public static final Codec<byte[]> BYTES = plain("a byte[]", bytes -> bytes, bytes -> bytes);
+  public static final Codec<byte[]> BYTES =
+      plain("a byte[]", byte[].class, bytes -> bytes, bytes -> bytes);
 
   /** Eight bytes. Negative numbers come first. */
-  public static final Codec<Long> LONG = laidOut(Long.class, Scalar.LONG);
+  public static final Codec<Long> LONG = laidOut("a Long", Long.class, Scalar.LONG);
 
   /** Four bytes. Negative numbers come first. */
-  public static final Codec<Integer> INTEGER = laidOut(Integer.class, Scalar.INTEGER);
+  public static final Codec<Integer> INTEGER = laidOut("an Integer", Integer.class, Scalar.INTEGER);
 
   /** Sixteen bytes, in the order of {@link java.util.UUID#compareTo}. */
-  public static final Codec<UUID> UUID = laidOut(UUID.class, Scalar.UUID);
+  public static final Codec<UUID> UUID = laidOut("a UUID", UUID.class, Scalar.UUID);
 
   /** Twelve bytes, exact to the nanosecond from {@link Instant#MIN} to {@link Instant#MAX}. */
-  public static final Codec<Instant> INSTANT = laidOut(Instant.class, Scalar.INSTANT);
+  public static final Codec<Instant> INSTANT = laidOut("an Instant", Instant.class, Scalar.INSTANT);
 
   private final String name;
   private final BiFunction<byte[], T, byte[]> encodeAfter;
@@ -93,28 +95,24 @@ public final class Codec<T> {
         Codec::noPrefix);
   }
 
-  private static <T> Codec<T> laidOut(Class<T> type, Layout layout) {
+  private static <T> Codec<T> laidOut(String name, Class<T> type, Layout layout) {
     return new Codec<>(
-        "a value of " + type.getSimpleName(),
-        layout::encode,
-        bytes -> type.cast(layout.decode(bytes)),
-        Codec::noPrefix);
+        name, layout::encode, bytes -> type.cast(layout.decode(bytes)), Codec::noPrefix);
   }
 
   /** The start of such a key is a key too, and its bytes are the start of the longer key's. */
-  @SuppressWarnings("unchecked") // The cast happens in encode.
   private static <T> Codec<T> plain(
-      String name, Function<T, byte[]> encode, Function<byte[], T> decode) {
+      String name, Class<T> type, Function<T, byte[]> encode, Function<byte[], T> decode) {
     return new Codec<>(
         name,
         joining(encode),
         decode,
         starts -> {
-          if (starts.length != 1) {
+          if (starts.length != 1 || !type.isInstance(requireNonNull(starts[0], "start"))) {
             throw new IllegalArgumentException(
-                name + " has one start, and " + starts.length + " were given");
+                "the start of " + name + " is " + name + ", and no more");
           }
-          return encode.apply((T) requireNonNull(starts[0], "start"));
+          return encode.apply(type.cast(starts[0]));
         });
   }
 

@@ -54,8 +54,9 @@ enum Scalar implements Layout {
   INSTANT(Long.BYTES + Integer.BYTES) {
     @Override
     public void write(Object value, Output out) {
-      writeSigned(((Instant) value).getEpochSecond(), out);
-      out.putInt(((Instant) value).getNano());
+      Instant time = (Instant) value;
+      writeSigned(time.getEpochSecond(), out);
+      out.putInt(time.getNano());
     }
 
     @Override

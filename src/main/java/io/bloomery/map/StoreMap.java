@@ -256,7 +256,7 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   /** Removes every key of this map or view, atomically, with one small write. */
   @Override
   public void clear() {
-    space.writer().deleteRange(range());
+    updates.clear(range());
   }
 
   @Override

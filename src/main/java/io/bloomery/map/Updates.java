@@ -1,9 +1,14 @@
 package io.bloomery.map;
 
+import static java.util.Objects.requireNonNull;
+
+import io.bloomery.Store;
 import io.bloomery.StoreWriter;
 import io.bloomery.WriteBatch;
+import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -101,6 +106,17 @@ record Updates<K, V>(TypedKeyspace<K, V> space) {
           }
           return isPresent;
         });
+  }
+
+  /** A range that starts just after a key of the greatest length has a bound that is too long. */
+  void clear(KeyRange range) {
+    byte[] start = range.lowerBound();
+    KeyRange ascending = range.isReversed() ? range.reversed() : range;
+    if (start.length > Store.MAX_KEY_BYTES) {
+      KeyRange before = KeyRange.prefix(Arrays.copyOf(start, Store.MAX_KEY_BYTES));
+      ascending = ascending.startingAt(requireNonNull(before.upperBound()));
+    }
+    space.writer().deleteRange(ascending);
   }
 
   /** Keeps the expiry. If that passes before the commit, the transaction conflicts. */

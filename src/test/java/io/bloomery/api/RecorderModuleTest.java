@@ -1,26 +1,20 @@
 package io.bloomery.api;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.bloomery.rig.UserModule.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.bloomery.Store;
 import io.bloomery.rig.ChildJvm;
-import java.io.ByteArrayOutputStream;
-import java.io.File;
+import io.bloomery.rig.UserModule;
 import java.lang.ref.WeakReference;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import javax.tools.ToolProvider;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordingFile;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,40 +63,7 @@ class RecorderModuleTest {
 
   @BeforeAll
   static void compile() throws Exception {
-    String library = pathOf(Store.class) + File.pathSeparator + pathOf(Hashing.class);
-    path = library + File.pathSeparator + app;
-    Path module = app.resolve("module-info.java");
-    Files.writeString(module, "module app { requires io.bloomery; }");
-    Path main = Files.writeString(app.resolve("Main.java"), PROGRAM);
-    String modules = library + File.pathSeparator + pathOf(Nullable.class);
-    ByteArrayOutputStream errors = new ByteArrayOutputStream();
-    int status =
-        ToolProvider.getSystemJavaCompiler()
-            .run(
-                null,
-                null,
-                errors,
-                "-proc:none",
-                "-p",
-                modules,
-                "-d",
-                "" + app,
-                "" + module,
-                "" + main);
-    assertThat(status).as(errors.toString(UTF_8)).isZero();
-  }
-
-  private static Path pathOf(Class<?> type) throws URISyntaxException {
-    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
-  }
-
-  /** The flags name the program, so the class that follows them is only its first argument. */
-  private static List<String> run(List<String> flags, Object... arguments) throws Exception {
-    List<String> all = new ArrayList<>(List.of("-cp", ""));
-    all.addAll(flags);
-    try (ChildJvm child = ChildJvm.withFlags(all, RecorderModuleTest.class, arguments)) {
-      return child.finish();
-    }
+    path = UserModule.compile(app, "", PROGRAM);
   }
 
   @Test

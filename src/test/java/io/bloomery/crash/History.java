@@ -10,6 +10,8 @@ import io.bloomery.WriteBatch;
 import io.bloomery.error.WritesRefusedException;
 import io.bloomery.internal.base.Bytes;
 import io.bloomery.internal.filter.FilterBlock;
+import io.bloomery.map.Codec;
+import io.bloomery.map.StoreMap;
 import io.bloomery.options.KeyRange;
 import io.bloomery.rig.Fixtures;
 import java.time.Instant;
@@ -52,6 +54,7 @@ final class History {
           .toList();
 
   private static final int FIRST_AFTER_BALLAST = 6;
+  static final int IN_KEYSPACE = 7;
 
   static boolean isBallast(byte[] key) {
     return key.length == 2 && key[0] == 0x40;
@@ -128,6 +131,23 @@ final class History {
             ? batch.put(KEYS.get(key), value)
             : batch.put(KEYS.get(key), value, expiresAt),
         state);
+  }
+
+  /** One of the keys is in a keyspace. This reads it through a map, and updates or polls it. */
+  void updateThroughMap(Store store) {
+    StoreMap<byte[], byte[]> map = StoreMap.of(store, "\u007f", Codec.BYTES, Codec.BYTES);
+    checkValue(IN_KEYSPACE, map.values().stream().findFirst().orElse(null));
+    Row[] state = states.get(returned).clone();
+    Row old = live(state[IN_KEYSPACE]);
+    if (old != null && old.expiresAt == null) {
+      state[IN_KEYSPACE] = null;
+      apply(map::pollFirstEntry, state);
+    } else {
+      byte[] key = Arrays.copyOfRange(KEYS.get(IN_KEYSPACE), 2, KEYS.get(IN_KEYSPACE).length);
+      byte[] value = Fixtures.noise(states.size(), 20);
+      state[IN_KEYSPACE] = new Row(value, old == null ? null : old.expiresAt);
+      apply(() -> map.merge(key, value, (stored, given) -> given), state);
+    }
   }
 
   /** Deletes every key from {@code first} on. */

@@ -82,6 +82,7 @@ final class ShortLife {
     add(() -> store.setFilterPolicy(FilterPolicy.bloom(8)), () -> store.rebuildFilters());
     add(() -> put(1, 20, null));
     add(this::loseARace);
+    add(() -> put(History.IN_KEYSPACE, 20, null), this::updateThroughMap, this::updateThroughMap);
     add(() -> assertThat(store.putIfAbsent(History.KEYS.get(1), new byte[0])).isFalse());
     add(() -> put(2, 70_000, null)); // Larger than the buffer that writes share.
   }
@@ -153,6 +154,11 @@ final class ShortLife {
 
   void put(int key, int length, Instant expiresAt) {
     history.put(store, key, length, expiresAt);
+    written();
+  }
+
+  private void updateThroughMap() {
+    history.updateThroughMap(store);
     written();
   }
 

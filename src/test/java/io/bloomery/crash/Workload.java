@@ -229,6 +229,10 @@ final class Workload {
             Sweeps.FILTER_POLICIES.get(random.nextInt(Sweeps.FILTER_POLICIES.size())));
         store.rebuildFilters();
       }
+      case 23 -> {
+        history.updateThroughMap(store);
+        written();
+      }
       case 11, 12, 13 -> runBackground();
       default -> {
         history.write(store, random);

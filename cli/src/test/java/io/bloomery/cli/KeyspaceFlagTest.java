@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Store;
 import io.bloomery.StoreWriter;
+import io.bloomery.map.Codec;
+import io.bloomery.map.StoreMap;
 import io.bloomery.options.KeyRange;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +45,17 @@ class KeyspaceFlagTest {
     System.arraycopy(new Object[] {command, store, "--keyspace=b"}, 0, args, 0, 3);
     System.arraycopy(rest, 0, args, 3, rest.length);
     return runWithInput(input, args);
+  }
+
+  @Test
+  void theToolLoadsAndReadsAMapOfStrings() {
+    inBWithInput("key,value\npêche,🍑\n", "load", "-", "--format=csv").succeeded();
+    try (Store open = Store.open(store)) {
+      StoreMap<String, String> map = StoreMap.of(open, "b", Codec.STRING, Codec.STRING);
+      assertThat(map.keySet()).containsExactly("fig", "pear", "plum", "pêche");
+      map.merge("pêche", " mûre", String::concat);
+    }
+    assertThat(inB("get", "pêche").out()).isEqualTo("🍑 mûre\n");
   }
 
   @Test

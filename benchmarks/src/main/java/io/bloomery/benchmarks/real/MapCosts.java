@@ -31,12 +31,10 @@ import java.util.stream.IntStream;
  * What a {@link StoreMap} adds to a read. The same rows are read through a map, and from the store
  * itself with keys that are bytes already. All kinds of key run in one JVM, as in an application.
  */
-public record MapCosts(boolean quick, Stores stores, Consumer<String> progress) {
+public record MapCosts(int orders, Rounds rounds, Stores stores, Consumer<String> progress) {
   static final String MAP = "Through a map";
   static final String RAW = "Raw bytes";
 
-  private static final int ROWS = 2_000_000;
-  private static final int QUICK_ROWS = 10_000;
   private static final int ROWS_PER_QUESTION = 4;
   private static final int CLICKS_PER_USER = 10;
   private static final byte[] KEYSPACE = "rows\0".getBytes(UTF_8);
@@ -50,8 +48,8 @@ public record MapCosts(boolean quick, Stores stores, Consumer<String> progress) 
   private record Keys<K>(
       String title, Codec<K> codec, IntFunction<K> stored, IntFunction<K> missing) {}
 
-  public List<Table> run() {
-    List<Row> rows = Source.ORDERS.rows(quick ? QUICK_ROWS : ROWS);
+  public Table run() {
+    List<Row> rows = Source.ORDERS.rows(orders);
     Table table =
         new Table("maps", "Nanoseconds for a read", note(rows.size()), "Case", Table.Chart.NONE)
             .withRatio(MAP, RAW);
@@ -76,7 +74,7 @@ public record MapCosts(boolean quick, Stores stores, Consumer<String> progress) 
             return table;
           });
     }
-    return List.of(table);
+    return table;
   }
 
   /** Returns another number for each seed. */
@@ -116,7 +114,7 @@ public record MapCosts(boolean quick, Stores stores, Consumer<String> progress) 
     int[] lengths = IntStream.of(asked).map(row -> rows.get(row).value().length).toArray();
     System.gc(); // No round should pause for the garbage of the load.
 
-    Timer timer = new Timer(Rounds.of(quick), count, keys.title, table);
+    Timer timer = new Timer(rounds, count, keys.title, table);
     timer.time(
         "Miss", i -> map.get(missing.get(i)) == null, i -> store.get(rawMissing.get(i)) == null);
     timer.time(
@@ -188,6 +186,6 @@ public record MapCosts(boolean quick, Stores stores, Consumer<String> progress) 
             + " ready, with the keyspace's name, and decode nothing. The target for a miss is at most"
             + " 1.5. %s",
         rows,
-        Rounds.of(quick).method());
+        rounds.method());
   }
 }

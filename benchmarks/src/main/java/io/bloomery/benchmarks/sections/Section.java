@@ -76,7 +76,8 @@ public enum Section {
   }
 
   private static List<Table> maps(Plan plan) {
-    return new MapCosts(plan.quick(), plan.stores(), plan.progress()).run();
+    int orders = plan.rows() / 5 * 2;
+    return List.of(new MapCosts(orders, plan.rounds(), plan.stores(), plan.progress()).run());
   }
 
   private static List<Table> everyday(Plan plan) {
