@@ -123,6 +123,14 @@ public final class Transaction implements StoreWriter, AutoCloseable {
     transaction.write(given(batch, "batch").mutations());
   }
 
+  /**
+   * Returns how many puts and deletes it has made so far, also of the same key. If that has grown
+   * since a cursor was opened, the cursor does not show all of them.
+   */
+  public int writeCount() {
+    return transaction.writeCount();
+  }
+
   private void add(Mutation mutation) {
     transaction.write(List.of(mutation.copy()));
   }

@@ -4,8 +4,6 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.NavigableSet;
 import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a map. Nothing here decodes a value, or reads a large one. */
@@ -26,19 +24,8 @@ final class KeySet<K, V> extends MapView.AsSet<K, V, K> implements NavigableSet<
 
   @Override
   public Spliterator<K> spliterator() {
-    Spliterator<K> keys = super.spliterator();
-    int characteristics = keys.characteristics() | Spliterator.SORTED;
-    return new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, characteristics) {
-      @Override
-      public boolean tryAdvance(Consumer<? super K> action) {
-        return keys.tryAdvance(action);
-      }
-
-      @Override
-      public Comparator<? super K> getComparator() {
-        return comparator();
-      }
-    };
+    return new UnsplitSpliterator<>(
+        iterator(), Spliterator.DISTINCT | Spliterator.SORTED, comparator());
   }
 
   @Override

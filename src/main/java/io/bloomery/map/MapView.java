@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.Spliterator;
-import java.util.Spliterators;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * once, so these methods do without.
  */
 abstract class MapView<K, V, T> extends AbstractCollection<T> {
-  static final int STREAMED = Spliterator.ORDERED | Spliterator.NONNULL | Spliterator.CONCURRENT;
-
   final StoreMap<K, V> map;
 
   MapView(StoreMap<K, V> map) {
@@ -52,7 +49,7 @@ abstract class MapView<K, V, T> extends AbstractCollection<T> {
 
   @Override
   public Spliterator<T> spliterator() {
-    return Spliterators.spliteratorUnknownSize(iterator(), STREAMED);
+    return new UnsplitSpliterator<>(iterator(), 0, null);
   }
 
   @Override
@@ -89,7 +86,7 @@ abstract class MapView<K, V, T> extends AbstractCollection<T> {
 
     @Override
     public Spliterator<T> spliterator() {
-      return Spliterators.spliteratorUnknownSize(iterator(), STREAMED | Spliterator.DISTINCT);
+      return new UnsplitSpliterator<>(iterator(), Spliterator.DISTINCT, null);
     }
 
     /** Asks the other set alone, since one of its elements may be no key of this map's codec. */

@@ -1,5 +1,7 @@
 package io.bloomery.map;
 
+import static java.util.Objects.requireNonNull;
+
 import io.bloomery.Cursor;
 import io.bloomery.options.KeyRange;
 import java.util.ArrayDeque;
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The first page is small, since most scans are short. Later ones grow, so that the seek for
  * each costs next to nothing. Rows are decoded only as they are handed out.
+ *
+ * <p>A transaction must see its own writes. So after one of those the page is thrown away, and the
+ * pages start again at one row, since another write is likely.
  */
 final class PagedIterator<T> implements Iterator<T> {
   private static final int FIRST_PAGE_ROWS = 32;
@@ -33,13 +38,19 @@ final class PagedIterator<T> implements Iterator<T> {
   private final TypedKeyspace<?, ?> space;
   private final boolean readsValues;
   private final BiFunction<byte[], byte[], T> decode;
-
-  /** What no page has covered yet, or null after the last page. */
-  private @Nullable KeyRange rest;
+  private final KeyRange range;
 
   private Queue<Row> page = new ArrayDeque<>(0);
-  private int pageRows = FIRST_PAGE_ROWS;
+  private boolean isLastPage;
+  private int nextPageRows = FIRST_PAGE_ROWS;
+  private int ownWritesInPage;
+
+  /** What {@link #hasNext} has promised: a row, or with {@link #hasEnded} that there is none. */
+  private @Nullable Row next;
+
+  private boolean hasEnded;
   private byte @Nullable [] lastKey;
+  private boolean canRemove;
 
   private PagedIterator(
       TypedKeyspace<?, ?> space,
@@ -47,7 +58,7 @@ final class PagedIterator<T> implements Iterator<T> {
       boolean readsValues,
       BiFunction<byte[], byte[], T> decode) {
     this.space = space;
-    this.rest = range;
+    this.range = range;
     this.readsValues = readsValues;
     this.decode = decode;
   }
@@ -64,30 +75,35 @@ final class PagedIterator<T> implements Iterator<T> {
 
   @Override
   public boolean hasNext() {
-    if (page.isEmpty() && rest != null) {
-      readPage(rest);
+    if (next == null && !hasEnded) {
+      if (ownWritesInPage != space.ownWrites()) {
+        readPage(1);
+      } else if (page.isEmpty() && !isLastPage) {
+        readPage(nextPageRows);
+      }
+      next = page.poll();
+      hasEnded = next == null;
     }
-    return !page.isEmpty();
+    return !hasEnded;
   }
 
   /** A read that fails changes nothing here, so it is never taken for the end. */
-  private void readPage(KeyRange range) {
+  private void readPage(int maxRows) {
     Queue<Row> rows = new ArrayDeque<>();
-    KeyRange after = null;
-    try (Cursor cursor = space.reader.scan(range)) {
+    boolean isFull = false;
+    try (Cursor cursor = space.reader.scan(lastKey == null ? range : range.after(lastKey))) {
       long bytes = 0;
-      while (after == null && cursor.next()) {
+      while (!isFull && cursor.next()) {
         Row row = new Row(cursor.key(), readsValues ? cursor.value() : UNREAD);
         rows.add(row);
         bytes += row.key.length + row.value.length;
-        if (rows.size() == pageRows || bytes >= MAX_PAGE_BYTES) {
-          after = range.after(row.key);
-        }
+        isFull = rows.size() == maxRows || bytes >= MAX_PAGE_BYTES;
       }
     }
+    ownWritesInPage = space.ownWrites();
     page = rows;
-    rest = after;
-    pageRows = Math.min(GROWTH * pageRows, MAX_PAGE_ROWS);
+    isLastPage = !isFull;
+    nextPageRows = Math.min(GROWTH * maxRows, MAX_PAGE_ROWS);
   }
 
   @Override
@@ -95,17 +111,19 @@ final class PagedIterator<T> implements Iterator<T> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    Row row = page.remove();
+    Row row = requireNonNull(next);
+    next = null;
     lastKey = row.key;
+    canRemove = true;
     return decode.apply(row.key, row.value);
   }
 
   @Override
   public void remove() {
-    if (lastKey == null) {
+    if (!canRemove) {
       throw new IllegalStateException("remove() must follow next()");
     }
-    space.writer().delete(lastKey);
-    lastKey = null;
+    space.writer().delete(requireNonNull(lastKey));
+    canRemove = false;
   }
 }

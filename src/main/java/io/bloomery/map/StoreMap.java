@@ -42,8 +42,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Iterators</b> and streams are weakly consistent. They give each key that stays in the map
  * once, and may or may not show a change that is made meanwhile. They read ahead by at most 256 KiB
- * and a row, and hold nothing in the store. For one moment, iterate {@linkplain #in(Snapshot) in a
- * snapshot}.
+ * and a row, and hold nothing in the store. A parallel stream runs on one thread. For one moment,
+ * iterate {@linkplain #in(Snapshot) in a snapshot}.
  *
  * <p><b>Errors.</b> Bytes that a codec cannot decode throw {@link CodecException}. {@link Store}
  * gives the limits and the other errors.
@@ -80,7 +80,8 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
 
   /**
    * Returns this map as {@code transaction} sees it. Its reads and writes are the transaction's, so
-   * it is for one thread at a time, and ends with the transaction.
+   * it is for one thread at a time, and ends with the transaction. Its iterators show the
+   * transaction's writes at once.
    *
    * @throws IllegalArgumentException if the transaction is of another store
    */
@@ -216,9 +217,9 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
    * function runs as in {@link Store#transact}: again after a conflict, and it may not write to the
    * store. To change several keys together, use {@link #in(Transaction)}.
    *
-   * <p>The same holds for {@code computeIfPresent}, {@code merge} and {@code replaceAll}. The
-   * function of {@code computeIfAbsent} runs at most once, and may write. Its result is dropped if
-   * another thread has put the key meanwhile.
+   * <p>The same holds for {@code computeIfPresent}, {@code merge} and {@code replaceAll}. A key
+   * that they create has no expiry. The function of {@code computeIfAbsent} runs at most once, and
+   * may write. Its result is dropped if another thread has put the key meanwhile.
    */
   @Override
   public @Nullable V compute(

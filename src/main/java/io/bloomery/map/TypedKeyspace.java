@@ -6,6 +6,7 @@ import io.bloomery.Cursor;
 import io.bloomery.Store;
 import io.bloomery.StoreReader;
 import io.bloomery.StoreWriter;
+import io.bloomery.Transaction;
 import io.bloomery.error.CodecException;
 import io.bloomery.options.KeyRange;
 import java.util.Arrays;
@@ -63,6 +64,11 @@ final class TypedKeyspace<K, V> {
   /** Runs {@code step} in the map's transaction, or else in one of its own, perhaps again. */
   <T extends @Nullable Object> T atomically(Function<StoreWriter, T> step) {
     return reader instanceof Store ? store.transact(step::apply) : step.apply(writer());
+  }
+
+  /** Returns a number that changes with each write of the map's transaction, if it has one. */
+  int ownWrites() {
+    return reader instanceof Transaction transaction ? transaction.writeCount() : 0;
   }
 
   byte[] stored(K key) {

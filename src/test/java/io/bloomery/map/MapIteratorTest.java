@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.Snapshot;
+import io.bloomery.Transaction;
 import io.bloomery.error.CodecException;
 import io.bloomery.error.CorruptionException;
 import io.bloomery.rig.Fixtures;
@@ -20,6 +21,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -91,6 +95,37 @@ class MapIteratorTest extends MapFixture {
     try (Snapshot snapshot = store.snapshot()) {
       assertThat(map.in(snapshot).keySet().stream().peek(key -> map.clear())).hasSize(1000);
     }
+  }
+
+  @Test
+  void inATransactionItSeesThatTransactionsWritesAtOnce() {
+    Consumer<ConcurrentMap<String, Long>> passOn =
+        map -> {
+          for (Map.Entry<String, Long> entry : map.entrySet()) {
+            int key = Integer.parseInt(entry.getKey());
+            if (key < 200 && key % 50 < 10) {
+              map.merge("" + (key + 2), entry.getValue(), Long::sum);
+              map.remove("" + (key + 5));
+              map.put("" + (key + 100), entry.getValue());
+            }
+          }
+        };
+    IntStream.range(100, 200).forEach(key -> counts.set("" + key, 10L));
+    ConcurrentMap<String, Long> expected = new ConcurrentSkipListMap<>(counts);
+    passOn.accept(expected);
+    try (Transaction transaction = store.begin()) {
+      passOn.accept(counts.in(transaction));
+      transaction.commit();
+    }
+    assertThat(counts).isEqualTo(expected);
+  }
+
+  @Test
+  void aParallelStreamReadsNoFurtherAhead() {
+    StoreMap<Integer, byte[]> map = flushed(300, 10_000);
+    Stats cost =
+        during(store, () -> assertThat(map.values().parallelStream().findFirst()).isPresent());
+    assertThat(cost.bytesRead()).isLessThan(300_000);
   }
 
   @Test

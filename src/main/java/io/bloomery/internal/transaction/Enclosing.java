@@ -35,7 +35,7 @@ final class Enclosing {
     OptimisticTransaction enclosing = current();
     if (enclosing != null && enclosing != writer) {
       throw new IllegalStateException(
-          "this write would go around the transaction whose function makes it; write through that transaction, or through its keyspace(name)");
+          "this write would go around the transaction whose function makes it; write through that transaction, its keyspace(name), or a map's in(transaction). The function of a map's compute or merge is in a transaction too");
     }
   }
 }

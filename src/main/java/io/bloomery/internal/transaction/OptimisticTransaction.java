@@ -124,6 +124,11 @@ public final class OptimisticTransaction {
     writes.addAll(mutations);
   }
 
+  public int writeCount() {
+    checkOpen();
+    return writes.batch().size();
+  }
+
   /** Runs the user's function, from which every write must go through this transaction. */
   public <T extends @Nullable Object> T enclose(Supplier<T> function) {
     return store.writes().enclosing.run(this, function);
