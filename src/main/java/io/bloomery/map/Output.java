@@ -57,10 +57,9 @@ final class Output {
     position += end - start;
   }
 
+  @SuppressWarnings("deprecation") // It keeps the low byte of each character, which is all of it.
   void putAscii(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      bytes[position + i] = (byte) text.charAt(i);
-    }
+    text.getBytes(0, text.length(), bytes, position);
     position += text.length();
   }
 

@@ -151,7 +151,8 @@ enum Scalar implements Layout {
   /** Most keys are ASCII with nothing to escape, and a lookup of those is spared an array. */
   private static boolean isItsOwnBytes(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (text.charAt(i) <= ESCAPE || text.charAt(i) > Byte.MAX_VALUE) {
+      char each = text.charAt(i);
+      if (each <= ESCAPE || each > Byte.MAX_VALUE) {
         return false;
       }
     }

@@ -12,22 +12,14 @@ import java.nio.charset.CharacterCodingException;
 final class Utf8 {
   private Utf8() {}
 
-  /** Every lookup of a string comes here, and a strict encoder would cost more than the lookup. */
+  /** Every lookup comes here, and the way there and back is much faster than a strict encoder. */
   static byte[] encode(String text) {
-    for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
-        requireWholePairs(text);
-        break;
-      }
-    }
-    return text.getBytes(UTF_8);
-  }
-
-  private static void requireWholePairs(String text) {
-    if (!UTF_8.newEncoder().canEncode(text)) {
+    byte[] bytes = text.getBytes(UTF_8);
+    if (!new String(bytes, UTF_8).equals(text)) {
       throw new IllegalArgumentException(
           "a string with half of a surrogate pair has no UTF-8, and cannot be stored");
     }
+    return bytes;
   }
 
   static String decode(byte[] bytes) {
