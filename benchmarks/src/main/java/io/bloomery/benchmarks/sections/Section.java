@@ -17,6 +17,7 @@ import io.bloomery.benchmarks.report.SectionResult;
 import io.bloomery.benchmarks.report.Table;
 import io.bloomery.benchmarks.writing.Writing;
 import io.bloomery.benchmarks.yardstick.Machine;
+import io.bloomery.benchmarks.yardstick.Rounds;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -77,7 +78,8 @@ public enum Section {
 
   private static List<Table> maps(Plan plan) {
     int orders = plan.rows() / 5 * 2;
-    return List.of(new MapCosts(orders, plan.rounds(), plan.stores(), plan.progress()).run());
+    Rounds rounds = plan.rounds().splitInto(10);
+    return List.of(new MapCosts(orders, rounds, plan.stores(), plan.progress()).run());
   }
 
   private static List<Table> everyday(Plan plan) {

@@ -19,6 +19,11 @@ public record Rounds(int iterations, int millis) {
     return quick ? new Rounds(3, 100) : new Rounds(9, 300);
   }
 
+  /** Returns the same time in more turns, for jobs so close that drift could hide the gap. */
+  public Rounds splitInto(int parts) {
+    return new Rounds(iterations * parts, millis / parts);
+  }
+
   public String method() {
     return "A figure is from "
         + iterations
