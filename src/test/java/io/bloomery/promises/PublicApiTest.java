@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -53,10 +54,11 @@ class PublicApiTest {
               .map(Member::line)
               .toList();
       members.forEach(member -> offered.add(member.line));
-      offered.addAll(kindOf(type));
+      offered.addAll(kindOf(type, any -> true));
       shown.addAll(lines);
       if (!lines.isEmpty() || shows(manual, type.getSimpleName())) {
-        shown.addAll(kindOf(type));
+        // The parents of the JDK's types are its own promise, and a later JDK may add some.
+        shown.addAll(kindOf(type, PublicApiTest::isOurs));
       }
     }
     assertThat(offered).noneMatch(line -> line.contains(".internal."));
@@ -86,11 +88,11 @@ class PublicApiTest {
     return Pattern.compile("\\b" + words + "\\b").matcher(manual).find();
   }
 
-  private static List<String> kindOf(Class<?> type) {
+  private static List<String> kindOf(Class<?> type, Predicate<Class<?>> isFollowed) {
     String name = type.getCanonicalName();
     return Stream.concat(
             Stream.of(name + (type.isInterface() ? " is an interface" : " is a class")),
-            parentsOf(type)
+            parentsOf(type, isFollowed)
                 .filter(
                     parent -> parent != Object.class && Modifier.isPublic(parent.getModifiers()))
                 .map(parent -> name + " is a " + parent.getName()))
@@ -109,8 +111,7 @@ class PublicApiTest {
       members.add(new Member(line, field.getName()));
     }
     for (Method method : type.getMethods()) {
-      if (method.getDeclaringClass().getName().startsWith("io.bloomery")
-          && !overridesObject(method)) {
+      if (isOurs(method.getDeclaringClass()) && !overridesObject(method)) {
         String line =
             "%s.%s%s: %s%s"
                 .formatted(
@@ -142,11 +143,18 @@ class PublicApiTest {
             .toList();
   }
 
-  private static Stream<Class<?>> parentsOf(Class<?> type) {
+  private static Stream<Class<?>> parentsOf(Class<?> type, Predicate<Class<?>> isFollowed) {
+    if (!isFollowed.test(type)) {
+      return Stream.empty();
+    }
     return Stream.concat(
         Stream.ofNullable(type.getSuperclass()),
         Stream.of(type.getInterfaces())
-            .flatMap(parent -> Stream.concat(Stream.of(parent), parentsOf(parent))));
+            .flatMap(parent -> Stream.concat(Stream.of(parent), parentsOf(parent, isFollowed))));
+  }
+
+  private static boolean isOurs(Class<?> type) {
+    return type.getName().startsWith("io.bloomery");
   }
 
   private static boolean overridesObject(Method method) {
