@@ -12,7 +12,10 @@ import java.nio.charset.CharacterCodingException;
 final class Utf8 {
   private Utf8() {}
 
-  /** Every lookup comes here, and the way there and back is much faster than a strict encoder. */
+  /**
+   * Decodes the bytes again to see whether a substitute crept in. Each lookup of a string key pays
+   * for this check, and a strict encoder or a loop over the characters can cost more than a miss.
+   */
   static byte[] encode(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     if (!new String(bytes, UTF_8).equals(text)) {
