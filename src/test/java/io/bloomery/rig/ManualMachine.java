@@ -2,6 +2,7 @@ package io.bloomery.rig;
 
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.engine.Environment;
+import io.bloomery.internal.schedule.WorkListener;
 import io.bloomery.internal.version.SystemClock;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,6 +22,6 @@ public final class ManualMachine {
 
   public Environment environment(Disk disk, Environment.Ticker ticker) {
     LongSupplier random = () -> ThreadLocalRandom.current().nextLong();
-    return new Environment(disk, systemClock, ticker, ticker, random, random);
+    return new Environment(disk, systemClock, ticker, ticker, random, random, WorkListener.NONE);
   }
 }

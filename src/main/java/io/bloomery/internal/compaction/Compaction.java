@@ -24,15 +24,25 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A plan to merge some tables, and to put the result into the oldest run of a window.
  *
  * @param inputs tables of that window
  * @param cutKeys keys at which a new output table must begin
+ * @param weighing what the rule made of it, or null if the rule was not asked
  */
 public record Compaction(
-    Reason reason, Window window, List<TableFacts> inputs, List<byte[]> cutKeys) {
+    Reason reason,
+    Window window,
+    List<TableFacts> inputs,
+    List<byte[]> cutKeys,
+    MergeRule.@Nullable Weighing weighing) {
+
+  Compaction(Reason reason, Window window, List<TableFacts> inputs) {
+    this(reason, window, inputs, List.of(), null);
+  }
 
   /** Why a merge was chosen. Of the first four, it is the largest part of the gain. */
   public enum Reason {
@@ -64,12 +74,11 @@ public record Compaction(
   /** Returns the plan that rewrites one table of {@code tree} where it is. */
   public static Compaction inPlace(Reason reason, Table table, Tree tree) {
     int run = tree.runOf(table);
-    return new Compaction(
-        reason, new Window(run, run), List.of(TableFacts.of(table, run, 0)), List.of());
+    return new Compaction(reason, new Window(run, run), List.of(TableFacts.of(table, run, 0)));
   }
 
   Compaction cutAt(List<byte[]> keys) {
-    return new Compaction(reason, window, inputs, keys);
+    return new Compaction(reason, window, inputs, keys, weighing);
   }
 
   /** Returns false if the inputs are moved or dropped, and so not read. */

@@ -134,16 +134,17 @@ public final class CompactionPicker {
     for (List<TableFacts> slice : withSmallNeighboursJoined(tree.slices(window))) {
       boolean isInPlace = slice.stream().allMatch(table -> table.run() == window.oldest());
       boolean canMove = !isInPlace && slice.size() == 1;
-      Reason ifForced = isInPlace || canMove ? null : Reason.MANY_RUNS;
-      Reason reason = isForced ? ifForced : rule.reasonToMerge(slice, window, tree);
-      if (reason != null) {
-        plans.add(new Compaction(reason, window, slice, List.of()));
+      Compaction ifForced =
+          isInPlace || canMove ? null : new Compaction(Reason.MANY_RUNS, window, slice);
+      Compaction plan = isForced ? ifForced : rule.planIfWorthIt(slice, window, tree);
+      if (plan != null) {
+        plans.add(plan);
       } else if (canMove && (isUrgent || !isSmall(slice))) {
         movable.addAll(slice);
       }
     }
     if (movable.size() >= (isUrgent ? 1 : MOVES_PER_JOB)) {
-      plans.add(0, new Compaction(Reason.MOVE, window, movable, List.of()));
+      plans.add(0, new Compaction(Reason.MOVE, window, movable));
     }
     return plans;
   }
@@ -213,9 +214,7 @@ public final class CompactionPicker {
         reaching.add(table);
       }
     }
-    return covered.isEmpty()
-        ? List.of()
-        : List.of(new Compaction(Reason.COVERED, free, covered, List.of()));
+    return covered.isEmpty() ? List.of() : List.of(new Compaction(Reason.COVERED, free, covered));
   }
 
   private static boolean covers(TableFacts over, TableFacts table, Retention retention) {

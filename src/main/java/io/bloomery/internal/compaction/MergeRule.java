@@ -60,11 +60,24 @@ public record MergeRule(
    */
   private static final double COST_OF_A_LAYER = 0.25;
 
+  /** The three parts of a merge's gain, and its cost. All are in bytes before compression. */
+  public record Weighing(double forSpace, double forReaders, double forJoining, long cost) {
+    public double gain() {
+      return forSpace + forReaders + forJoining;
+    }
+  }
+
   /**
-   * Weighs the merge of some tables of a window. Returns the largest part of its gain, or null if
-   * the gain is not worth the cost.
+   * Returns the plan to merge some tables of a window, or null if the gain is not worth the cost.
    */
-  @Nullable Reason reasonToMerge(List<TableFacts> tables, Window window, Shape tree) {
+  @Nullable Compaction planIfWorthIt(List<TableFacts> tables, Window window, Shape tree) {
+    Weighing weighing = weigh(tables, window, tree);
+    return weighing.gain() > 0 && weighing.gain() >= weighing.cost
+        ? new Compaction(largestPart(weighing), window, tables, List.of(), weighing)
+        : null;
+  }
+
+  private Weighing weigh(List<TableFacts> tables, Window window, Shape tree) {
     int oldestRun = tables.stream().mapToInt(TableFacts::run).max().orElseThrow();
     boolean reachesBottom = window.oldest() == tree.runCount() - 1;
     long freed = 0;
@@ -79,17 +92,18 @@ public record MergeRule(
       steps += sinks || hasExpired || dead > 0 ? table.wastedSteps() : 0;
       steps += sinks ? table.detourSteps() : 0;
     }
-    double forSpace = (double) freed * freedWeight() + expired;
-    double forReaders = gainForReaders(steps);
-    double forJoining = gainOfJoining(tables);
-    double gain = forSpace + forReaders + forJoining;
-    if (gain == 0 || gain < TableFacts.sum(tables, TableFacts::rawBytes) - freed) {
-      return null;
-    }
-    if (forJoining > Math.max(forSpace, forReaders)) {
+    return new Weighing(
+        (double) freed * freedWeight() + expired,
+        gainForReaders(steps),
+        gainOfJoining(tables),
+        TableFacts.sum(tables, TableFacts::rawBytes) - freed);
+  }
+
+  private Reason largestPart(Weighing gain) {
+    if (gain.forJoining > Math.max(gain.forSpace, gain.forReaders)) {
       return isAtRest ? Reason.REST : Reason.MANY_RUNS;
     }
-    return forSpace >= forReaders ? Reason.GARBAGE : Reason.READERS;
+    return gain.forSpace >= gain.forReaders ? Reason.GARBAGE : Reason.READERS;
   }
 
   /**

@@ -47,8 +47,6 @@ public record RangeRequest(KeyRange range) {
       }
     }
     Window all = new Window(0, tree.runCount() - 1);
-    return inputs.isEmpty()
-        ? List.of()
-        : List.of(new Compaction(Reason.REQUEST, all, inputs, List.of()));
+    return inputs.isEmpty() ? List.of() : List.of(new Compaction(Reason.REQUEST, all, inputs));
   }
 }

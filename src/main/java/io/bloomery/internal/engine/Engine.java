@@ -156,6 +156,7 @@ public final class Engine {
             health,
             counters,
             new Events(folder.path()),
+            environment.listener(),
             logs,
             new DiskReserve(folder, versions, logs),
             new TablePipeline(
@@ -353,6 +354,10 @@ public final class Engine {
 
   TableSettings settings() {
     return versions.settings();
+  }
+
+  long lastSequence() {
+    return timeline.visibleSequence();
   }
 
   View view() {

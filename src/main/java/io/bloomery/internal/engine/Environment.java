@@ -3,6 +3,7 @@ package io.bloomery.internal.engine;
 import io.bloomery.internal.disk.Disk;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.schedule.SharedThreads;
+import io.bloomery.internal.schedule.WorkListener;
 import io.bloomery.internal.version.SystemClock;
 import io.bloomery.options.ReadMode;
 import java.util.concurrent.ThreadLocalRandom;
@@ -15,6 +16,7 @@ import java.util.function.LongSupplier;
  * @param safekeeping prompts the sync of the log and the renewal of the lock, which must not wait
  * @param identities gives any thread the 64 random bits that tell a new table from all others
  * @param samples gives any thread the 64 random bits that decide which lookups are sampled
+ * @param listener hears of each flush and merge
  */
 public record Environment(
     Disk disk,
@@ -22,10 +24,11 @@ public record Environment(
     Ticker planning,
     Ticker safekeeping,
     LongSupplier identities,
-    LongSupplier samples) {
+    LongSupplier samples,
+    WorkListener listener) {
 
   public Environment(Disk disk, Ticker ticker, LongSupplier random) {
-    this(disk, SystemClock.REAL, ticker, ticker, random, random);
+    this(disk, SystemClock.REAL, ticker, ticker, random, random, WorkListener.NONE);
   }
 
   public Environment(Disk disk, Ticker ticker) {

@@ -69,6 +69,11 @@ public final class ToolDoor {
     return view;
   }
 
+  /** Returns the sequence number of the last write to a {@code Store}. */
+  public static long lastSequenceOf(Object store) {
+    return engineOf(store).lastSequence();
+  }
+
   private static Engine engineOf(Object store) {
     return requireNonNull(key).engineOf.apply(store);
   }

@@ -158,6 +158,7 @@ final class CompactionJob {
       counters.add(Figure.COMPACTION_BYTES_WRITTEN, Tree.fileBytes(written));
     }
     store.events().endMerge(event, plan.reason().words(), read, written);
+    store.listener().merged(plan, read, written);
     Diagnostics.debug(
         () ->
             "compacted %s, for this reason: %s"

@@ -116,6 +116,7 @@ final class Flusher {
         prepareSpareLog();
         tryFreeze(early);
         store.counters().addWork("early flush");
+        store.listener().flushingEarly();
       }
       unwanted = null;
     }
@@ -180,6 +181,7 @@ final class Flusher {
     store.counters().add(Figure.FLUSHES, 1);
     store.counters().add(Figure.FLUSH_BYTES_WRITTEN, Tree.fileBytes(made));
     store.events().endFlush(event, memtable.bytes(), made);
+    store.listener().flushed(made);
     Diagnostics.debug(() -> "flushed a memtable to " + made.stream().map(Table::path).toList());
     return true;
   }

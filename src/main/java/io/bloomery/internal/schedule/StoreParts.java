@@ -21,6 +21,7 @@ public record StoreParts(
     Health health,
     Counters counters,
     Events events,
+    WorkListener listener,
     Logs logs,
     DiskReserve reserve,
     TablePipeline pipeline,
