@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ShellTest {
   @TempDir Path store;
 
-  private static Outcome shell(String script, Object... arguments) {
+  static Outcome shell(String script, Object... arguments) {
     return runWithInput(script, Stream.concat(Stream.of("shell"), Stream.of(arguments)).toArray());
   }
 
@@ -70,9 +70,9 @@ class ShellTest {
 
     assertThat(shell(writes + "tree", "--no-compaction").succeeded().out())
         .containsPattern(
-            "Memtable +[·█]+ +b, y +1 +0 \\+ 1 range\n +Run 0, level 0\n +\\d+.sst +·+█+·+ +m, m +1 +1 +bloom.*\n +Run 1, level 0\n +\\d+.sst +█+ +a, z +3 +0 +bloom");
+            "Memtable +[·█]+ +b, y +1 +0 \\+ 1 range\n +Run 0\n +\\d+.sst +·+█+·+ +m, m +1 +1 +bloom.*\n +Run 1\n +\\d+.sst +█+ +a, z +3 +0 +bloom");
     assertThat(shell(writes + "compact\ntree").out())
-        .containsPattern("Memtable +empty\n +Run 0, level \\d\n.* a, z +3 +0 +bloom.*\n$");
+        .containsPattern("Memtable +empty\n +Run 0\n.* a, z +3 +0 +bloom.*\n$");
     assertThat(shell(writes + "explain m", "--no-compaction").out())
         .contains("deleted", "Absent, after 1 block read");
   }
@@ -82,7 +82,7 @@ class ShellTest {
     String script = "fill 150\nfill 150\nstats --json\n";
     String told = shell(script, store, "--memtable", "2K").succeeded().out();
 
-    assertThat(told).containsPattern("flushed [1-9]\\d* memtables and ran [1-9]\\d* merge");
+    assertThat(told).contains("Flushed the memtable to", "Why:  the runs had piled up");
     assertThat(run("scan", store).out()).hasLineCount(300);
     assertThat(shell(script, "--memtable", "2K").out()).isEqualTo(told);
   }
@@ -90,7 +90,12 @@ class ShellTest {
   @Test
   void workThatNoWritePromptsDoesNotWaitForTheClock() {
     assertThat(shell("put a 1\nflush\ndelete a\ntree", "--memtable", "2K").succeeded().out())
-        .contains("The store flushed 1 memtable and ran 1 merge by itself. It has 0 sorted runs.");
+        .containsSubsequence(
+            "By itself",
+            "was not full",
+            "Flushed the memtable",
+            "away: nothing was left",
+            "2 runs became 0");
   }
 
   @Test

@@ -1,6 +1,7 @@
 package io.bloomery.cli.data;
 
 import io.bloomery.Store;
+import io.bloomery.StoreReader;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreOpener;
@@ -44,7 +45,7 @@ public final class GetCommand implements Callable<Integer> {
     @Mixin JsonFlag json;
 
     /** Returns the exit status. */
-    public int run(Store store, Terminal terminal) {
+    public int run(StoreReader store, Terminal terminal) {
       byte[] bytes = keys.parseKey(key);
       byte[] value = store.get(bytes);
       json.print(terminal, result -> describe(result, bytes, value));

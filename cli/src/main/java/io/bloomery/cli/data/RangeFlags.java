@@ -1,7 +1,7 @@
 package io.bloomery.cli.data;
 
 import io.bloomery.Cursor;
-import io.bloomery.Store;
+import io.bloomery.StoreReader;
 import io.bloomery.cli.flags.BoundFlags;
 import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.text.ToolException;
@@ -29,7 +29,7 @@ final class RangeFlags {
   }
 
   /** Shows {@code action} the cursor at each row, up to the limit. */
-  void forEachRow(Store store, KeyRange range, Consumer<Cursor> action) {
+  void forEachRow(StoreReader store, KeyRange range, Consumer<Cursor> action) {
     try (Cursor cursor = store.scan(range)) {
       for (long row = 0; row < limit && cursor.next(); row++) {
         action.accept(cursor);

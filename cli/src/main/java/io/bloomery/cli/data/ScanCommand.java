@@ -2,6 +2,7 @@ package io.bloomery.cli.data;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
+import io.bloomery.StoreReader;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.RowFlags;
 import io.bloomery.cli.flags.StoreOpener;
@@ -42,7 +43,7 @@ public final class ScanCommand implements Callable<Integer> {
     @Mixin RowFlags keys;
     @Mixin JsonFlag json;
 
-    public void run(Store store, Terminal terminal) {
+    public void run(StoreReader store, Terminal terminal) {
       range.forEachRow(
           store,
           range.toRange(keys),

@@ -2,7 +2,6 @@ package io.bloomery.cli.inspect;
 
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyFlags;
-import io.bloomery.cli.text.Escaping;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Result;
 import io.bloomery.cli.text.Terminal;
@@ -18,15 +17,14 @@ import io.bloomery.internal.table.TableFile;
 import io.bloomery.internal.table.TableIndex;
 import io.bloomery.internal.table.TableLayout;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Prints the entries of a table or a log as they are stored, with old versions, deletions and
  * expiries.
  */
-final class EntryList {
+public final class EntryList {
   private static final String LINE = "%8s   %-14s   %s";
 
   private final Terminal terminal;
@@ -34,7 +32,7 @@ final class EntryList {
   private final KeyFlags keys;
   private long room;
 
-  EntryList(Terminal terminal, JsonFlag json, KeyFlags keys, long limit) {
+  public EntryList(Terminal terminal, JsonFlag json, KeyFlags keys, long limit) {
     this.terminal = terminal;
     this.json = json;
     this.keys = keys;
@@ -93,59 +91,34 @@ final class EntryList {
     }
   }
 
-  private void heading() {
+  public void heading() {
     if (!json.isSet()) {
       terminal.print(Terminal.Tone.STRONG, LINE.formatted("Sequence", "Kind", "Entry"));
     }
   }
 
-  private void print(Entry entry) {
+  public void print(Entry entry) {
     if (entry.isRangeDeletion()) {
       print(entry.tombstone());
     } else if (keys.contains(entry.key())) {
-      print(result -> describe(result, entry));
+      print(result -> EntryText.of(result, keys, entry));
     }
   }
 
   private void print(RangeTombstone span) {
     if (keys.overlaps(span)) {
-      print(result -> describe(result, span));
+      print(result -> EntryText.of(result, keys, span));
     }
   }
 
-  private void print(Consumer<Result> description) {
+  private void print(Function<Result, EntryText> description) {
     if (room-- > 0) {
-      json.print(terminal, description);
+      json.print(
+          terminal,
+          result -> {
+            EntryText entry = description.apply(result);
+            result.say(LINE, entry.sequence(), entry.kind(), entry.text());
+          });
     }
-  }
-
-  private void describe(Result result, Entry entry) {
-    result.put("sequence", entry.sequence());
-    String kind = result.text("kind", entry.isDeletion() ? "deletion" : "value");
-    String text = quoted(result, "key", entry.key());
-    if (!entry.isDeletion()) {
-      text += " = '" + Escaping.brief(result.bytes("value", entry.value())) + "'";
-    }
-    Instant expiry = entry.expiry();
-    if (expiry != null) {
-      text +=
-          (expiry.isAfter(Instant.now()) ? ", expires " : ", expired ")
-              + result.text("expiresAt", expiry.toString());
-    }
-    result.say(LINE, entry.sequence(), kind, text);
-  }
-
-  private void describe(Result result, RangeTombstone span) {
-    result.put("sequence", span.sequence());
-    result.say(
-        LINE,
-        span.sequence(),
-        result.text("kind", "range deletion"),
-        quoted(result, "start", span.start()) + " up to " + quoted(result, "end", span.end()));
-  }
-
-  private String quoted(Result result, String name, byte[] key) {
-    keys.put(result, name, key);
-    return keys.quote(key, Escaping.BRIEF_CHARACTERS);
   }
 }

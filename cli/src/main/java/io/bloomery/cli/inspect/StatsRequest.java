@@ -128,18 +128,14 @@ public final class StatsRequest {
 
   /** Draws each run along the keys. Neighbouring tables take turns in two shades. */
   private static List<String> picture(TreeLayout layout) {
-    Columns columns = new Columns("rrll").row("Run", "Level", "First key to last", "");
+    Columns columns = new Columns("rll").row("Run", "First key to last", "");
     for (List<TableStats> run : layout.runs()) {
       char[] strip = TreeLayout.blankStrip(PICTURE_WIDTH);
       for (int i = 0; i < run.size(); i++) {
         layout.draw(
             strip, run.get(i).smallestKey(), run.get(i).largestKey(), i % 2 == 0 ? '█' : '▒');
       }
-      columns.row(
-          Figures.count(run.get(0).run()),
-          Figures.count(run.get(0).level()),
-          new String(strip),
-          TreeLayout.summary(run));
+      columns.row(Figures.count(run.get(0).run()), new String(strip), TreeLayout.summary(run));
     }
     return columns.lines();
   }
@@ -154,17 +150,8 @@ public final class StatsRequest {
 
   private List<String> tables(Result result, Stats stats, PrefixRule rule) {
     Columns columns =
-        new Columns("rrlrrlrrrl")
-            .row(
-                "Run",
-                "Level",
-                "Table",
-                "Keys",
-                "Size",
-                "Filter",
-                "Loaded",
-                "Bits/key",
-                "Predicted rate");
+        new Columns("rlrrlrrrl")
+            .row("Run", "Table", "Keys", "Size", "Filter", "Loaded", "Bits/key", "Predicted rate");
     List<TableStats> listed =
         stats.tableStats().stream()
             .filter(table -> keyspace.overlaps(table.smallestKey(), table.largestKey()))
@@ -177,7 +164,8 @@ public final class StatsRequest {
     String name = row.text("fileName", table.fileName());
     keyspace.put(row, "smallestKey", table.smallestKey());
     keyspace.put(row, "largestKey", table.largestKey());
-    row.put("deletions", table.deletions())
+    row.put("level", table.level())
+        .put("deletions", table.deletions())
         .put("blocks", table.blocks())
         .put("filterBytes", table.filterBytes());
     boolean hasFilter = FilterMemory.forGets(table) > 0 && table.keys() > 0;
@@ -185,7 +173,6 @@ public final class StatsRequest {
     String rate = row.percent("predictedFalsePositiveRate", table.predictedFalsePositiveRate());
     return new String[] {
       row.count("run", table.run()),
-      row.count("level", table.level()),
       name,
       row.count("keys", table.keys()),
       row.size("fileBytes", table.fileBytes()),

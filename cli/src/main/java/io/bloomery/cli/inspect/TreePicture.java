@@ -81,7 +81,7 @@ public final class TreePicture {
   }
 
   private void draw(Inspection store, List<TableStats> run) {
-    columns.row("Run " + run.get(0).run() + ", level " + run.get(0).level());
+    columns.row("Run " + run.get(0).run());
     for (TableStats table : run.subList(0, Math.min(run.size(), MAX_TABLES_PER_RUN))) {
       row(
           "  " + table.fileName(),

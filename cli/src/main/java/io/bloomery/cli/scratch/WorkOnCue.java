@@ -6,6 +6,7 @@ import io.bloomery.internal.disk.StoreFolder;
 import io.bloomery.internal.disk.local.LocalDisk;
 import io.bloomery.internal.engine.Environment;
 import io.bloomery.internal.engine.ToolDoor;
+import io.bloomery.internal.schedule.WorkListener;
 import io.bloomery.options.Options;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -24,6 +25,15 @@ import java.util.Random;
 public final class WorkOnCue {
   private final Queue<Runnable> waiting = new ArrayDeque<>();
   private final List<Runnable> timers = new ArrayList<>();
+  private final WorkListener listener;
+
+  public WorkOnCue() {
+    this(WorkListener.NONE);
+  }
+
+  public WorkOnCue(WorkListener listener) {
+    this.listener = listener;
+  }
 
   public Store open(Path folder, Options.Builder settings) {
     Disk disk = new LocalDisk(settings.build().readMode());
@@ -40,7 +50,8 @@ public final class WorkOnCue {
             this::startTimer,
             local.safekeeping(),
             local.identities(),
-            new Random(0)::nextLong);
+            new Random(0)::nextLong,
+            listener);
     return ToolDoor.open(Store.class, folder.path(), options, onCue);
   }
 

@@ -1,12 +1,10 @@
 package io.bloomery.cli.shell;
 
-import io.bloomery.Store;
 import io.bloomery.cli.flags.FolderArgument;
 import io.bloomery.cli.flags.KeyspaceFlags;
 import io.bloomery.cli.flags.ReadModeFlag;
 import io.bloomery.cli.flags.StoreFlags;
 import io.bloomery.cli.scratch.ScratchFolder;
-import io.bloomery.cli.scratch.WorkOnCue;
 import io.bloomery.cli.text.ConsoleText;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Failures;
@@ -25,7 +23,7 @@ import picocli.CommandLine.Parameters;
 /** Reads commands for one open store until the input ends. */
 @Command(
     name = "shell",
-    description = "Type or pipe commands to one open store, and watch it flush and merge.",
+    description = "Type or pipe commands to one open store, and watch it flush, merge and recover.",
     footer = {"", "Example: bloomery shell --memtable 2K"})
 public final class ShellCommand implements Callable<Integer> {
   @Parameters(
@@ -55,11 +53,9 @@ public final class ShellCommand implements Callable<Integer> {
   }
 
   private int run(Path path) {
-    WorkOnCue work = new WorkOnCue();
     // With no cache, each lookup shows the reads that it needs.
     Options.Builder options = flags.toOptions().readMode(reads.mode()).blockCacheBytes(0);
-    try (Store store = work.open(path, options)) {
-      Verbs verbs = new Verbs(store, path, keyspace, work, terminal);
+    try (Verbs verbs = new Verbs(path, options, keyspace, terminal)) {
       if (terminal.in() != System.in || !ConsoleText.isInteractive()) {
         return serve(new Script(terminal.in()), verbs) ? ExitStatus.DONE : ExitStatus.ERROR;
       }

@@ -2,7 +2,6 @@ package io.bloomery.cli.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.bloomery.Store;
 import io.bloomery.cli.admin.Shape;
 import io.bloomery.cli.data.DeleteCommand;
 import io.bloomery.cli.data.GetCommand;
@@ -10,20 +9,18 @@ import io.bloomery.cli.data.PutCommand;
 import io.bloomery.cli.data.ScanCommand;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyspaceFlags;
+import io.bloomery.cli.inspect.EntriesRequest;
 import io.bloomery.cli.inspect.ExplainRequest;
-import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.inspect.KeyspacesRequest;
 import io.bloomery.cli.inspect.StatsRequest;
 import io.bloomery.cli.inspect.TreePicture;
-import io.bloomery.cli.scratch.WorkOnCue;
+import io.bloomery.cli.inspect.WorkLog;
 import io.bloomery.cli.text.Columns;
 import io.bloomery.cli.text.Escaping;
-import io.bloomery.cli.text.Figures;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
-import io.bloomery.stats.Stats;
+import io.bloomery.options.Options;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,13 +29,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * The shell's commands. After each one, the store does the flushes and merges that have become due.
  */
-final class Verbs {
+final class Verbs implements AutoCloseable {
   /**
    * One command.
    *
@@ -46,79 +44,98 @@ final class Verbs {
    */
   private record Verb<T>(String about, Supplier<T> request, Consumer<T> action) {}
 
+  /** The arguments of {@code get}, which here can read from a snapshot. */
+  private static final class Get extends Snapshots.Flag {
+    @Mixin GetCommand.Request request;
+  }
+
+  private static final class Scan extends Snapshots.Flag {
+    @Mixin ScanCommand.Request request;
+  }
+
   private final Map<String, Verb<?>> verbs = new LinkedHashMap<>();
-  private final Store store;
-  private final Path folder;
+  private final WorkLog log = new WorkLog();
+  private final Supplier<OpenStore> opener;
   private final KeyspaceFlags keyspace;
-  private final WorkOnCue work;
   private final Terminal terminal;
-
-  /** What each explanation added to the store's counters. */
-  private final List<Stats> explained = new ArrayList<>();
-
+  private OpenStore open;
   private boolean hasExited;
 
-  Verbs(Store store, Path folder, KeyspaceFlags keyspace, WorkOnCue work, Terminal terminal) {
-    this.store = store;
-    this.folder = folder;
+  Verbs(Path folder, Options.Builder options, KeyspaceFlags keyspace, Terminal terminal) {
     this.keyspace = keyspace;
-    this.work = work;
     this.terminal = terminal;
+    opener = () -> new OpenStore(folder, options, log);
+    open = opener.get();
     add(
         "put",
         "Set a key's value: put KEY VALUE [--ttl 10s]",
         PutCommand.Request::new,
-        put -> store.write(put.toBatch()));
+        put -> open.store.write(put.toBatch()));
     add(
         "get",
-        "Print a key's value: get KEY",
-        GetCommand.Request::new,
-        get -> get.run(store, terminal));
+        "Print a key's value: get KEY [--snapshot NAME]",
+        Get::new,
+        get -> get.request.run(open.snapshots.reader(get), terminal));
     add(
         "delete",
         "Delete a key, or all with a prefix: delete KEY, delete --prefix P",
         DeleteCommand.Request::new,
-        delete -> store.write(delete.toBatch()));
+        delete -> open.store.write(delete.toBatch()));
     add(
         "scan",
-        "Print rows in order: scan [--prefix P] [--limit N]",
-        ScanCommand.Request::new,
-        scan -> scan.run(store, terminal));
+        "Print rows in order: scan [--prefix P] [--limit N] [--snapshot NAME]",
+        Scan::new,
+        scan -> scan.request.run(open.snapshots.reader(scan), terminal));
     add(
         "keyspaces",
         "List the keyspaces, each with its size",
         () -> new KeyspacesRequest(terminal),
-        keyspaces -> keyspaces.run(inspection()));
+        keyspaces -> keyspaces.run(open.inspect()));
     add(
         "fill",
         "Add generated rows: fill N",
         Fill::new,
-        fill -> terminal.print(fill.run(store, work)));
+        fill -> terminal.print(fill.run(open.store, open.work)));
     add(
         "flush",
         "Write the memtable to a table",
         JsonFlag::new,
-        json -> reshape(store::flush, json));
+        json -> reshape(open.store::flush, json));
     add(
         "compact",
         "Merge all tables into one sorted run",
         JsonFlag::new,
-        json -> reshape(store::compact, json));
+        json -> reshape(open.store::compact, json));
     add(
         "tree",
-        "Draw the memtable and the runs",
+        "Draw the memtable and the sorted runs, newest first",
         Object::new,
-        none -> terminal.print(TreePicture.of(inspection())));
+        none -> terminal.print(TreePicture.of(open.inspect())));
+    add(
+        "entries",
+        "List every stored version, and where it lies: entries [KEY] [--prefix P]",
+        () -> new EntriesRequest(terminal),
+        entries -> entries.run(open.inspect(), open.snapshots.readers()));
+    add(
+        "snapshot",
+        "Keep this moment to read later: snapshot [NAME] [--close]",
+        Snapshots.Request::new,
+        snapshot -> terminal.print(open.snapshots.run(snapshot)));
+    add(
+        "crash",
+        "Drop the store as a kill would, and replay its log",
+        Object::new,
+        none -> crash());
     add(
         "explain",
         "Show a lookup table by table: explain KEY, explain --from A --to B",
         () -> new ExplainRequest(terminal),
-        this::explain);
+        explain -> open.explain(explain::run));
     add(
         "stats",
         "Show the store's figures",
         () -> new StatsRequest(terminal),
-        stats -> stats.run(inspection(), statsWithoutExplanations()));
+        stats -> stats.run(open.inspect(), open.statsWithoutExplanations()));
     add("help", "List the commands. Each also takes --help", Object::new, none -> help());
     add("exit", "Leave the shell", Object::new, none -> hasExited = true);
     add("quit", "The same", Object::new, none -> hasExited = true);
@@ -128,24 +145,21 @@ final class Verbs {
     verbs.put(name, new Verb<>(about, request, action));
   }
 
-  private Inspection inspection() {
-    return new Inspection(store, folder);
-  }
-
-  private void explain(ExplainRequest request) {
-    Stats before = store.stats();
-    request.run(inspection());
-    explained.add(store.stats().minus(before));
-  }
-
-  /** An explanation asks range filters that the store does not have, which must not count. */
-  private Stats statsWithoutExplanations() {
-    return explained.stream().reduce(store.stats(), Stats::minus);
+  private void crash() {
+    hasExited = true; // Unless the store opens again.
+    open = new Crash(terminal).run(open, opener);
+    hasExited = false;
   }
 
   private void reshape(Runnable change, JsonFlag json) {
     change.run();
-    Shape.print(store.stats(), json, terminal);
+    List<String> work = log.take();
+    json.print(
+        terminal,
+        result -> {
+          result.say(work);
+          Shape.say(result, open.store.stats());
+        });
   }
 
   private void help() {
@@ -178,14 +192,15 @@ final class Verbs {
       throw new ToolException(
           "unknown command '" + Escaping.brief(words.get(0).getBytes(UTF_8)) + "'; see 'help'");
     }
-    Stats before = store.stats();
-    run(name, verb, words.subList(1, words.size()));
-    boolean wasAskedFor = name.equals("flush") || name.equals("compact");
-    Stats since = wasAskedFor ? store.stats() : before;
-    work.tick();
-    work.catchUp();
-    tellOfWork(store.stats().minus(since));
-    if (store.stats().rangeFilterBytes() > before.rangeFilterBytes()) {
+    long rangeFilterBytes = open.store.stats().rangeFilterBytes();
+    try {
+      run(name, verb, words.subList(1, words.size()));
+      open.work.tick();
+      open.work.catchUp();
+    } finally {
+      tellOfWork();
+    }
+    if (open.store.stats().rangeFilterBytes() > rangeFilterBytes) {
       terminal.print(Terminal.Tone.QUIET, "(Empty scans have earned a table its range filter.)");
     }
   }
@@ -216,21 +231,18 @@ final class Verbs {
         .setPosixClusteredShortOptionsAllowed(false);
   }
 
-  private void tellOfWork(Stats done) {
-    List<String> jobs = new ArrayList<>();
-    if (done.flushes() > 0) {
-      jobs.add("flushed " + Figures.count(done.flushes(), "memtable"));
+  private void tellOfWork() {
+    List<String> work = log.take();
+    if (!work.isEmpty()) {
+      terminal.print(Terminal.Tone.QUIET, "By itself, the store did this:");
+      work.forEach(line -> terminal.print(Terminal.Tone.QUIET, "  " + line));
     }
-    if (done.compactions() > 0) {
-      jobs.add("ran " + Figures.count(done.compactions(), "merge"));
-    }
-    if (!jobs.isEmpty()) {
-      terminal.print(
-          Terminal.Tone.QUIET,
-          "(The store %s by itself. It has %s.)"
-              .formatted(
-                  String.join(" and ", jobs),
-                  Figures.count(store.stats().sortedRuns(), "sorted run")));
-    }
+  }
+
+  /** A close merges runs that have piled up. */
+  @Override
+  public void close() {
+    open.close();
+    tellOfWork();
   }
 }

@@ -3,6 +3,7 @@ package io.bloomery.cli.text;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.List;
 import java.util.Locale;
 
 /** Numbers as people read them, the same in every locale. */
@@ -18,6 +19,18 @@ public final class Figures {
   /** Returns "1 key" or "1,000 keys". */
   public static String count(long n, String noun) {
     return count(n) + " " + noun + (n == 1 ? "" : "s");
+  }
+
+  public static String entries(long n) {
+    return count(n) + (n == 1 ? " entry" : " entries");
+  }
+
+  /** Returns "a", "a and b" or "a, b and c". */
+  public static String list(List<String> items) {
+    int last = items.size() - 1;
+    return last < 1
+        ? String.join("", items)
+        : String.join(", ", items.subList(0, last)) + " and " + items.get(last);
   }
 
   public static String decimal(double value, int places) {
