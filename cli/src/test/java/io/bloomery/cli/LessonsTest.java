@@ -134,15 +134,45 @@ class LessonsTest {
   }
 
   @Test
-  void moreMergingTradesWritesForReadsAndSpace() {
+  void moreMergingTradesWritesForReadsAndSpaceAndFiltersLetTheRuleMergeLess() {
     Outcome compaction = lesson("compaction");
-    for (int row = 1; row < 3; row++) {
-      String less = "/policies/" + (row - 1) + "/";
-      String more = "/policies/" + row + "/";
+    // From the least merging to the most: never, the rule with filters and without, and always.
+    int[] rows = {1, 3, 2, 4};
+    for (int i = 1; i < rows.length; i++) {
+      String less = "/policies/" + rows[i - 1] + "/";
+      String more = "/policies/" + rows[i] + "/";
       assertThat(compaction.number(more + "writes"))
-          .isGreaterThan(compaction.number(less + "writes"));
-      assertThat(compaction.number(more + "reads")).isLessThan(compaction.number(less + "reads"));
+          .isGreaterThan(1.5 * compaction.number(less + "writes"));
+      assertThat(compaction.number(more + "runs")).isLessThan(compaction.number(less + "runs"));
       assertThat(compaction.number(more + "space")).isLessThan(compaction.number(less + "space"));
+    }
+    for (int row = 0; row < 6; row++) {
+      String at = "/policies/" + row + "/";
+      assertThat(compaction.number(at + "reads") / compaction.number(at + "runs"))
+          .isCloseTo(compaction.json(at + "filters").equals("on") ? 0.01 : 1, within(0.03));
+    }
+  }
+
+  @Test
+  void theCompactionLessonShowsEachMergeAndTheRunsAfterIt() {
+    assertThat(Outcome.run("lesson", "compaction").succeeded().out())
+        .containsPattern("Round 2\n  Flushed .*\n  Runs: █+  █+\n")
+        .containsPattern("Merged \\d+.sst and \\d+.sst into .*\n +Why: .*\n +Gain: .*\n +Cost: ");
+  }
+
+  @Test
+  void aBloomFilterFailsOnWideRangesAndOnlyARangeFilterAnswersForAny() {
+    Outcome ranges = lesson("ranges");
+    assertNearTheory(ranges, "widths", 4, "notRejected", 25);
+    assertThat(ranges.json("/starts/2/kept")).isEqualTo("bea…");
+    assertThat(ranges.json("/questions/0/answer")).startsWith("no");
+    assertThat(ranges.json("/questions/1/answer")).endsWith("and it does");
+    assertThat(ranges.json("/questions/2/answer")).endsWith("false positive");
+    double[][] blocks = {{4, 4}, {0, 4}, {0, 0}};
+    for (int row = 0; row < blocks.length; row++) {
+      String at = "/stores/" + row + "/";
+      assertThat(ranges.number(at + "unknownUser")).isCloseTo(blocks[row][0], within(0.1));
+      assertThat(ranges.number(at + "emptyMinutes")).isCloseTo(blocks[row][1], within(0.1));
     }
   }
 }

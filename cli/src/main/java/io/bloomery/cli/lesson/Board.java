@@ -15,14 +15,14 @@ final class Board {
   /** Writes a paragraph, filled in as by {@link String#format}. */
   @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
   void say(String format, Object... values) {
-    paragraph(String.format(Locale.ROOT, format, values).lines().toList());
+    say(String.format(Locale.ROOT, format, values).lines().toList());
   }
 
   void show(Results results) {
-    paragraph(results.describe(result));
+    say(results.describe(result));
   }
 
-  private void paragraph(List<String> lines) {
+  void say(List<String> lines) {
     result.say(lines);
     result.say("");
   }

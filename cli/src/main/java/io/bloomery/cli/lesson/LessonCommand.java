@@ -40,7 +40,8 @@ public final class LessonCommand implements Callable<Integer> {
     WALLET("Bitcoin's light-client filters, and how one gave wallets away"),
     DELETION("Why bits cannot be cleared, and what removal costs"),
     LSM("A dozen keys through the log, a flush, an overwrite, a deletion and a merge"),
-    COMPACTION("Reads, writes and space, with no merging, ours, and one run");
+    COMPACTION("Merges as they happen, and what they trade, with filters and without"),
+    RANGES("Why a Bloom filter cannot say that a range is empty, and what can");
 
     private final String summary;
 
@@ -124,6 +125,7 @@ public final class LessonCommand implements Callable<Integer> {
       case DELETION -> DeletionLesson.teach(board);
       case LSM -> LsmLesson.teach(board);
       case COMPACTION -> CompactionLesson.teach(board);
+      case RANGES -> new RangesLesson(board).teach();
     }
   }
 

@@ -9,12 +9,14 @@ import io.bloomery.internal.entry.Entry;
 import io.bloomery.internal.entry.EntryCursor;
 import io.bloomery.internal.table.BlockObserver;
 import io.bloomery.internal.table.Table;
+import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,7 +30,8 @@ final class LsmLesson {
       IntStream.range(0, 1000).mapToObj(i -> bytes("koi" + i)).toList();
 
   private final Board board;
-  private final TwinStores stores;
+  private final LessonStore filtered;
+  private final LessonStore unfiltered;
   private final Results costs =
       new Results("steps")
           .text("Step")
@@ -38,33 +41,37 @@ final class LsmLesson {
           .ratio("Without filters")
           .charted();
 
-  private LsmLesson(Board board, TwinStores stores) {
+  private LsmLesson(Board board, LessonStore filtered, LessonStore unfiltered) {
     this.board = board;
-    this.stores = stores;
+    this.filtered = filtered;
+    this.unfiltered = unfiltered;
   }
 
   static void teach(Board board) {
-    TwinStores.with(
-        Options.builder().autoCompaction(false), stores -> new LsmLesson(board, stores).teach());
+    Options.Builder options = Options.builder().autoCompaction(false);
+    try (LessonStore filtered = new LessonStore(options);
+        LessonStore unfiltered = new LessonStore(options.filter(FilterPolicy.none()))) {
+      new LsmLesson(board, filtered, unfiltered).teach();
+    }
   }
 
   private void teach() {
-    stores.change(store -> KEYS.forEach(key -> store.put(bytes(key), bytes("1"))));
+    change(store -> KEYS.forEach(key -> store.put(bytes(key), bytes("1"))));
     board.say(
         """
         1. Put twelve keys, in no order. Each is appended to the log, which now has %,d bytes, so that
         it survives a crash. Then it goes into the memtable, which keeps it sorted in memory.""",
-        stores.stats().logBytesWritten());
+        filtered.stats().logBytesWritten());
     show("put");
 
-    stores.change(Store::flush);
+    change(Store::flush);
     board.say(
         """
         2. Flush. The memtable is written as a table with a filter, and its log is deleted.
         A table never changes. This one is the first sorted run.""");
     show("flush");
 
-    stores.change(
+    change(
         store -> {
           Stream.of("cat", "owl").forEach(key -> store.put(bytes(key), bytes("2")));
           store.flush();
@@ -75,7 +82,7 @@ final class LsmLesson {
         newest run first, and stops at the first entry for its key.""");
     show("overwrite");
 
-    stores.change(
+    change(
         store -> {
           Stream.of("dog", "pig").forEach(key -> store.delete(bytes(key)));
           store.flush();
@@ -86,7 +93,7 @@ final class LsmLesson {
         So the store has grown, and a missing key has one more run to ask.""");
     show("delete");
 
-    stores.change(Store::compact);
+    change(Store::compact);
     board.say(
         """
         5. Merge. One pass over the sorted runs keeps the newest entry of each key. Nothing older
@@ -99,8 +106,13 @@ final class LsmLesson {
         "Without filters, a miss reads a block of every run. With them, runs cost it almost nothing.");
   }
 
+  private void change(Consumer<Store> change) {
+    filtered.change(change);
+    unfiltered.change(change);
+  }
+
   private void show(String step) {
-    Inspection store = stores.inspect();
+    Inspection store = filtered.inspect();
     Map<String, List<String>> places = new LinkedHashMap<>();
     places.put("memtable", entries(store.memtables().get(0).cursor(KeyRange.all())));
     // Each run is a single table here.
@@ -117,8 +129,8 @@ final class LsmLesson {
         step,
         store.tree().runCount(),
         places.values().stream().mapToInt(List::size).sum(),
-        stores.readsPerMiss(true, MISSING),
-        stores.readsPerMiss(false, MISSING));
+        filtered.readsPerMiss(MISSING),
+        unfiltered.readsPerMiss(MISSING));
   }
 
   private static List<String> entries(EntryCursor cursor) {

@@ -1,5 +1,5 @@
 /**
- * The demo, and eight lessons of a file each. A store that one of them needs is temporary. Every
+ * The demo, and nine lessons of a file each. A store that one of them needs is temporary. Every
  * figure of a lesson is measured as it runs, from fixed seeds, and is printed beside any formula
  * for it.
  *
