@@ -290,7 +290,8 @@ public final class Store implements StoreWriter, AutoCloseable {
    * Writes go on meanwhile. Tables are shared by hard links where the file system allows, and
    * copied elsewhere. It also works on a store that is read-only or refuses writes. An existing
    * empty folder, or a link to one, is filled in place. Tables are not checked, but one that is
-   * known to be damaged is named in a warning.
+   * known to be damaged is named in a warning. Only users who can read this store can read the
+   * checkpoint. Where a link would let others read a table, it is copied instead.
    *
    * @throws IllegalArgumentException if {@code folder} is a file, is not empty, or is inside this
    *     store's folder

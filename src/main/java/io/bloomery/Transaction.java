@@ -30,13 +30,16 @@ import org.jspecify.annotations.Nullable;
  * <p>It reads the store as it was at {@link Store#begin}, with its own writes on top. It locks
  * nothing. Instead, {@link #commit} fails if anything that it has read has changed since: a key, an
  * absent key, or the part of a range that a cursor has passed over. A key that has expired has
- * changed. Writes alone never conflict. A ttl counts from the call that is given it.
+ * changed, and so has one that is present again because the clock was set back. Writes alone never
+ * conflict. A ttl counts from the call that is given it.
  *
- * <p><b>Limits.</b> Its writes must fit in one {@link WriteBatch}. It may read a million different
- * keys and ranges, of 64 MiB together; a scan is one range, however long. A call that would pass a
- * limit throws {@link IllegalArgumentException}, and changes nothing. A cursor's step is never
- * refused. It may stay open for any time, and keeps old rows on disk meanwhile, as a {@link
- * Snapshot} does.
+ * <p><b>Limits.</b> Its writes must fit in one {@link WriteBatch}. A deleted range with no end
+ * counts as ending at the largest key, so the commit can be refused if another writer adds a longer
+ * largest key meanwhile. The transaction may read a million different keys and ranges, of 64 MiB
+ * together; a scan is one range, however long, and each seek starts another. A call that would pass
+ * a limit throws {@link IllegalArgumentException}, and changes nothing. A cursor's step is never
+ * refused. A transaction may stay open for any time, and keeps old rows on disk meanwhile, as a
+ * {@link Snapshot} does.
  *
  * <p>For one thread at a time. After a commit or a close, its cursors are closed, and every method
  * but {@link #close} throws {@link IllegalStateException}.

@@ -71,7 +71,8 @@ public final class Codec<T> {
    * components, but none may be added, removed, moved or given another type.
    *
    * @throws IllegalArgumentException if a component has no codec, or the record's module does not
-   *     let {@code io.bloomery} call its constructor
+   *     let {@code io.bloomery} call its constructor. In a named module, make the record public and
+   *     export it, or open its package to {@code io.bloomery}
    */
   public static <R extends Record> Codec<R> record(Class<R> type) {
     RecordLayout layout = RecordLayout.of(requireNonNull(type, "type"));

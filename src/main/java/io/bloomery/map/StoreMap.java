@@ -42,11 +42,11 @@ import org.jspecify.annotations.Nullable;
  *
  * <p><b>Iterators</b> and streams are weakly consistent. They give each key that stays in the map
  * once, and may or may not show a change that is made meanwhile. They read ahead by at most 256 KiB
- * and a row, and hold nothing in the store. A parallel stream runs on one thread. For one moment,
- * iterate {@linkplain #in(Snapshot) in a snapshot}.
+ * and a row, and hold nothing in the store. A parallel stream runs on one thread; to use several,
+ * give each a {@code subMap}. For one moment, iterate {@linkplain #in(Snapshot) in a snapshot}.
  *
- * <p><b>Errors.</b> Bytes that a codec cannot decode throw {@link CodecException}. {@link Store}
- * gives the limits and the other errors.
+ * <p><b>Errors.</b> Bytes that a codec cannot decode throw {@link CodecException}. A key of another
+ * type throws {@link ClassCastException}. {@link Store} gives the limits and the other errors.
  *
  * @param <K> the type of the keys
  * @param <V> the type of the values
@@ -81,7 +81,9 @@ public final class StoreMap<K, V> extends AbstractMap<K, V>
   /**
    * Returns this map as {@code transaction} sees it. Its reads and writes are the transaction's, so
    * it is for one thread at a time, and ends with the transaction. Its iterators show the
-   * transaction's writes at once.
+   * transaction's writes at once. To do so, they read a new page of rows after each write. Every
+   * page counts as one range towards the transaction's limit on reads, and a change to any of its
+   * rows is a conflict.
    *
    * @throws IllegalArgumentException if the transaction is of another store
    */

@@ -92,7 +92,10 @@ final class TypedKeyspace<K, V> {
     }
   }
 
-  /** As {@link #first}, and deletes that row unless {@code read} throws. */
+  /**
+   * As {@link #first}, and deletes that row unless {@code read} throws. In a queue, the seek also
+   * passes the rows that were taken before, until a merge drops them.
+   */
   <T> @Nullable T poll(KeyRange range, Function<Cursor, T> read) {
     return this.<@Nullable T>atomically(
         writer -> {

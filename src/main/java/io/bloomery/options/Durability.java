@@ -7,7 +7,9 @@ package io.bloomery.options;
 public enum Durability {
   /**
    * The write is in the operating system's hands, and survives a killed process. The log is synced
-   * in the background once a second, so a power loss takes about the last second of writes.
+   * in the background once a second, so a power loss takes about the last second of writes, plus
+   * those made while the device does two syncs. No put waits for that sync, a busy executor does
+   * not delay it, and an idle store syncs nothing.
    */
   BUFFERED,
 

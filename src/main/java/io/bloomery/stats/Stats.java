@@ -205,7 +205,10 @@ public interface Stats {
     return figure("indexBytes");
   }
 
-  /** Returns the heap that the tables' range deletions take now. */
+  /**
+   * Returns the heap that the tables' range deletions take now: about 40 bytes each with short
+   * keys, until a merge drops them.
+   */
   default long rangeDeletionBytes() {
     return figure("rangeDeletionBytes");
   }
@@ -274,7 +277,8 @@ public interface Stats {
 
   /**
    * Returns the number of cursors that are open now. Each keeps the tables that it began with on
-   * disk.
+   * disk. A cursor or snapshot that is never closed is released, with a warning, after the garbage
+   * collector finds it unreachable.
    */
   default long openCursors() {
     return figure("openCursors");

@@ -43,6 +43,10 @@ import org.jspecify.annotations.Nullable;
  * Merges all that is readable of a store into a new one. Sequence numbers say which entry of a key
  * is the newest, so the shape of the tree, and with it the manifest, is not needed. The manifest
  * only tells which files are missing, and which are out of date.
+ *
+ * <p>Each table is read up to three times. A repair holds 16 MiB of log entries, the largest batch,
+ * and 16 MiB of blocks, or two blocks if those are larger. What does not fit goes through temporary
+ * tables in the new store's folder.
  */
 public final class Repairer {
   private static final Options DEFAULTS = Options.builder().build();

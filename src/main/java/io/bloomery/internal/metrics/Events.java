@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
  * this library's class loader. The three share no code, since the JVM would load their classes to
  * verify a call that passes one as a {@link StoreEvent}.
  *
- * <p>An event that cannot be made is left out, and the work goes on.
+ * <p>An event that cannot be made is left out, and the work goes on. Nor is there one for a flush
+ * or a merge that fails, or that began before the recording. Merges that run as one job each have
+ * that job's duration. Java 17's recorder may lose a text that an earlier recording had too, so a
+ * folder or a list of tables can be null there.
  */
 public final class Events {
   private final Path folder;
