@@ -118,7 +118,10 @@ class GoldenStoresTest {
     "v1/unfiltered, NONE, 0, 0",
     "v2/bloom, BLOOM, 10, 0",
     "v2/ribbon, RIBBON, 0, 3",
-    "v2/unfiltered, NONE, 0, 0"
+    "v2/unfiltered, NONE, 0, 0",
+    "v3/bloom, BLOOM, 10, 0",
+    "v3/ribbon, RIBBON, 0, 3",
+    "v3/unfiltered, NONE, 0, 0"
   })
   void opensWholeAndKeepsItsSettings(String name, FilterKind kind, int length, int depth)
       throws IOException {
@@ -140,7 +143,16 @@ class GoldenStoresTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"v1/bloom", "v1/ribbon", "v1/unfiltered", "v2/bloom", "v2/ribbon"})
+  @ValueSource(
+      strings = {
+        "v1/bloom",
+        "v1/ribbon",
+        "v1/unfiltered",
+        "v2/bloom",
+        "v2/ribbon",
+        "v3/bloom",
+        "v3/ribbon"
+      })
   void readingAndCopyingChangeNoByte(String name) throws IOException {
     copy(name);
     Map<String, String> before = contentsOf(folder);

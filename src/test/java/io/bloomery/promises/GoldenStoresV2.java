@@ -20,8 +20,8 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * The history behind the stores in testdata/v2. Those files are never written again: a new format
- * version gets a new folder.
+ * The history behind the stores "bloom", "ribbon" and "unfiltered" in testdata/v2 and v3. Those
+ * files are never written again: a new format version gets a new folder.
  *
  * <p>Each store has a merged table with every key and one large value, a table with entries and two
  * layers of range deletions, a table with a range deletion alone, and range deletions in its log.
@@ -34,7 +34,11 @@ final class GoldenStoresV2 {
 
   private static final Map<String, Options.Builder> SETTINGS =
       Map.of(
-          "bloom", Options.builder().filter(FilterPolicy.bloom(16)).prefixLength(10),
+          "bloom",
+              Options.builder()
+                  .filter(FilterPolicy.bloom(16))
+                  .prefixLength(10)
+                  .compression(Compression.NONE),
           "ribbon",
               Options.builder()
                   .filter(FilterPolicy.ribbon(9))

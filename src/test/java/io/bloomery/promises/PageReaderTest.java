@@ -44,8 +44,15 @@ class PageReaderTest {
 
   @ParameterizedTest
   @CsvSource({
-    "1, bloom, 1, false", "1, ribbon, 2, true", "1, unfiltered, 0, true",
-    "2, bloom, 1, false", "2, ribbon, 2, true", "2, unfiltered, 0, true"
+    "1, bloom, 1, false",
+    "1, ribbon, 2, true",
+    "1, unfiltered, 0, true",
+    "2, bloom, 1, false",
+    "2, ribbon, 2, true",
+    "2, unfiltered, 0, true",
+    "3, bloom, 1, false",
+    "3, ribbon, 2, false",
+    "3, unfiltered, 0, false"
   })
   void findsEveryKeyAndRejectsMissingOnes(int version, String store, int kind, boolean isCompressed)
       throws IOException {
@@ -86,7 +93,7 @@ class PageReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"v2/bloom", "v2/ribbon", "v2/unfiltered"})
+  @ValueSource(strings = {"v2/bloom", "v2/ribbon", "v2/unfiltered", "v3/bloom", "v3/ribbon"})
   void rangeDeletionsHideTheKeysOfOlderTables(String store) throws IOException {
     List<PageReader> tables = tablesOf(store);
     assertThat(tables).extracting(table -> table.layers).containsExactly(0, 2, 1);

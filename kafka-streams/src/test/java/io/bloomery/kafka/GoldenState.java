@@ -26,12 +26,10 @@ import org.apache.kafka.streams.state.VersionedBytesStore;
 import org.apache.kafka.streams.state.WindowStore;
 
 /**
- * The history behind the Kafka state in testdata/v2. Commit fb21a21 wrote those files, and they are
- * never written again: a new format version gets a new folder.
+ * The history behind the Kafka state in testdata/v2 and v3. Those files are never written again: a
+ * new format version gets a new folder.
  *
- * <p>Each of the two tasks has a store of every kind, whose times span two segments. {@code
- * kafka-task} was closed after a commit. {@code kafka-transaction} has transactional stores, and
- * was killed after writes that replace and add to those of its commit.
+ * <p>Each task has a store of every kind, whose times span two segments.
  */
 final class GoldenState {
   static final long OFFSET = 7;
@@ -51,6 +49,20 @@ final class GoldenState {
   private static final long START = 1_800_000_000_000L;
   private static final Duration MINUTE = Duration.ofMinutes(1);
   private static final Duration HOUR = Duration.ofHours(1);
+
+  /** How a task ran and ended. A killed one had writes that replace and add to those committed. */
+  enum Ending {
+    CLOSED("kafka-task"),
+    KILLED_IN_A_TRANSACTION("kafka-transaction"),
+    /** Since format 3. */
+    KILLED_AT_LEAST_ONCE("kafka-at-least-once");
+
+    final String folder;
+
+    Ending(String folder) {
+      this.folder = folder;
+    }
+  }
 
   /** One write. The keys take turns, twenty seconds apart. */
   record Row(int number) {
@@ -107,32 +119,33 @@ final class GoldenState {
         .sessionStore(new DslSessionParams(name, HOUR, EmitStrategy.onWindowClose()));
   }
 
-  static Task task(Path folder, boolean isTransactional) {
+  static Task task(Path folder, Ending ending) {
     return new Task(
         folder,
         "processing.guarantee",
-        "exactly_once_v2",
+        ending == Ending.KILLED_AT_LEAST_ONCE ? "at_least_once" : "exactly_once_v2",
         "enable.transactional.statestores",
-        isTransactional,
+        ending == Ending.KILLED_IN_A_TRANSACTION,
         "bloomery.memtable.bytes",
         8000);
   }
 
-  /** Takes a scratch folder, and the folder that is to have the two tasks. */
+  /** Takes a scratch folder, and the folder that is to have the tasks. */
   public static void main(String[] arguments) throws IOException {
-    write(Path.of(arguments[0], "closed"), Path.of(arguments[1], "kafka-task"), false);
-    write(Path.of(arguments[0], "killed"), Path.of(arguments[1], "kafka-transaction"), true);
+    for (Ending ending : Ending.values()) {
+      write(Path.of(arguments[0], ending.folder), Path.of(arguments[1], ending.folder), ending);
+    }
   }
 
-  private static void write(Path scratch, Path target, boolean isTransactional) throws IOException {
-    Task task = task(scratch, isTransactional);
+  private static void write(Path scratch, Path target, Ending ending) throws IOException {
+    Task task = task(scratch, ending);
     task.context.setRecordMetadata("input", 0, INPUT_OFFSET);
     List<StateStore> stores = suppliers().stream().<StateStore>map(task::open).toList();
     for (StateStore store : stores) {
       committedRows().forEach(row -> put(store, row, row.value()));
       store.commit(Map.of(CHANGELOG, OFFSET));
-      if (isTransactional) {
-        for (int number = COMMITTED_ROWS - 10; number < COMMITTED_ROWS + 60; number++) {
+      if (ending != Ending.CLOSED) {
+        for (int number = COMMITTED_ROWS - 10; number < COMMITTED_ROWS + 90; number++) {
           put(store, new Row(number), number % 7 == 0 ? null : bytes("aborted"));
         }
       } else {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
+import io.bloomery.kafka.GoldenState.Ending;
 import io.bloomery.kafka.GoldenState.Row;
 import io.bloomery.options.KeyRange;
 import java.io.IOException;
@@ -25,27 +26,31 @@ import org.apache.kafka.streams.state.SessionStore;
 import org.apache.kafka.streams.state.StoreSupplier;
 import org.apache.kafka.streams.state.VersionedBytesStore;
 import org.apache.kafka.streams.state.WindowStore;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The Kafka state that format 2 was released with opens whole, as of its last commit. */
+/** The Kafka state that formats 2 and 3 were released with opens whole, as of its last commit. */
 class GoldenStateTest {
   @TempDir Path folder;
 
   @ParameterizedTest
   @CsvSource({
-    "kafka-task, false, true",
-    "kafka-task, false, false",
-    "kafka-transaction, true, true",
-    "kafka-transaction, true, false"
+    "v2, CLOSED, true",
+    "v2, CLOSED, false",
+    "v2, KILLED_IN_A_TRANSACTION, true",
+    "v2, KILLED_IN_A_TRANSACTION, false",
+    "v3, CLOSED, true",
+    "v3, CLOSED, false",
+    "v3, KILLED_IN_A_TRANSACTION, true",
+    "v3, KILLED_IN_A_TRANSACTION, false",
+    "v3, KILLED_AT_LEAST_ONCE, true"
   })
   @SuppressWarnings("unchecked")
-  void everyKindOfStoreHasItsRowsAndOffsets(
-      String name, boolean isTransactional, boolean hasChangelog) throws IOException {
-    RestartTest.copy(Path.of("../testdata/v2", name), folder);
-    Task task = GoldenState.task(folder, isTransactional);
+  void everyKindOfStoreHasItsRowsAndOffsets(String version, Ending ending, boolean hasChangelog)
+      throws IOException {
+    RestartTest.copy(Path.of("../testdata", version, ending.folder), folder);
+    Task task = GoldenState.task(folder, ending);
     task.hasChangelog = hasChangelog;
     for (StoreSupplier<?> supplier : GoldenState.suppliers()) {
       task.open(supplier).close(); // The second open finds what the first has upgraded.
@@ -68,12 +73,17 @@ class GoldenStateTest {
     }
   }
 
-  @Test
-  void theKilledTaskHasWritesToUndoInEveryStore() throws IOException {
-    RestartTest.copy(Path.of("../testdata/v2/kafka-transaction"), folder);
+  @ParameterizedTest
+  @CsvSource({
+    "v2/kafka-transaction, 0x20",
+    "v3/kafka-transaction, 0x21",
+    "v3/kafka-at-least-once, 0x21"
+  })
+  void aKilledTaskHasWritesToUndoInEveryStore(String task, byte undoTag) throws IOException {
+    RestartTest.copy(Path.of("../testdata", task), folder);
     for (StoreSupplier<?> supplier : GoldenState.suppliers()) {
       try (Store store = Store.open(folder.resolve("bloomery/" + supplier.name() + "/store"));
-          Cursor undo = store.scan(KeyRange.prefix(new byte[] {0x20}))) {
+          Cursor undo = store.scan(KeyRange.prefix(new byte[] {undoTag}))) {
         assertThat(undo.next()).as(supplier.name()).isTrue();
       }
     }
