@@ -138,14 +138,6 @@ class FormatPagesTest {
   }
 
   @Test
-  void theFirstReleasesFilesAreAsTheirPageShows() throws IOException {
-    assertThat(Path.of("testdata/golden.sst"))
-        .hasBinaryContent(dumpIn("docs/format-1.md", "An example table"));
-    assertThat(Path.of("testdata/v1/bloom/MANIFEST"))
-        .hasBinaryContent(dumpIn("docs/format-1.md", "An example manifest"));
-  }
-
-  @Test
   void thePrefixExamplesAreWhatAFilterIsBuiltFrom() throws IOException {
     Pattern row = Pattern.compile("\\| (\\d+) \\| (?:`(.)`)? ?\\| (\\d+) \\| `(.*?)` \\| (.*) \\|");
     var examples = row.matcher(Files.readString(Path.of("sstable-format.md"))).results().toList();

@@ -21,7 +21,8 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
- * Reads a table as sstable-format.md and docs/format-1.md say to, with none of the engine's code.
+ * Reads a table as sstable-format.md and docs/old-formats.md say to, with none of the engine's
+ * code.
  */
 final class PageReader {
   /** A version of a key. The value is null for a deletion, of the key or of a range. */

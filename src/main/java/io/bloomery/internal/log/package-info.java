@@ -7,6 +7,10 @@
  * the log; damage to bytes that were known to be synced is an error. Each record says how much was
  * synced before it, and a sync mark says so where no write follows.
  *
+ * <p>Each memtable has a log, which is deleted after its flush. The next log is created and listed
+ * in the manifest before it is needed. So a store has from one log to five, and a clean close
+ * leaves one.
+ *
  * <p>Read next: {@code io.bloomery.internal.memtable}.
  */
 @NullMarked

@@ -10,7 +10,8 @@ import io.bloomery.internal.compression.Dictionary;
 
 /**
  * A table's dictionary in its file. It comes first, where a repair finds it even if the end of the
- * file is lost. Its bytes could be anything, so a mark shows that the file is a table.
+ * file is lost. Its bytes could be anything, so a mark shows that the file is a table. Damage to it
+ * spoils only the values that have a match in it.
  */
 final class DictionaryBlock {
   /** At most: the mark, the length and the trailer. */

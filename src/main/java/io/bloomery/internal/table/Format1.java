@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * Reads the parts in which a table of format 1 differs; {@code docs/format-1.md} specifies them.
+ * Reads the parts in which a table of format 1 differs; {@code docs/old-formats.md} specifies them.
  * Its data blocks need no code here: they are blocks in which every key is whole.
  */
 final class Format1 {

@@ -171,7 +171,8 @@ public final class TableWriter {
       addLine(output.writeData(block, true), last.key(), null);
     }
     long dataEnd = output.offset();
-    // They come first, where a repair finds them even if the rest of the file is lost.
+    // They come first, where a repair finds them even if the rest of the file is lost. A repair
+    // that walks the blocks from the front knows at the index that it has missed none.
     if (!own.isEmpty()) {
       writePart(
           TableLayout.RANGE_DELETIONS,

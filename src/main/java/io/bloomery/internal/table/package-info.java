@@ -8,6 +8,11 @@
  * deleted and expired ones too, because those must hide older tables' entries. It says nothing of
  * range deletions, so they are asked first.
  *
+ * <p>The format has two ways to grow. What a reader can do without goes into a new part after the
+ * index, or into a field with a new tag. An older release skips it, and its merges do not copy it.
+ * What changes an answer, such as a new kind of entry or filter, needs a feature bit in the tables
+ * that use it, so that an older release refuses them.
+ *
  * <p>Start with {@link io.bloomery.internal.table.TableWriter}, then {@link
  * io.bloomery.internal.table.Table}. Read next: {@code io.bloomery.internal.version}.
  */

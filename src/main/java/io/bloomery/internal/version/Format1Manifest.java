@@ -7,7 +7,8 @@ import io.bloomery.internal.table.TableSettings;
 import io.bloomery.internal.version.Manifest.Listing;
 
 /**
- * Reads a manifest of format 1, whose fields have no tags; {@code docs/format-1.md} specifies it.
+ * Reads a manifest of format 1, whose fields have no tags; {@code docs/old-formats.md} specifies
+ * it.
  */
 final class Format1Manifest {
   private Format1Manifest() {}

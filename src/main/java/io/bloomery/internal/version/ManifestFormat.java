@@ -23,7 +23,11 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Supplier;
 
-/** The fields of a manifest, between its header and its checksum. */
+/**
+ * The fields of a manifest, between its header and its checksum. An older release skips a field
+ * that it does not know, and leaves it out of its next manifest. So whatever must not be lost, such
+ * as a new policy, compression or kind of log entry, needs a feature bit.
+ */
 final class ManifestFormat {
   /** A constant is stored as its position in one of these lists, so they only ever grow. */
   private static final List<FilterPolicy.Kind> POLICIES =
