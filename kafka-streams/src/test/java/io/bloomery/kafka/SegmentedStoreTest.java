@@ -172,7 +172,7 @@ class SegmentedStoreTest {
     store.close();
   }
 
-  /** These bytes are in users' state directories, and docs/kafka-streams.md describes them. */
+  /** These bytes are in users' state directories, and the package internal.keys describes them. */
   @Test
   void theStoredBytesNeverChange() {
     Task task =

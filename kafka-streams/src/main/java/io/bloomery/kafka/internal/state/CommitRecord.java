@@ -13,9 +13,14 @@ import org.apache.kafka.streams.query.Position;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the last commit left, stored beside the rows. docs/kafka-streams.md has its bytes.
+ * What the last commit left, stored beside the rows. Its bytes are a released format, written as by
+ * {@link java.io.DataOutput}: the int 1 as its version, the format as UTF, a boolean for dirty, the
+ * changelog offsets and the input positions. Each of those two lists is an int count, and then for
+ * each item a UTF topic, an int partition and a long offset.
  *
- * @param format the name of the way in which keys and values are encoded
+ * @param format how keys and values are encoded: {@code PLAIN}, {@code TIMESTAMPED} or {@code
+ *     HEADERS}. Other kinds of store add their layout, as in {@code PLAIN windows in segments of
+ *     60000 ms and by time} or {@code versions in segments of 60000 ms}
  * @param isDirty whether rows were put since, which a transaction may yet abort
  */
 record CommitRecord(
