@@ -70,7 +70,10 @@ final class CsvColumns {
                     value == NONE || wanted.value() != null ? "" : " --value " + argument(value));
   }
 
-  /** Returns the column after a default key, or the only one that is left beside a chosen key. */
+  /**
+   * Returns the column after a default key, or the only one that is left beside a chosen key. A
+   * column that is named like an expiry does not count while another is left.
+   */
   private int plainValue(List<Integer> others) throws BadRow {
     if (wanted.isWholeRow() || others.isEmpty()) {
       return NONE;
