@@ -43,18 +43,6 @@
       <groupId>io.bloomery</groupId>
       <artifactId>bloomery</artifactId>
     </dependency>
-    <!-- Only for the forecasts of the advise command, which the budget section checks. -->
-    <dependency>
-      <groupId>io.bloomery</groupId>
-      <artifactId>bloomery-cli</artifactId>
-      <version>${project.version}</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
     <dependency>
       <groupId>net.openhft</groupId>
       <artifactId>chronicle-bytes</artifactId>

@@ -54,10 +54,10 @@ final class EverydayCommand implements Runnable {
     if (rebuild) {
       Everyday.discardStores(setting, kinds);
     }
-    List<Table> tables = Everyday.run(setting, kinds, questions);
-    if (tables.isEmpty()) {
+    Table table = Everyday.run(setting, kinds, questions);
+    if (table.cells().isEmpty()) {
       throw new IllegalArgumentException("none of these stores has a call for these cases");
     }
-    tables.forEach(table -> System.out.print(Page.tableWithoutChart(table)));
+    System.out.print(Page.tableWithoutChart(table));
   }
 }

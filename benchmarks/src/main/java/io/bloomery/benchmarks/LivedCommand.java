@@ -10,10 +10,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** Runs single uses of the lived section, prints each table as it ends, and saves nothing. */
+/** Runs single uses of the lived section, prints their table, and saves nothing. */
 @Command(
     name = "lived",
-    description = "Runs uses such as a queue, at default options, and prints their tables.")
+    description = "Runs uses such as a queue, at default options, and prints their figures.")
 final class LivedCommand implements Runnable {
   @Parameters(paramLabel = "USE", description = "The uses to run.")
   List<Use> uses = List.of(Use.values());
@@ -22,16 +22,14 @@ final class LivedCommand implements Runnable {
 
   @Override
   public void run() {
-    Progress progress = new Progress(uses.size());
+    Progress progress = new Progress(1);
+    progress.start("lived");
     Bench bench =
         new Bench(
             options.engines,
             options.quick ? Scale.QUICK : Scale.FULL,
             Stores.configured(),
             progress::step);
-    for (Use use : uses) {
-      progress.start("lived");
-      System.out.print(Page.table(bench.run(use)));
-    }
+    System.out.print(Page.table(bench.run(uses)));
   }
 }

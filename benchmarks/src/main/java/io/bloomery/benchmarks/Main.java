@@ -16,10 +16,8 @@ import picocli.CommandLine.ScopeType;
       RangesCommand.class,
       EverydayCommand.class,
       WritingCommand.class,
-      TimeCommand.class,
       BlocksCommand.class,
       LoadCommand.class,
-      SyncCommand.class,
       LivedCommand.class
     },
     showDefaultValues = true,

@@ -18,15 +18,12 @@ final class RangesCommand implements Runnable {
   @Option(names = "--quick", description = "Use small stores and short waits.")
   boolean quick;
 
-  @Option(names = "--direct", description = "Also time direct reads.")
-  boolean direct;
-
   @Override
   public void run() {
     Progress progress = new Progress(1);
     progress.start("ranges");
     EmptyRanges.of(quick, progress::step)
-        .run(workloads, direct, Stores.configured())
+        .run(workloads, Stores.configured())
         .forEach(table -> System.out.print(Page.table(table)));
   }
 }

@@ -31,7 +31,7 @@ public final class BloomeryEngine implements Engine {
   }
 
   BloomeryEngine(Path directory, Defaults defaults) {
-    this(Store.open(directory, options(defaults)));
+    this(Store.open(directory, Options.builder().clock(defaults.clock()).build()));
   }
 
   BloomeryEngine(Path directory, PeerSettings settings) {
@@ -43,11 +43,6 @@ public final class BloomeryEngine implements Engine {
                 .readMode(settings.readMode())
                 .durability(settings.durability())
                 .build()));
-  }
-
-  private static Options options(Defaults defaults) {
-    Options.Builder options = Options.builder().clock(defaults.clock());
-    return (defaults.lz4() ? options.compression(Compression.LZ4) : options).build();
   }
 
   private static Options options(Settings settings) {
@@ -110,11 +105,6 @@ public final class BloomeryEngine implements Engine {
   }
 
   @Override
-  public void deleteRange(byte[] from, byte[] to) {
-    store.deleteRange(KeyRange.between(from, to));
-  }
-
-  @Override
   public void flush() {
     store.flush();
   }
@@ -148,33 +138,21 @@ public final class BloomeryEngine implements Engine {
   }
 
   @Override
-  public long tables() {
-    return store.stats().tables();
-  }
-
-  @Override
   public long tableBytes() {
     return store.stats().tableBytes();
   }
 
   @Override
-  public long logBytes() {
-    return store.stats().logBytesWritten();
-  }
-
-  @Override
-  public Upkeep upkeep() {
+  public long tableBytesWritten() {
     Stats stats = store.stats();
-    return new Upkeep(
-        stats.flushBytesWritten(), stats.compactionBytesWritten(), stats.stallNanos());
+    return stats.flushBytesWritten() + stats.compactionBytesWritten();
   }
 
   @Override
-  public Blocks blocksNeededBy(Runnable lookups) {
+  public long blocksReadBy(Runnable lookups) {
     Stats before = store.stats();
     lookups.run();
-    Stats during = store.stats().minus(before);
-    return new Blocks(during.blockReads(), during.blockCacheHits());
+    return store.stats().minus(before).blockReads();
   }
 
   @Override

@@ -19,7 +19,7 @@ public interface Engine extends Peer {
     return scan(KeyRange.all());
   }
 
-  /** Starts a scan of a range, in the range's direction. */
+  /** Starts a scan of a range, in key order. The range must not be reversed. */
   Scan scan(KeyRange range);
 
   /** Returns the put that gives a row its own lifetime, if the engine has one. */
@@ -27,9 +27,6 @@ public interface Engine extends Peer {
 
   /** Removes a row, with the log on and unsynced. */
   void delete(byte[] key);
-
-  /** Removes the rows from one key up to, but without, another, by one write to the log. */
-  void deleteRange(byte[] from, byte[] to);
 
   /** Writes the memtable as one table, and waits for it. */
   void flush();
@@ -57,28 +54,14 @@ public interface Engine extends Peer {
   /** Returns the bytes of all table filters. */
   long filterBytes();
 
-  /** Returns the number of tables. */
-  long tables();
-
   /** Returns the bytes of the tables' files, without any that only wait to be deleted. */
   long tableBytes();
 
-  /** Returns the bytes written to the log since the open. */
-  long logBytes();
-
-  /** Returns what flushes and compactions have cost since the open. */
-  Upkeep upkeep();
-
-  /** Runs {@code lookups} on this thread, and returns the blocks that they needed. */
-  Blocks blocksNeededBy(Runnable lookups);
+  /** Returns the bytes of the tables that flushes and compactions have written since the open. */
+  long tableBytesWritten();
 
   /** Runs {@code lookups} on this thread, and returns how many blocks they read from files. */
-  default long blocksReadBy(Runnable lookups) {
-    return blocksNeededBy(lookups).fromFiles();
-  }
-
-  /** Counts of blocks, by where they were found. */
-  record Blocks(long fromFiles, long fromCache) {}
+  long blocksReadBy(Runnable lookups);
 
   /** Stores a row that is absent once its lifetime has passed on the store's clock. */
   interface ExpiringPut {

@@ -34,7 +34,7 @@ public enum EngineKind {
   public Engine open(Path directory, Defaults defaults) {
     return switch (this) {
       case BLOOMERY -> new BloomeryEngine(directory, defaults);
-      case ROCKSDB -> new RocksEngine(directory, defaults);
+      case ROCKSDB -> new RocksEngine(directory, RocksOptions::defaults);
     };
   }
 }

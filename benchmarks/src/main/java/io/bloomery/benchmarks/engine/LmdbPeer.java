@@ -14,7 +14,8 @@ import org.lmdbjava.Txn;
 /**
  * LMDB through lmdbjava, with direct buffers and the binding's own checks off. All reads share one
  * transaction and one cursor, and copy what they find out of the map. Puts go into a writable map,
- * and are committed unsynced in batches.
+ * and are committed unsynced in batches, with one sync at the end. There is no log, so a crash of
+ * the process loses the open batch. LMDB has no cache of its own and no checksums.
  */
 final class LmdbPeer implements Peer {
   private static final int ROWS_PER_COMMIT = 10_000;

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.CompactRangeOptions;
@@ -62,10 +61,6 @@ final class RocksEngine implements Engine {
 
   RocksEngine(Path directory, Settings settings) {
     this(directory, owner -> RocksOptions.of(settings, owner));
-  }
-
-  RocksEngine(Path directory, Defaults defaults) {
-    this(directory, owner -> RocksOptions.of(defaults, owner));
   }
 
   RocksEngine(Path directory, PeerSettings settings) {
@@ -168,15 +163,6 @@ final class RocksEngine implements Engine {
   }
 
   @Override
-  public void deleteRange(byte[] from, byte[] to) {
-    try {
-      db.deleteRange(writing, from, to);
-    } catch (RocksDBException e) {
-      throw failure(e);
-    }
-  }
-
-  @Override
   public void flush() {
     try (FlushOptions options = new FlushOptions()) {
       db.flush(options.setWaitForFlush(true));
@@ -246,39 +232,22 @@ final class RocksEngine implements Engine {
   }
 
   @Override
-  public long tables() {
-    return db.getLiveFilesMetaData().size();
-  }
-
-  @Override
   public long tableBytes() {
     return db.getLiveFilesMetaData().stream().mapToLong(LiveFileMetaData::size).sum();
   }
 
   @Override
-  public long logBytes() {
-    return figure("db.wal_bytes_written");
+  public long tableBytesWritten() {
+    return written.total();
   }
 
   @Override
-  public Upkeep upkeep() {
-    long stallNanos = TimeUnit.MICROSECONDS.toNanos(figure("db.user_write_stall_micros"));
-    return new Upkeep(written.byFlushes(), written.byCompactions(), stallNanos);
+  public long blocksReadBy(Runnable lookups) {
+    return blocksNeededBy(db, lookups).fromFiles();
   }
 
-  /** Returns one of the figures that RocksDB keeps even with its statistics off. */
-  private long figure(String name) {
-    try {
-      return Long.parseLong(Objects.requireNonNull(db.getMapProperty("rocksdb.dbstats").get(name)));
-    } catch (RocksDBException e) {
-      throw failure(e);
-    }
-  }
-
-  @Override
-  public Blocks blocksNeededBy(Runnable lookups) {
-    return blocksNeededBy(db, lookups);
-  }
+  /** Counts of blocks, by where they were found. */
+  record Blocks(long fromFiles, long fromCache) {}
 
   static Blocks blocksNeededBy(RocksDB db, Runnable lookups) {
     db.setPerfLevel(PerfLevel.ENABLE_COUNT);

@@ -16,9 +16,8 @@ import org.rocksdb.Options;
 final class RocksOptions {
   private RocksOptions() {}
 
-  static Options of(Defaults defaults, NativeObjects owner) {
-    Options options = withBloomFilter("", owner);
-    return defaults.lz4() ? options.setCompressionType(CompressionType.LZ4_COMPRESSION) : options;
+  static Options defaults(NativeObjects owner) {
+    return withBloomFilter("", owner);
   }
 
   static Options of(PeerSettings settings, NativeObjects owner) {

@@ -1,6 +1,5 @@
 package io.bloomery.benchmarks.engine;
 
-import io.bloomery.options.ReadMode;
 import java.nio.file.Path;
 import java.util.Arrays;
 import org.rocksdb.Options;
@@ -47,9 +46,7 @@ public final class RocksPrefixes implements AutoCloseable {
   }
 
   private static Options options(int prefixLength, PeerSettings settings, NativeObjects owner) {
-    return RocksOptions.of(settings, owner)
-        .useFixedLengthPrefixExtractor(prefixLength)
-        .setUseDirectReads(settings.readMode() == ReadMode.DIRECT);
+    return RocksOptions.of(settings, owner).useFixedLengthPrefixExtractor(prefixLength);
   }
 
   /** Returns whether any row lies from one key up to another. */
@@ -76,7 +73,7 @@ public final class RocksPrefixes implements AutoCloseable {
 
   /** Runs {@code scans} on this thread, and returns the blocks that they fetched. */
   public long blocksFetchedBy(Runnable scans) {
-    Engine.Blocks blocks = RocksEngine.blocksNeededBy(db, scans);
+    RocksEngine.Blocks blocks = RocksEngine.blocksNeededBy(db, scans);
     return blocks.fromFiles() + blocks.fromCache();
   }
 

@@ -11,12 +11,11 @@ import org.rocksdb.Slice;
 final class RocksScan implements Scan {
   private final NativeObjects owned = new NativeObjects();
   private final RocksIterator iterator;
-  private final boolean reversed;
+
   private boolean started;
 
   RocksScan(RocksDB db, ReadOptions reading, KeyRange range) {
     iterator = owned.add(db.newIterator(bounded(reading, range)));
-    reversed = range.isReversed();
   }
 
   private ReadOptions bounded(ReadOptions reading, KeyRange range) {
@@ -50,17 +49,11 @@ final class RocksScan implements Scan {
   }
 
   private void move() {
-    if (!started) {
-      started = true;
-      if (reversed) {
-        iterator.seekToLast();
-      } else {
-        iterator.seekToFirst();
-      }
-    } else if (reversed) {
-      iterator.prev();
-    } else {
+    if (started) {
       iterator.next();
+    } else {
+      started = true;
+      iterator.seekToFirst();
     }
   }
 

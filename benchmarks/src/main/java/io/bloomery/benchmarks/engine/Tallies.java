@@ -71,7 +71,7 @@ public interface Tallies extends AutoCloseable {
     private final Transaction transaction;
 
     InRocks(Path directory) {
-      Options options = RocksOptions.of(Defaults.PLAIN, owned).setCreateIfMissing(true);
+      Options options = RocksOptions.defaults(owned).setCreateIfMissing(true);
       try {
         db = owned.add(OptimisticTransactionDB.open(options, directory.toString()));
       } catch (RocksDBException e) {

@@ -12,15 +12,24 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** Asks the chosen questions of the chosen stores, and returns the answers as tables. */
+/**
+ * Asks the chosen questions of the chosen stores, and returns the answers as a table. Keys have 16
+ * random bytes and values 100, so nothing compresses.
+ *
+ * <p>Bloomery's scan sees current data and holds nothing once it is closed, so RocksDB gets a new
+ * iterator for each seek. A second row sets the same Bloomery figure against one RocksDB iterator
+ * that is kept and refreshed. That sees current data too, but serves one thread and holds old files
+ * between seeks.
+ */
 public final class Everyday {
   private final Setting setting;
   private final List<PeerKind> kinds;
   private final KeptStores kept;
   private final Table times;
-  private final Map<PeerKind, List<Integer>> sortedRuns = new EnumMap<>(PeerKind.class);
+  private final Map<PeerKind, Integer> sortedRuns = new EnumMap<>(PeerKind.class);
 
   private Everyday(Setting setting, List<PeerKind> kinds) {
     this.setting = setting;
@@ -40,7 +49,7 @@ public final class Everyday {
   }
 
   /** Reads use the stores of an earlier run, unless {@link Question#LOAD} is asked too. */
-  public static List<Table> run(Setting setting, List<PeerKind> kinds, List<Question> questions) {
+  public static Table run(Setting setting, List<PeerKind> kinds, List<Question> questions) {
     return new Everyday(setting, kinds).answer(questions.stream().distinct().sorted().toList());
   }
 
@@ -49,7 +58,7 @@ public final class Everyday {
     kinds.forEach(kind -> Stores.delete(new KeptStores(setting).directory(kind)));
   }
 
-  private List<Table> answer(List<Question> questions) {
+  private Table answer(List<Question> questions) {
     Map<PeerKind, Measure> loads =
         questions.contains(Question.LOAD) ? kept.timeLoads(kinds) : Map.of();
     kinds.stream()
@@ -57,7 +66,6 @@ public final class Everyday {
             kind ->
                 questions.stream().anyMatch(asked -> asked.readsLoadedStore() && asked.isFor(kind)))
         .forEach(kept::prepare);
-    List<Table> tables = new ArrayList<>();
     for (Question question : questions) {
       List<PeerKind> asked = kinds.stream().filter(question::isFor).toList();
       if (asked.isEmpty()) {
@@ -75,6 +83,7 @@ public final class Everyday {
                 Client::missBatch,
                 Client.BATCH_KEYS);
         case HIT -> timeLookups("Hit", asked, plain, Client::hit, 1);
+        case TWO -> timeHitsFromTwoThreads(asked);
         case SEEK -> timeSeeks(asked);
         case LOAD ->
             loads.forEach(
@@ -91,25 +100,10 @@ public final class Everyday {
                 asked,
                 SyncedPuts.time(setting, asked));
         case MAPPED -> timeLookups("Hit, mapped", asked, plain.mapped(), Client::hit, 1);
-        case SKEW -> {
-          try (OpenStores stores = open(asked, plain)) {
-            tables.add(SkewedReads.count(setting, stores.engines()));
-          }
-        }
       }
     }
-    if (!times.cells().isEmpty()) {
-      sortedRuns.forEach(
-          (kind, runs) -> {
-            times.put("Sorted runs before the first reads (a count)", kind.title(), runs.get(0));
-            times.put(
-                "Sorted runs before the last reads (a count)",
-                kind.title(),
-                runs.get(runs.size() - 1));
-          });
-      tables.add(0, times);
-    }
-    return tables;
+    sortedRuns.forEach((kind, runs) -> times.put("Sorted runs (a count)", kind.title(), runs));
+    return times;
   }
 
   private void timeLookups(
@@ -128,6 +122,23 @@ public final class Everyday {
           row,
           asked,
           setting.rounds().time(jobs).stream().map(nanos -> nanos.dividedBy(keysPerCall)).toList());
+    }
+  }
+
+  @SuppressWarnings("ThreadLocalUsage") // Each store needs its own.
+  private void timeHitsFromTwoThreads(List<PeerKind> asked) {
+    try (OpenStores stores = open(asked, setting.peerSettings())) {
+      List<List<Runnable>> jobs = new ArrayList<>();
+      for (PeerKind kind : asked) {
+        // Each round starts a new thread, and only a client that is made on it prepares it.
+        AtomicInteger numbers = new AtomicInteger();
+        ThreadLocal<Client> clients =
+            ThreadLocal.withInitial(
+                () -> new Client(stores.get(kind), setting.rows(), numbers.getAndIncrement()));
+        Runnable hit = () -> clients.get().hit();
+        jobs.add(List.of(hit, hit));
+      }
+      put("Hit from two threads", asked, setting.rounds().timeOn(jobs));
     }
   }
 
@@ -157,11 +168,7 @@ public final class Everyday {
     OpenStores stores = new OpenStores(asked, kind -> kind.open(kept.directory(kind), settings));
     stores
         .engines()
-        .forEach(
-            (kind, engine) ->
-                sortedRuns
-                    .computeIfAbsent(kind, first -> new ArrayList<>())
-                    .add(engine.runEntries().size()));
+        .forEach((kind, engine) -> sortedRuns.putIfAbsent(kind, engine.runEntries().size()));
     return stores;
   }
 
@@ -174,14 +181,9 @@ public final class Everyday {
   private static String note(Setting setting) {
     return String.format(
         Locale.ROOT,
-        "%,d rows with random keys, a %d MiB cache, and files in the operating system's cache. "
-            + "Each store has its own defaults, and RocksDB a Bloom filter and no compression. "
-            + "The stores take turns. %s Bloomery and RocksDB are loaded %d times, and the others once. "
-            + "LMDB's load has no log, and commits unsynced batches. "
-            + "An empty cell means that the store has no like call, or was not asked.",
+        "%,d random rows and a %d MiB cache. RocksDB's compression is off, and LMDB has no log."
+            + " With several threads, elapsed time is divided by all their calls.",
         setting.rows().count(),
-        setting.cacheBytes() >> 20,
-        setting.rounds().method(),
-        KeptStores.ENGINE_LOADS);
+        setting.cacheBytes() >> 20);
   }
 }

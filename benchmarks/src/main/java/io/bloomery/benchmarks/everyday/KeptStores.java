@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  * Loads the stores, and keeps the last of each kind for the reads of this run and of later ones.
  */
 final class KeptStores {
-  static final int ENGINE_LOADS = 3;
+  private static final int ENGINE_LOADS = 3;
 
   private final Setting setting;
 

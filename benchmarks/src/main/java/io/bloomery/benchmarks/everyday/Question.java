@@ -7,17 +7,18 @@ public enum Question {
   MISS,
   BATCH,
   HIT,
+  /** Hits from two threads at once. */
+  TWO,
   SEEK,
   LOAD,
   SYNCED,
-  MAPPED,
-  SKEW;
+  MAPPED;
 
   /** Returns whether the store has a like call. */
   boolean isFor(PeerKind kind) {
     return switch (this) {
       case MISS, HIT, SEEK, LOAD -> true;
-      case BATCH, SYNCED, SKEW -> kind.isEngine();
+      case BATCH, TWO, SYNCED -> kind.isEngine();
       case MAPPED -> kind == PeerKind.BLOOMERY || kind == PeerKind.LMDB;
     };
   }

@@ -1,6 +1,6 @@
 /**
- * The timed cases. Each JVM loads one engine, so calls through the interface are inlined. Making a
- * key and checking the answer are timed too, with the same code for both engines.
+ * What a kind of filter costs a miss, timed by JMH. Each JVM loads one kind, so calls to it are
+ * inlined. Making a key and checking the answer are timed too.
  *
  * <p>Read next: {@code io.bloomery.benchmarks.yardstick}.
  */

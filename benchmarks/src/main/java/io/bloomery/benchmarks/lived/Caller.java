@@ -3,7 +3,6 @@ package io.bloomery.benchmarks.lived;
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.Scan;
 import io.bloomery.benchmarks.yardstick.Rows;
-import io.bloomery.options.KeyRange;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.LongPredicate;
@@ -11,8 +10,8 @@ import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's calls to an engine, by row number. It checks every answer, and times each put and
- * get apart from the making and checking of its row.
+ * One thread's calls to an engine, by row number. It checks every answer, and times each put apart
+ * from the making and checking of its row.
  */
 final class Caller {
   private static final long LONGEST_NANOS = Duration.ofHours(1).toNanos();
@@ -25,7 +24,6 @@ final class Caller {
   private final byte[] foundKey = new byte[Rows.KEY_BYTES];
   private final byte[] foundValue;
   private final Histogram puts = new Histogram(LONGEST_NANOS, DIGITS);
-  private final Histogram gets = new Histogram(LONGEST_NANOS, DIGITS);
 
   Caller(Engine engine, Data data) {
     this.engine = engine;
@@ -38,27 +36,16 @@ final class Caller {
     return puts;
   }
 
-  Histogram getNanos() {
-    return gets;
-  }
-
-  /** Puts the rows from 0 up to, but without, {@code rows}, and returns the nanoseconds taken. */
-  long load(int rows) {
-    long start = System.nanoTime();
+  /** Puts the rows from 0 up to, but without, {@code rows}. */
+  void load(int rows) {
     for (int row = 0; row < rows; row++) {
       put(row);
     }
-    return System.nanoTime() - start;
   }
 
-  /** Puts a row with its usual value, which has the row's own number. */
   void put(long row) {
-    put(row, row);
-  }
-
-  void put(long row, long valueNumber) {
     data.key(row, key);
-    data.value(valueNumber, value);
+    data.value(row, value);
     long start = System.nanoTime();
     engine.put(key, value);
     puts.recordValue(System.nanoTime() - start);
@@ -76,18 +63,6 @@ final class Caller {
     engine.delete(data.key(row, key));
   }
 
-  /** Deletes the rows from {@code from} up to {@code to}, whose keys must be ascending. */
-  void deleteRange(long from, long to) {
-    engine.deleteRange(data.key(from, key), data.key(to, foundKey));
-  }
-
-  /** Scans the keys of the same rows, and must find none. */
-  void expectNone(long from, long to) {
-    try (Scan scan = engine.scan(KeyRange.between(data.key(from, key), data.key(to, foundKey)))) {
-      check(!scan.next(), from, "starts a range that should be empty");
-    }
-  }
-
   void expectPresent(long row) {
     check(
         Arrays.equals(get(row), data.value(row, value)), row, "is missing or has the wrong value");
@@ -98,11 +73,7 @@ final class Caller {
   }
 
   private byte @Nullable [] get(long row) {
-    data.key(row, key);
-    long start = System.nanoTime();
-    byte[] found = engine.get(key, foundValue);
-    gets.recordValue(System.nanoTime() - start);
-    return found;
+    return engine.get(data.key(row, key), foundValue);
   }
 
   /** Moves the scan on, which must bring it to this row. */

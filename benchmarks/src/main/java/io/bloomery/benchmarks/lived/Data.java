@@ -4,20 +4,18 @@ import io.bloomery.benchmarks.yardstick.KeyShape;
 import io.bloomery.benchmarks.yardstick.Rows;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.SplittableRandom;
 
 /**
- * A kind of row. A key and a value each follow from a number, and a key tells its number.
+ * A kind of row. A key and a value each follow from a number, and a key tells its number. Keys have
+ * 16 bytes, and values do not compress.
  *
  * @param ascending whether keys sort as their numbers do, under one prefix, or are random
- * @param randomBytes how much of a value is random; the rest is one byte, repeated
  */
-record Data(boolean ascending, int valueBytes, int randomBytes) {
-  static final Data RANDOM = new Data(false, Rows.VALUE_BYTES, Rows.VALUE_BYTES);
-  static final Data ASCENDING = new Data(true, Rows.VALUE_BYTES, Rows.VALUE_BYTES);
-  static final Data COMPRESSIBLE = new Data(true, Rows.VALUE_BYTES, Rows.VALUE_BYTES / 2);
-  static final Data LARGE = new Data(false, 1000, 1000);
+record Data(boolean ascending, int valueBytes) {
+  static final Data RANDOM = new Data(false, Rows.VALUE_BYTES);
+  static final Data ASCENDING = new Data(true, Rows.VALUE_BYTES);
+  static final Data LARGE = new Data(false, 1000);
 
   private static final Rows SCRAMBLED = new Rows(KeyShape.RANDOM, Integer.MAX_VALUE);
   private static final byte[] PREFIX = "ordered:".getBytes(StandardCharsets.US_ASCII);
@@ -46,7 +44,6 @@ record Data(boolean ascending, int valueBytes, int randomBytes) {
   /** Writes the value with this number into {@code value}, and returns that array. */
   byte[] value(long number, byte[] value) {
     new SplittableRandom(number).nextBytes(value);
-    Arrays.fill(value, randomBytes, valueBytes, (byte) ' ');
     return value;
   }
 }

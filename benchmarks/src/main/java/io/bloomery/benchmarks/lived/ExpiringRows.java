@@ -9,15 +9,11 @@ import java.util.Queue;
 
 /**
  * Puts rows that all have one lifetime. Where the engine cannot let a row expire, this deletes it
- * when its time has come, as an application would have to.
+ * when its time has come, as an application would have to. RocksDB has no expiry for a single key,
+ * and its TtlDB reads the real clock. The list of due rows is kept in memory, so it adds no bytes
+ * to RocksDB's.
  */
 final class ExpiringRows {
-  /** What a table's note must say of that. */
-  static final String CAVEAT =
-      "RocksDB has no expiry for a single key, and its TtlDB reads the real clock, so **its column"
-          + " is for explicit deletes**, each made when its row is due. The list of due rows is"
-          + " kept in memory, at no cost in bytes.";
-
   private record Due(long row, Instant time) {}
 
   private final ScratchStore store;

@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The steps of one use, which are the same for every engine. */
 interface Script {
-  /** Says what is done, for the note above the table. */
+  /** Asks the question and says what is done, for the note above the table. */
   String method();
 
   /** Does it on stores from {@code opener}, and reports to {@code figures}. */

@@ -5,7 +5,11 @@ import static io.bloomery.benchmarks.lived.Script.count;
 import io.bloomery.benchmarks.engine.Defaults;
 import java.time.Duration;
 
-/** What does a store write and keep, when rows expire as fast as they come? */
+/**
+ * What does a store write and keep, when rows expire as fast as they come? Random ids arrive evenly
+ * on a clock that this class moves, and the store may catch up at the end of each day. Space is
+ * looked at every hour after the first week, also in the middle of a compaction.
+ */
 record WeekOfIds(Scale scale) implements Script {
   private static final int DAY = 24;
   private static final int WEEK = 7 * DAY;
@@ -21,27 +25,21 @@ record WeekOfIds(Scale scale) implements Script {
 
   @Override
   public String method() {
-    return "Random ids arrive evenly for five weeks on a moved clock, "
+    return "What do expiring ids cost? For five simulated weeks, "
         + count(idsIn(WEEK))
-        + " a week, and each is kept for a week. The store may catch up at the end of each day."
-        + " Space is looked at every hour after the first week, also in the middle of a"
-        + " compaction, and is divided by the bytes of the live keys and values. Write"
-        + " amplification is the bytes of flushes and compactions over those of all rows put."
-        + " The rate leaves out the pauses. "
-        + ExpiringRows.CAVEAT;
+        + " ids arrive a week, and each lives for one."
+        + " RocksDB cannot expire single keys, so it gets deletes.";
   }
 
   @Override
   public void run(Opener opener, Figures figures) {
     MovedClock clock = new MovedClock();
-    try (ScratchStore store = opener.open(Defaults.PLAIN.withClock(clock))) {
+    try (ScratchStore store = opener.open(new Defaults(clock))) {
       Caller caller = new Caller(store.engine(), Data.RANDOM);
       ExpiringRows ids = new ExpiringRows(store, caller, clock, Duration.ofHours(WEEK));
-      long nanos = 0;
       long largest = 0;
-      long largestIdle = 0;
       for (int hour = 1; hour <= HOURS; hour++) {
-        nanos += fill(hour, ids);
+        fill(hour, ids);
         if (hour > WEEK) {
           largest = Math.max(largest, store.space());
           caller.expectAbsent(idsIn(hour - WEEK) - 1);
@@ -49,34 +47,26 @@ record WeekOfIds(Scale scale) implements Script {
         }
         if (hour % DAY == 0) {
           ids.pause(scale.tick());
-          largestIdle = hour > WEEK ? Math.max(largestIdle, store.space()) : 0;
+          largest = hour > WEEK ? Math.max(largest, store.space()) : 0;
         }
       }
       store.awaitIdle(scale.quiet());
       double live = Data.RANDOM.bytes(idsIn(WEEK));
-      double written = store.engine().upkeep().bytesWritten();
-      figures.put(
-          "Write amplification (target: at most 3)", written / Data.RANDOM.bytes(idsIn(HOURS)));
-      figures.put("Space ÷ live rows, at the end (target: at most 2)", store.space() / live);
-      figures.put("Space ÷ live rows, largest seen", Math.max(largest, largestIdle) / live);
-      figures.put("Space ÷ live rows, largest after a day's pause", largestIdle / live);
-      figures.written(store.engine().upkeep());
-      figures.space(store.space());
-      figures.rate("Ids", idsIn(HOURS), nanos);
-      figures.tail("put", caller.putNanos());
+      double written = store.engine().tableBytesWritten();
+      figures.put("Expiry: tables written ÷ bytes put", written / Data.RANDOM.bytes(idsIn(HOURS)));
+      figures.put("Expiry: peak space ÷ live bytes", largest / live);
+      figures.longestPut("Expiry", caller.putNanos());
       caller.expectOnly(idsIn(HOURS - WEEK), idsIn(HOURS));
     }
   }
 
-  /** Puts the ids of an hour, counted from 1, and returns the real nanoseconds taken. */
-  private long fill(int hour, ExpiringRows ids) {
+  /** Puts the ids of an hour, counted from 1. */
+  private void fill(int hour, ExpiringRows ids) {
     // The step divides an hour exactly, so just one week's ids are live at the end of each hour.
     Duration step = Duration.ofHours(1).dividedBy(idsAnHour());
-    long start = System.nanoTime();
     for (long id = idsIn(hour - 1); id < idsIn(hour); id++) {
       ids.pass(step);
       ids.put(id);
     }
-    return System.nanoTime() - start;
   }
 }

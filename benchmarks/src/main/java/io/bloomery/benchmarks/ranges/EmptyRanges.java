@@ -10,10 +10,8 @@ import io.bloomery.benchmarks.report.Measure;
 import io.bloomery.benchmarks.report.Table;
 import io.bloomery.benchmarks.yardstick.Rounds;
 import io.bloomery.benchmarks.yardstick.Stores;
-import io.bloomery.options.Durability;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
-import io.bloomery.options.ReadMode;
 import io.bloomery.stats.Stats;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -28,18 +26,21 @@ import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Asks whether ranges hold a row, of the same files with filters and without, and of RocksDB. */
+/**
+ * Asks whether ranges hold a row, of the same files with filters and without, and of RocksDB. Each
+ * store is loaded and left to settle. Bloomery is first asked a fifth as many empty ranges as it
+ * has rows, which makes it build its range filters, and is then measured on as many others. RocksDB
+ * is loaded with each of two prefix lengths, and the one that fetches fewer blocks is shown.
+ */
 public final class EmptyRanges {
   static final String FILTERED = "Bloomery";
   static final String UNFILTERED = "Without filters";
   static final String ROCKSDB = "RocksDB";
-  static final String BITS = "Bits a key";
+  static final String BITS = "Filter bits a key";
 
   private static final int VALUE_BYTES = 100;
   private static final int RANGES_IS_ONE_IN = 5;
   private static final PeerSettings CACHED = new PeerSettings(0, 32 << 20);
-  private static final PeerSettings DIRECT =
-      new PeerSettings(0, 0, ReadMode.DIRECT, Durability.BUFFERED, false);
 
   private final int rows;
   private final Rounds rounds;
@@ -47,7 +48,7 @@ public final class EmptyRanges {
   private final Consumer<String> progress;
   private final Table blocks;
   private final Table cached;
-  private final Table direct;
+
   private final Table found;
 
   /** For a run from the root of the repository. */
@@ -67,49 +68,23 @@ public final class EmptyRanges {
             "Blocks fetched for 1,000 empty ranges",
             String.format(
                 Locale.ROOT,
-                "Blocks from the cache count too. A store has up to %,d rows with values of %d bytes, and"
-                    + " is at rest. Bloomery has its default options, and has been asked other empty"
-                    + " ranges of the same kind before. RocksDB has a Bloom filter with prefixes of a"
-                    + " fixed length: of two that suit the ranges, the one that fetches fewer blocks.",
-                rows,
-                VALUE_BYTES));
+                "Up to %,d rows. Cached blocks count too. Bloomery has seen similar ranges before,"
+                    + " and RocksDB has the better of two prefix filters.",
+                rows));
     cached =
-        timed(
-                "ranges-cached",
-                "An empty range from the operating system's cache: nanoseconds",
-                "Each store has a block cache of 32 MiB.")
-            .withRatio(ROCKSDB, FILTERED);
-    direct =
-        timed(
-                "ranges-direct",
-                "An empty range with direct reads: nanoseconds",
-                "No store has a block cache.")
-            .withRatio(ROCKSDB, FILTERED);
-    found =
-        timed(
-            "ranges-found",
-            "A range that holds a row: nanoseconds",
-            "The tables have their range filters from the empty ranges.");
+        table("ranges-cached", "Nanoseconds for an empty range", "").withRatio(ROCKSDB, FILTERED);
+    found = table("ranges-found", "Nanoseconds for a range that holds a row", "");
   }
 
   private static Table table(String id, String title, String note) {
     return new Table(id, title, note, "Keys and ranges", Table.Chart.NONE);
   }
 
-  private Table timed(String id, String title, String note) {
-    return table(id, title, note + " " + rounds.method()).withRatio(UNFILTERED, FILTERED);
-  }
-
-  /**
-   * Direct reads are left out unless {@code readsDirectly}, since not every file system has them.
-   */
-  public List<Table> run(List<RangeWorkload> workloads, boolean readsDirectly, Stores stores) {
+  public List<Table> run(List<RangeWorkload> workloads, Stores stores) {
     for (RangeWorkload workload : workloads) {
-      stores.inScratch(root -> new Trial(workload, root).run(readsDirectly));
+      stores.inScratch(root -> new Trial(workload, root).run());
     }
-    return Stream.of(blocks, cached, direct, found)
-        .filter(table -> !table.cells().isEmpty())
-        .toList();
+    return List.of(blocks, cached, found);
   }
 
   /** The stores of one workload. */
@@ -130,7 +105,7 @@ public final class EmptyRanges {
       empty = Ranges.empty(rows / RANGES_IS_ONE_IN, draws.ranges(), sorted);
     }
 
-    Trial run(boolean readsDirectly) {
+    Trial run() {
       progress.accept(workload.title);
       load(new BloomeryEngine(Store.open(root.resolve(FILTERED))));
       Map.Entry<Integer, Long> best =
@@ -138,23 +113,17 @@ public final class EmptyRanges {
               .map(length -> Map.entry(length, blocksOfRocksDb(length)))
               .min(Comparator.comparing(Map.Entry::getValue))
               .orElseThrow();
-      try (Store filtered = earnFilters(open(CACHED, true));
-          Store unfiltered = open(CACHED, false)) {
+      try (Store filtered = earnFilters(open(true));
+          Store unfiltered = open(false)) {
         putBlocks(UNFILTERED, blocksOf(unfiltered));
         putBlocks(FILTERED, blocksOf(filtered));
         blocks.put(workload.title, BITS, 8.0 * filtered.stats().rangeFilterBytes() / keys.size());
         putBlocks(ROCKSDB, best.getValue());
-        time(cached, filtered, unfiltered, best.getKey(), CACHED);
+        timeEmptyRanges(filtered, unfiltered, best.getKey());
         Ranges full = Ranges.around(keys.subList(0, keys.size() / RANGES_IS_ONE_IN));
         put(
             found,
             Stream.of(filtered, unfiltered).map(store -> full.askedOf(scanOf(store))).toList());
-      }
-      if (readsDirectly) {
-        try (Store filtered = earnFilters(open(DIRECT, true));
-            Store unfiltered = open(DIRECT, false)) {
-          time(direct, filtered, unfiltered, best.getKey(), DIRECT);
-        }
       }
       return this;
     }
@@ -167,14 +136,13 @@ public final class EmptyRanges {
       }
     }
 
-    private Store open(PeerSettings settings, boolean useFilters) {
+    private Store open(boolean useFilters) {
       return Store.open(
           root.resolve(FILTERED),
           Options.builder()
               .readOnly(true)
               .useFilters(useFilters)
-              .blockCacheBytes(settings.cacheBytes())
-              .readMode(settings.readMode())
+              .blockCacheBytes(CACHED.cacheBytes())
               .build());
     }
 
@@ -195,24 +163,23 @@ public final class EmptyRanges {
 
     private long blocksOfRocksDb(int prefixLength) {
       load(RocksPrefixes.create(root.resolve(ROCKSDB + prefixLength), prefixLength, CACHED));
-      try (RocksPrefixes rocks = openRocksDb(prefixLength, CACHED)) {
+      try (RocksPrefixes rocks = openRocksDb(prefixLength)) {
         return rocks.blocksFetchedBy(() -> empty.askAll(rocks::hasRow));
       }
     }
 
-    private RocksPrefixes openRocksDb(int prefixLength, PeerSettings settings) {
-      return new RocksPrefixes(root.resolve(ROCKSDB + prefixLength), prefixLength, settings);
+    private RocksPrefixes openRocksDb(int prefixLength) {
+      return new RocksPrefixes(root.resolve(ROCKSDB + prefixLength), prefixLength, CACHED);
     }
 
     private void putBlocks(String column, long fetched) {
       blocks.put(workload.title, column, 1000.0 * fetched / empty.size());
     }
 
-    private void time(
-        Table table, Store filtered, Store unfiltered, int prefixLength, PeerSettings settings) {
-      try (RocksPrefixes rocks = openRocksDb(prefixLength, settings)) {
+    private void timeEmptyRanges(Store filtered, Store unfiltered, int prefixLength) {
+      try (RocksPrefixes rocks = openRocksDb(prefixLength)) {
         put(
-            table,
+            cached,
             List.of(
                 empty.askedOf(scanOf(filtered)),
                 empty.askedOf(scanOf(unfiltered)),

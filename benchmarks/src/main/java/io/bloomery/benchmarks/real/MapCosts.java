@@ -30,6 +30,7 @@ import java.util.stream.IntStream;
 /**
  * What a {@link StoreMap} adds to a read. The same rows are read through a map, and from the store
  * itself with keys that are bytes already. All kinds of key run in one JVM, as in an application.
+ * Encoding the key shows only in a miss, so hits and seeks are timed with the first kind alone.
  */
 public record MapCosts(int orders, Rounds rounds, Stores stores, Consumer<String> progress) {
   static final String MAP = "Through a map";
@@ -109,14 +110,26 @@ public record MapCosts(int orders, Rounds rounds, Stores stores, Consumer<String
     int[] asked = new SplittableRandom(3).ints(count, 0, rows.size()).toArray();
     List<K> missing = IntStream.of(asked).mapToObj(keys.missing).toList();
     List<byte[]> rawMissing = whole(missing, keys.codec);
-    List<K> stored = IntStream.of(asked).mapToObj(keys.stored).toList();
-    List<byte[]> rawStored = whole(stored, keys.codec);
-    int[] lengths = IntStream.of(asked).map(row -> rows.get(row).value().length).toArray();
     System.gc(); // No round should pause for the garbage of the load.
 
     Timer timer = new Timer(rounds, count, keys.title, table);
     timer.time(
         "Miss", i -> map.get(missing.get(i)) == null, i -> store.get(rawMissing.get(i)) == null);
+    if (keys.codec.equals(Codec.STRING)) {
+      timeHitsAndSeeks(store, map, keys, rows, asked, timer);
+    }
+  }
+
+  private <K> void timeHitsAndSeeks(
+      Store store,
+      StoreMap<K, String> map,
+      Keys<K> keys,
+      List<Row> rows,
+      int[] asked,
+      Timer timer) {
+    List<K> stored = IntStream.of(asked).mapToObj(keys.stored).toList();
+    List<byte[]> rawStored = whole(stored, keys.codec);
+    int[] lengths = IntStream.of(asked).map(row -> rows.get(row).value().length).toArray();
     timer.time(
         "Hit",
         i -> map.getOrDefault(stored.get(i), "").length() == lengths[i],
@@ -178,14 +191,11 @@ public record MapCosts(int orders, Rounds rounds, Stores stores, Consumer<String
     }
   }
 
-  private String note(int rows) {
+  private static String note(int rows) {
     return String.format(
         Locale.ROOT,
-        "%,d orders in JSON, at default settings and at rest. The strings are the orders' keys, the"
-            + " numbers are random, a `Click` is a UUID and an Instant, and an `Order` a String, a long and a UUID. Raw reads get their keys"
-            + " ready, with the keyspace's name, and decode nothing. The target for a miss is at most"
-            + " 1.5. %s",
-        rows,
-        rounds.method());
+        "%,d JSON orders. `Click` and `Order` are records."
+            + " Raw reads get ready keys and decode nothing.",
+        rows);
   }
 }

@@ -18,7 +18,11 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Loads the rows of each source into each engine, and then reads them. The engines take turns. */
+/**
+ * Loads the rows of each source into each engine, and then reads them. The engines take turns, each
+ * with its default compression. Rows are made before the clock starts, and put in random order. A
+ * load runs until the store is idle, and space is the size of the tables.
+ */
 public record RealRows(
     List<EngineKind> engines, boolean quick, Stores stores, Consumer<String> progress) {
   private static final int ROWS = 2_000_000;
@@ -46,13 +50,14 @@ public record RealRows(
     Table table =
         new Table(
                 "real-" + source.name().toLowerCase(Locale.ROOT),
-                source.title + ": nanoseconds, and bytes",
+                source.title,
                 note(rows),
                 "Case",
                 Table.Chart.NONE)
             .withRatio(EngineKind.ROCKSDB.title(), EngineKind.BLOOMERY.title());
     progress.accept("loading " + source.title);
-    timeLoads(rows, root).forEach((kind, nanos) -> table.put("Load, a row", kind.title(), nanos));
+    timeLoads(rows, root)
+        .forEach((kind, nanos) -> table.put("Load, ns a row", kind.title(), nanos));
     List<Engine> open = new ArrayList<>();
     try {
       for (EngineKind kind : engines) {
@@ -62,9 +67,9 @@ public record RealRows(
         questions.checkAll(engine);
         table.put("Space, bytes a row", kind.title(), (double) engine.tableBytes() / rows.size());
       }
-      timeReads(table, "Hit", open, questions::hits);
-      timeReads(table, "Miss", open, questions::misses);
-      timeReads(table, "Seek and " + Questions.ROWS_PER_SEEK + " rows", open, questions::seeks);
+      timeReads(table, "Hit, ns", open, questions::hits);
+      timeReads(table, "Miss, ns", open, questions::misses);
+      timeReads(table, "Seek and " + Questions.ROWS_PER_SEEK + " rows, ns", open, questions::seeks);
     } finally {
       open.forEach(Engine::close);
     }
@@ -112,18 +117,12 @@ public record RealRows(
     }
   }
 
-  private String note(List<Row> rows) {
+  private static String note(List<Row> rows) {
     return String.format(
         Locale.ROOT,
-        "%,d rows in random order, with keys of %.0f bytes and values of %.0f on average. Each store"
-            + " has its own defaults, compression included, and a %d MiB cache. RocksDB also has a"
-            + " Bloom filter. A load runs until the store is at rest, %d times. Space is the tables'."
-            + " %s",
+        "%,d rows. Keys average %.0f bytes, and values %.0f.",
         rows.size(),
         rows.stream().mapToInt(row -> row.key().length).average().orElse(0),
-        rows.stream().mapToInt(row -> row.value().length).average().orElse(0),
-        SETTINGS.cacheBytes() >> 20,
-        LOADS,
-        Rounds.of(quick).method());
+        rows.stream().mapToInt(row -> row.value().length).average().orElse(0));
   }
 }

@@ -2,6 +2,7 @@ package io.bloomery.benchmarks.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 
 /** Writes results as Markdown. */
 public final class Page {
@@ -9,28 +10,32 @@ public final class Page {
       """
       # Benchmark results
 
-      `benchmarks/run` writes this page from [results.json](results.json). Where a range follows a figure,
-      they are the median, least and greatest of its samples. Any other figure is a count or a single value.
-      A column "A ÷ B" divides one figure by another. Unless a table says otherwise, lower is better, so
-      RocksDB wins where "RocksDB ÷ Bloomery" is below 1.
+      `benchmarks/run` writes this page from [results.json](results.json), and `docs/benchmarks.md` has the method.
+      A figure with a range is the median of its samples, with the least and the greatest. Lower is better unless
+      a table says otherwise, so RocksDB wins where "RocksDB ÷ Bloomery" is below 1. A hit is a get that finds
+      its key, and a miss is one that does not.
       """;
 
   private Page() {}
 
-  static String of(List<SectionResult> sections) {
+  /** Takes the sections by name, in the order in which they are shown. */
+  static String of(Map<String, SectionResult> sections) {
     StringBuilder page = new StringBuilder(OPENING);
-    List<String> usual = Conditions.usualPlatform(sections);
+    List<String> usual = Conditions.usualPlatform(List.copyOf(sections.values()));
     page.append("\nUnless a section names something else, it ran on: ")
         .append(String.join(". ", usual))
         .append(".\n");
-    for (SectionResult section : sections) {
+    for (Map.Entry<String, SectionResult> named : sections.entrySet()) {
+      SectionResult section = named.getValue();
       page.append("\n## ").append(section.title()).append("\n\n");
       if (section.quick()) {
         page.append(
             "**A quick run:** its stores are small and its timings short, so do not quote it.\n\n");
       }
       page.append(Conditions.of(section).apartFrom(usual))
-          .append("The section took ")
+          .append("Section `")
+          .append(named.getKey())
+          .append("` took ")
           .append(section.seconds())
           .append(" s.\n");
       section.tables().forEach(table -> page.append(table(table)));
@@ -54,8 +59,10 @@ public final class Page {
             .toList();
     List<String> headings = new ArrayList<>(table.columns());
     ratios.forEach(ratio -> headings.add(ratio.over() + " ÷ " + ratio.under()));
-    StringBuilder text =
-        new StringBuilder("\n### " + table.title() + "\n\n" + table.note() + "\n\n");
+    StringBuilder text = new StringBuilder("\n### " + table.title() + "\n\n");
+    if (!table.note().isEmpty()) {
+      text.append(table.note()).append("\n\n");
+    }
     text.append(line(table.rowHeading(), headings))
         .append("|---|")
         .append("--:|".repeat(headings.size()))
@@ -78,9 +85,9 @@ public final class Page {
 
   private static String cell(Measure measure) {
     String median = Measure.text(measure.median());
-    return measure.samples() == 1
-        ? median
-        : median + " (" + Measure.text(measure.min()) + "–" + Measure.text(measure.max()) + ")";
+    String least = Measure.text(measure.min());
+    String greatest = Measure.text(measure.max());
+    return least.equals(greatest) ? median : median + " (" + least + "–" + greatest + ")";
   }
 
   private static String ratio(Table table, String row, Table.Ratio ratio) {

@@ -68,12 +68,12 @@ public record Results(Path folder) {
   /** Writes the page and charts of these sections, in this order, and returns the page's path. */
   public Path render(List<String> order) throws IOException {
     Map<String, SectionResult> saved = read();
-    List<SectionResult> sections =
-        order.stream().filter(saved::containsKey).map(saved::get).toList();
+    Map<String, SectionResult> sections = new LinkedHashMap<>();
+    order.stream().filter(saved::containsKey).forEach(name -> sections.put(name, saved.get(name)));
     if (sections.isEmpty()) {
       throw new IllegalArgumentException("there are no results in " + folder);
     }
-    for (SectionResult section : sections) {
+    for (SectionResult section : sections.values()) {
       for (Table table : section.tables()) {
         if (table.chart() != Table.Chart.NONE) {
           String svg =

@@ -20,7 +20,11 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.Histogram;
 
-/** Times each miss with direct I/O and no cache, so that every wasted read waits for the device. */
+/**
+ * Times each miss with direct I/O and no cache, so that every wasted read waits for the device. The
+ * stores take turns, and each time includes reading the clock. An untimed pass comes first, and
+ * fails the section if the kernel fetched fewer bytes than the counted blocks hold.
+ */
 final class Device {
   private static final int ROUNDS = 5;
 
@@ -31,16 +35,6 @@ final class Device {
   private final Rows rows;
   private final Map<Variant, List<Histogram>> rounds = new LinkedHashMap<>();
   private final Map<Variant, Client> clients = new LinkedHashMap<>();
-  private final Table bytes =
-      new Table(
-              "device-bytes",
-              "The engines' counts against the kernel's",
-              "Counted in an untimed pass. Direct reads are widened to whole pages, so a 4 "
-                  + "KiB block often costs two."
-                  + " The run fails if the kernel fetched less than the blocks hold.",
-              "Store",
-              Table.Chart.NONE)
-          .withRatio("Device bytes a miss", "Blocks a miss");
 
   private Device(Plan plan) {
     this.plan = plan;
@@ -58,7 +52,7 @@ final class Device {
         device.checkAgainstKernel(variant, engine);
       }
       Counting.repeat(ROUNDS, () -> device.clients.forEach(device::timeRound));
-      return List.of(device.latencies(), device.bytes);
+      return List.of(device.latencies());
     } finally {
       engines.forEach(Engine::close);
       copies.forEach(Stores::delete);
@@ -94,8 +88,6 @@ final class Device {
               + fetched
               + " bytes: the reads do not reach a device");
     }
-    bytes.put(variant.label(), "Blocks a miss", blocks);
-    bytes.put(variant.label(), "Device bytes a miss", fetched);
     clients.put(variant, client);
   }
 
@@ -117,22 +109,9 @@ final class Device {
 
   private Table latencies() {
     String note =
-        Plan.count(rows.count())
-            + " rows with random keys in five sorted runs, 10 bits a key, direct I/O and no"
-            + " block cache. The stores take turns for "
-            + ROUNDS
-            + " rounds of "
-            + Plan.count(missesPerRound(Variant.BLOOM))
-            + " misses, or a hundredth of that with no filter. Each time includes reading "
-            + "the clock.";
+        Plan.count(rows.count()) + " rows in five sorted runs, with direct I/O and 10 bits a key.";
     Table table =
-        new Table(
-                "device",
-                "Nanoseconds for a miss, from the device",
-                note,
-                "Statistic",
-                Table.Chart.NONE)
-            .withRatio(Variant.ROCKS_BLOOM.label(), Variant.RIBBON.label())
+        new Table("device", "Nanoseconds for a miss", note, "Statistic", Table.Chart.NONE)
             .withRatio(Variant.ROCKS_RIBBON.label(), Variant.RIBBON.label())
             .withRatio(Variant.ROCKS_BLOOM.label(), Variant.BLOOM.label());
     rounds.forEach(
@@ -141,7 +120,7 @@ final class Device {
               "Mean",
               variant.label(),
               Measure.of(histograms.stream().mapToDouble(Histogram::getMean).toArray()));
-          for (String percentile : List.of("50", "99", "99.9")) {
+          for (String percentile : List.of("99", "99.9")) {
             table.put(
                 "p" + percentile,
                 variant.label(),

@@ -18,12 +18,15 @@ import java.util.concurrent.Semaphore;
 
 /**
  * Sends most misses to a tenth of the key range, and counts reads before and after grants follow.
+ * The store is one sorted run of many tables, with Ribbon filters. An adapted figure is counted
+ * after {@value #LEARNING_MISSES} misses. For the others, the store's executor is held so that no
+ * grant moves.
  */
 final class HotRange {
   private static final int TABLES = 64;
   private static final int LEARNING_MISSES = 500_000;
   private static final String EVEN = "Before adapting";
-  private static final String ADAPTED = "Bloomery, adapted";
+  private static final String ADAPTED = "Adapted";
   private static final String FIRST = "Hot range at 20–30%";
   private static final String MOVED = "Then moved to 70–80%";
 
@@ -61,13 +64,11 @@ final class HotRange {
             .autoCompaction(false)
             .executor(background)
             .build();
-    Table table;
-    Store store = Store.open(directory, options);
-    try (Engine engine = new BloomeryEngine(store)) {
+    Table table = emptyTable();
+    try (Engine engine = new BloomeryEngine(Store.open(directory, options))) {
       plan.step("building one run of many tables");
       new Client(engine, rows, 0).put(0, rows.count());
       engine.compact();
-      table = emptyTable(store.stats().tables());
       plan.step("counting reads before and after adapting");
       whileGrantsAreHeld(
           () -> {
@@ -85,19 +86,11 @@ final class HotRange {
     }
   }
 
-  private Table emptyTable(long tables) {
+  private Table emptyTable() {
     String note =
         Plan.count(rows.count())
-            + " rows in one run of "
-            + tables
-            + " tables, Ribbon at 10 bits a key, and no cache. In random order,"
-            + " 90% of misses fall in a tenth of the key range. A figure counts "
-            + Plan.count(misses)
-            + " misses, and an adapted one starts after "
-            + Plan.count(LEARNING_MISSES)
-            + " more. For the others, the store's executor is held so that no grant moves.";
-    return new Table(
-            "adapt", "Blocks read for a miss, with a hot range", note, "Traffic", Table.Chart.BARS)
+            + " rows with Ribbon filters. 90% of misses fall in a tenth of the key range.";
+    return new Table("adapt", "Blocks read for a miss", note, "Traffic", Table.Chart.NONE)
         .withRatio(EVEN, ADAPTED);
   }
 

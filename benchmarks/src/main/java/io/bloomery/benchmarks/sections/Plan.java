@@ -26,7 +26,6 @@ public record Plan(
     Stores stores,
     Consumer<String> progress) {
   static final double BITS_PER_KEY = 10;
-  static final long CACHE_BYTES = 1L << 30;
 
   Rounds rounds() {
     return Rounds.of(quick);

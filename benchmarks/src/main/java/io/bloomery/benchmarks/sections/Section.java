@@ -22,28 +22,24 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The parts of a full run, in the order in which they run and are shown. */
 public enum Section {
-  REAL("Real rows: each store at its defaults", Section::real),
-  EVERYDAY("Everyday: each store at its defaults", Section::everyday),
-  RANGES("Empty ranges", Section::ranges),
-  WRITING("Writing: each store at its defaults", Section::writing),
-  TIME("Reads on the layered yardstick", Timings::yardstick),
-  BUDGET("One filter budget against a fixed size for each table", Budget::run),
-  ADAPT("Following a hot range", HotRange::run),
-  SAVED("Reads saved by filters", ReadsSaved::run),
-  DEVICE("Misses from the device", Device::run),
-
-  LIVED("Stores that are lived in", plan -> lived(plan, use -> !use.isOfTenants())),
-  TENANTS("Stores of many tenants", plan -> lived(plan, Use::isOfTenants)),
-  TRANSACTIONS("Writes that depend on a read", ReadThenWrite::run),
-  MAPS("Typed maps against raw bytes", Section::maps),
-  YCSB("YCSB", Workloads::run),
-  FILTERS("The filters alone", FiltersAlone::run),
-  SCALE("Ten times the rows", SelfShaped::scale);
+  REAL("How fast and how small is it with real rows?", Section::real),
+  EVERYDAY("How does it compare with RocksDB, LMDB and MVStore?", Section::everyday),
+  RANGES("What does an empty range cost?", Section::ranges),
+  WRITING("What does writing cost?", Section::writing),
+  BUDGET("Are Ribbon filters worth it?", Budget::run),
+  ADAPT("Does filter memory follow the misses?", HotRange::run),
+  SAVED("How many reads do filters save?", ReadsSaved::run),
+  DEVICE("How long does a miss take with nothing cached?", Device::run),
+  LIVED("How does a store hold up over time?", Section::lived),
+  TRANSACTIONS("What does a transaction cost?", ReadThenWrite::run),
+  MAPS("What does a typed map cost?", Section::maps),
+  YCSB("How does it do on YCSB?", Workloads::run),
+  FILTERS("How do the filters compare with other libraries?", FiltersAlone::run),
+  SCALE("What happens with ten times the rows?", SelfShaped::scale);
 
   private final String title;
 
@@ -84,12 +80,12 @@ public enum Section {
 
   private static List<Table> everyday(Plan plan) {
     Setting setting = Setting.of(plan.rows() / 5 * 4, plan.quick(), plan.stores(), plan.progress());
-    return Everyday.run(setting, List.of(PeerKind.values()), List.of(Question.values()));
+    return List.of(Everyday.run(setting, List.of(PeerKind.values()), List.of(Question.values())));
   }
 
   private static List<Table> ranges(Plan plan) {
     return EmptyRanges.of(plan.quick(), plan.progress())
-        .run(List.of(RangeWorkload.values()), true, plan.stores());
+        .run(List.of(RangeWorkload.values()), plan.stores());
   }
 
   private static List<Table> writing(Plan plan) {
@@ -99,9 +95,9 @@ public enum Section {
         .run(List.of(io.bloomery.benchmarks.writing.Use.values()));
   }
 
-  private static List<Table> lived(Plan plan, Predicate<Use> wanted) {
+  private static List<Table> lived(Plan plan) {
     Scale scale = plan.quick() ? Scale.QUICK : Scale.FULL;
     Bench bench = new Bench(List.of(EngineKind.values()), scale, plan.stores(), plan.progress());
-    return Stream.of(Use.values()).filter(wanted).map(bench::run).toList();
+    return List.of(bench.run(List.of(Use.values())));
   }
 }

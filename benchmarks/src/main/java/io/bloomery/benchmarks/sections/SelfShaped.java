@@ -23,14 +23,8 @@ final class SelfShaped {
     int small = plan.rows();
     int large = 10 * small;
     String note =
-        "Random keys, Bloom filters of 10 bits a key, a 64 MiB cache and -Xmx512m. "
-            + "The store is loaded once, reopened, and checked by a full scan."
-            + " Amplification is bytes written, log included, or bytes on disk, over the "
-            + "bytes of the rows. RocksDB's memory is outside the heap. "
-            + "An open is timed "
-            + Trial.OPENS
-            + " times, with the files in the operating system's cache. Lookups are timed in rounds. "
-            + plan.rounds().method();
+        "A 64 MiB cache and `-Xmx512m`. RocksDB's memory is outside the heap."
+            + " Write amplification is the bytes written, with the log, over those put.";
     Table table =
         new Table(
             "scale",
@@ -44,7 +38,6 @@ final class SelfShaped {
           table.put(figure.getKey(), column(engine, rows), figure.getValue());
         }
       }
-      table = table.withRatio(column(engine, large), column(engine, small));
     }
     return List.of(
         table.withRatio(column(EngineKind.ROCKSDB, large), column(EngineKind.BLOOMERY, large)));

@@ -20,11 +20,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** The program that loads one store and times it, for {@link SelfShaped}. */
+/**
+ * The program that loads one store and times it, for {@link SelfShaped}. Keys are random, and
+ * filters are Bloom filters. The store is loaded once, opened several times with its files in the
+ * operating system's cache, and checked by a full scan.
+ */
 final class Trial {
-  static final int OPENS = 5;
+  private static final int OPENS = 5;
 
   private static final long CACHE_BYTES = 64 << 20;
   private static final double MIB = 1 << 20;
@@ -49,7 +52,7 @@ final class Trial {
     Files.writeString(Path.of(args[2]), new Gson().toJson(trial.figures));
   }
 
-  private void scale() throws IOException {
+  private void scale() {
 
     try (Engine engine = open()) {
       long written = Machine.bytesWritten();
@@ -58,19 +61,13 @@ final class Trial {
       note("Put, ns", (double) (System.nanoTime() - start) / rows.count());
       note("Write amplification", (double) (Machine.bytesWritten() - written) / rows.bytes());
     }
-    try (Stream<Path> files = Files.list(directory)) {
-      note(
-          "Space amplification",
-          (double) files.mapToLong(file -> file.toFile().length()).sum() / rows.bytes());
-    }
     figures.put(
         "Open and one get, ms",
         Measure.of(IntStream.range(0, OPENS).mapToDouble(this::millisToOpenAndGet).toArray()));
     try (Engine engine = open()) {
       CheckedScan.checkAll(engine, rows);
-      timeLookups(engine, new Client(engine, rows, 0));
+      timeLookups(new Client(engine, rows, 0));
       System.gc();
-      note("Filters, MiB", engine.filterBytes() / MIB);
       note(
           "Live heap, MiB",
           ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() / MIB);
@@ -93,8 +90,7 @@ final class Trial {
         .open(directory, Settings.forPuts(Filter.BLOOM, Plan.BITS_PER_KEY, CACHE_BYTES));
   }
 
-  private void timeLookups(Engine engine, Client client) {
-    note("Sorted runs", engine.runEntries().size());
+  private void timeLookups(Client client) {
     figures.put("Hit, ns", time(client::hit));
     figures.put("Miss, ns", time(client::miss));
   }

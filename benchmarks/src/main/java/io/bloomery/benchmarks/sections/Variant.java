@@ -11,14 +11,16 @@ record Variant(EngineKind engine, Filter filter) {
   static final String ROCKSDB = EngineKind.ROCKSDB.title();
   static final Variant BLOOM = new Variant(EngineKind.BLOOMERY, Filter.BLOOM);
   static final Variant RIBBON = new Variant(EngineKind.BLOOMERY, Filter.RIBBON);
+  static final Variant UNFILTERED = new Variant(EngineKind.BLOOMERY, Filter.NONE);
   static final Variant ROCKS_BLOOM = new Variant(EngineKind.ROCKSDB, Filter.BLOOM);
   static final Variant ROCKS_RIBBON = new Variant(EngineKind.ROCKSDB, Filter.RIBBON);
   static final List<Variant> FILTERED = List.of(RIBBON, BLOOM, ROCKS_RIBBON, ROCKS_BLOOM);
+  static final List<Variant> OURS = List.of(RIBBON, BLOOM, UNFILTERED);
   static final List<Variant> ALL =
       List.of(
           RIBBON,
           BLOOM,
-          new Variant(EngineKind.BLOOMERY, Filter.NONE),
+          UNFILTERED,
           ROCKS_RIBBON,
           ROCKS_BLOOM,
           new Variant(EngineKind.ROCKSDB, Filter.NONE));

@@ -16,14 +16,11 @@ final class Workloads {
     int records = Math.max(Yardstick.MIN_ROWS, plan.rows() / 25);
     int operations = OPERATIONS_PER_RECORD * records;
     String note =
-        "Higher is better, so RocksDB wins where the ratio is below 1. YCSB's own "
-            + "client, with "
+        "Higher is better. "
             + Plan.count(records)
-            + " records, one thread, and one run of each workload. It times "
-            + Plan.count(operations)
-            + " operations, or a tenth of that in E, after as many to warm up.";
+            + " records, one thread, and one trial of each workload.";
     Table table =
-        new Table("ycsb", "Operations a second", note, "Workload", Table.Chart.BARS)
+        new Table("ycsb", "Operations a second", note, "Workload", Table.Chart.NONE)
             .withRatio(Variant.BLOOMERY, Variant.ROCKSDB);
     for (Ycsb.Result result :
         plan.inScratch(directory -> Ycsb.run(records, operations, directory, plan.progress()))) {

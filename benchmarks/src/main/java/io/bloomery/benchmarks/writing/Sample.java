@@ -9,11 +9,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.Stream;
-import org.HdrHistogram.Histogram;
 
 /** One run of a use on an empty store, and what it has measured. */
 final class Sample {
-  private static final long NANOS_BETWEEN_PACED_PUTS = 20_000;
+
   private static final long MILLIS_BETWEEN_LOOKS = 100;
 
   private final Engine engine;
@@ -21,11 +20,9 @@ final class Sample {
   private final Use use;
   private final int rows;
 
-  final Histogram putNanos = new Histogram(3);
   double nanosPerStep;
   long bytesWritten;
   long space;
-  int runs;
 
   // Written by the watching thread, and read after its end.
   long mostSpace;
@@ -56,7 +53,6 @@ final class Sample {
       watcher.join();
     }
     space = space();
-    runs = engine.runs();
     writer.checkAll();
   }
 
@@ -75,19 +71,7 @@ final class Sample {
       case DEDUPLICATE -> repeat(0, steps, writer::putIfNew);
       case UPDATE -> repeat(0, steps, step -> writer.update());
       case BROWSE -> repeat(0, steps, step -> writer.browse());
-      case PACED -> putPaced(writer);
       default -> repeat(0, steps, writer::put);
-    }
-  }
-
-  /** A put that is late starts at once, so the writer catches up after a stall. */
-  private void putPaced(Writer writer) {
-    long start = System.nanoTime();
-    for (int row = 0; row < rows; row++) {
-      while (System.nanoTime() - start < row * NANOS_BETWEEN_PACED_PUTS) {
-        Thread.onSpinWait();
-      }
-      putNanos.recordValue(writer.timePut(row));
     }
   }
 

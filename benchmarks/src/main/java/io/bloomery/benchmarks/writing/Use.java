@@ -4,18 +4,21 @@ import java.util.Locale;
 
 /** The uses, in the order in which they run and are shown. */
 public enum Use {
+  /** A put of a new row, with a key of 16 random bytes and a value of 100. */
   LOAD("Load", RowKind.PLAIN, 4_000_000),
-  TWO("Load from two threads", RowKind.PLAIN, 2_000_000),
-  KILOBYTE("Load values of 1 kB", new RowKind(false, 1000), 800_000),
-  LARGE("Load values of 16 kB", new RowKind(false, 16_000), 50_000),
-  URLS("Load URLs", new RowKind(true, 24), 3_000_000),
+  TWO("Load, two threads", RowKind.PLAIN, 2_000_000),
+  KILOBYTE("Load, 1 kB values", new RowKind(false, 1000), 800_000),
+  LARGE("Load, 16 kB values", new RowKind(false, 16_000), 50_000),
+  /** Keys of 55 bytes that share their first 32. */
+  URLS("Load, URL keys", new RowKind(true, 24), 3_000_000),
+  /** A get that misses, and a put. */
   DEDUPLICATE("De-duplicate", RowKind.PLAIN, 3_000_000),
+  /** A hit and an overwrite. */
   UPDATE("Update", RowKind.PLAIN, 2_000_000),
-  BROWSE("Browse", RowKind.PLAIN, 2_000_000),
-  PACED("Put 1 kB, 50,000 times a second", new RowKind(false, 1000), 500_000),
-  TENFOLD("Load ten times the rows", RowKind.PLAIN, 40_000_000);
+  /** A seek with 20 rows, and four overwrites. */
+  BROWSE("Browse", RowKind.PLAIN, 2_000_000);
 
-  private final String title;
+  final String title;
 
   @SuppressWarnings("ImmutableEnumChecker") // A record of two numbers.
   final RowKind kind;
@@ -29,7 +32,7 @@ public enum Use {
     this.rows = rows;
   }
 
-  String title(int scaledRows) {
+  String titleWith(int scaledRows) {
     return String.format(Locale.ROOT, "%s: %,d rows", title, scaledRows);
   }
 

@@ -36,15 +36,6 @@ final class Writer {
     engine.put(kind.key(row, key), valueOf(row));
   }
 
-  /** Returns the nanoseconds of the call alone. */
-  long timePut(int row) {
-    kind.key(row, key);
-    valueOf(row);
-    long start = System.nanoTime();
-    engine.put(key, value);
-    return System.nanoTime() - start;
-  }
-
   void putIfNew(int row) {
     check(!engine.contains(kind.key(row, key)), row, "was found before it was put");
     engine.put(key, valueOf(row));

@@ -13,12 +13,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /**
- * Runs uses on each engine in turns, and sets their figures side by side.
+ * Runs uses on each engine in turns, and sets their figures side by side. Both engines make one
+ * write call to the log for each put, which bounds the ratio for small rows. Bytes written are as
+ * Linux counts them, and peaks come from ten looks a second.
  *
  * @param divisor what the rows of each use are divided by
- * @param rounds how often each engine runs each use; the tenfold load runs once
+ * @param rounds how often each engine runs each use
  */
 public record Writing(
     List<EngineKind> engines, int divisor, int rounds, Stores stores, Consumer<String> progress) {
@@ -30,7 +33,7 @@ public record Writing(
   private static final String ROCKSDB = EngineKind.ROCKSDB.title();
 
   /** The samples of one use. */
-  private record Result(Use use, int rows, Map<EngineKind, List<Sample>> samples) {
+  private record Result(int rows, Map<EngineKind, List<Sample>> samples) {
     void putInto(Table table, String row, ToDoubleFunction<Sample> figure) {
       samples.forEach(
           (engine, own) ->
@@ -41,46 +44,32 @@ public record Writing(
 
   public List<Table> run(List<Use> uses) {
     String method =
-        "The clock runs until the store is at rest. A step is a put, with the get or the seek"
-            + " that comes before it. The engines take turns in one JVM, after a warm-up.";
+        "Default settings, until the store is idle. A load's step is a put."
+            + " De-duplicate is a miss and a put, update a hit and an overwrite,"
+            + " and browse a seek and four overwrites.";
     Table time =
         new Table("writing", "Nanoseconds a step", method, "Use", Table.Chart.BARS)
             .withRatio(ROCKSDB, BLOOMERY);
-    Table bytes = table("bytes", "Megabytes written", "All that the process writes, with the log.");
-    Table tail = table("tail", "Puts at a steady rate", "Each call is timed alone.");
-    Table shape =
-        table(
-            "shape",
-            "Space and sorted runs",
-            "Space is all files in the folder, over the bytes of the live keys and values."
-                + " The largest figures are from ten looks a second.");
+    Table bytes = table("bytes", "Megabytes written, with the log");
+    Table shape = table("shape", "Space and sorted runs");
     for (Use use : uses) {
       Result result = measure(use);
-      String title = use.title(result.rows);
-      if (use == Use.PACED) {
-        result.putInto(
-            tail,
-            title + ": 99.9th percentile, µs",
-            sample -> sample.putNanos.getValueAtPercentile(99.9) / 1e3);
-        result.putInto(
-            tail, title + ": longest, ms", sample -> sample.putNanos.getMaxValue() / 1e6);
-        continue;
-      }
-      result.putInto(time, title, sample -> sample.nanosPerStep);
-      result.putInto(bytes, title, sample -> sample.bytesWritten / 1e6);
-      if (use == Use.LOAD || use == Use.UPDATE || use == Use.TENFOLD) {
+      result.putInto(time, use.titleWith(result.rows), sample -> sample.nanosPerStep);
+      result.putInto(bytes, use.title, sample -> sample.bytesWritten / 1e6);
+      if (use == Use.LOAD || use == Use.UPDATE) {
         double live = (double) result.rows * (use.kind.keyBytes() + use.kind.valueBytes());
-        result.putInto(shape, title + ": space at rest", sample -> sample.space / live);
-        result.putInto(shape, title + ": largest space", sample -> sample.mostSpace / live);
-        result.putInto(shape, title + ": runs at rest", sample -> sample.runs);
-        result.putInto(shape, title + ": most runs", sample -> sample.mostRuns);
+        result.putInto(
+            shape, use.title + ": final space ÷ live bytes", sample -> sample.space / live);
+        result.putInto(
+            shape, use.title + ": peak space ÷ live bytes", sample -> sample.mostSpace / live);
+        result.putInto(shape, use.title + ": most sorted runs", sample -> sample.mostRuns);
       }
     }
-    return List.of(time, bytes, tail, shape).stream().filter(t -> !t.cells().isEmpty()).toList();
+    return Stream.of(time, bytes, shape).filter(table -> !table.cells().isEmpty()).toList();
   }
 
-  private static Table table(String id, String title, String note) {
-    return new Table("writing-" + id, title, note, "Use", Table.Chart.NONE)
+  private static Table table(String id, String title) {
+    return new Table("writing-" + id, title, "", "Use", Table.Chart.NONE)
         .withRatio(BLOOMERY, ROCKSDB);
   }
 
@@ -88,17 +77,17 @@ public record Writing(
     int rows = use.rows / divisor;
     Map<EngineKind, List<Sample>> samples = new EnumMap<>(EngineKind.class);
     for (EngineKind engine : engines) {
-      sample(engine, use, Math.min(rows, Use.LOAD.rows) / 4);
+      sample(engine, use, rows / 4);
       samples.put(engine, new ArrayList<>());
     }
-    for (int round = 0; round < (use == Use.TENFOLD ? 1 : rounds); round++) {
+    for (int round = 0; round < rounds; round++) {
       samples.forEach((engine, own) -> own.add(sample(engine, use, rows)));
     }
-    return new Result(use, rows, samples);
+    return new Result(rows, samples);
   }
 
   private Sample sample(EngineKind kind, Use use, int rows) {
-    progress.accept(use.title(rows) + ", on " + kind.title());
+    progress.accept(use.titleWith(rows) + ", on " + kind.title());
     System.gc(); // No engine should pause for the garbage of the one before.
     return stores.inScratch(
         folder -> {

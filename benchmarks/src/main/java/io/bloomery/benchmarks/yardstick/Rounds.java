@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 
 /**
  * Times several jobs in one JVM. They take turns in short rounds, so that a machine whose speed
- * drifts slows all alike.
+ * drifts slows all alike. As many rounds as are timed come first, to warm up.
  */
 public record Rounds(int iterations, int millis) {
   private static final int CALLS_PER_CLOCK_READ = 100;
@@ -22,14 +22,6 @@ public record Rounds(int iterations, int millis) {
   /** Returns the same time in more turns, for jobs so close that drift could hide the gap. */
   public Rounds splitInto(int parts) {
     return new Rounds(iterations * parts, millis / parts);
-  }
-
-  public String method() {
-    return "A figure is from "
-        + iterations
-        + " rounds of "
-        + millis
-        + " ms in one JVM, after as many to warm up.";
   }
 
   /** Returns the nanoseconds of one call of each job. */

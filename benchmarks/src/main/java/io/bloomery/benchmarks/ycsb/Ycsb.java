@@ -12,7 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Runs workloads A to F for both engines, back to back for each workload. */
+/**
+ * Runs workloads A to F for both engines, back to back for each workload. YCSB's own client runs on
+ * one thread, in a new JVM for each workload, with its integrity check on. The data fits in the
+ * cache.
+ */
 public final class Ycsb {
   /** The client counts in ints, and runs each operation count twice. */
   private static final long MAX_COUNT = 500_000_000;

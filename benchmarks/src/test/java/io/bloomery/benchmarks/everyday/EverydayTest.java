@@ -15,9 +15,7 @@ import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,7 +30,7 @@ class EverydayTest {
 
   @Test
   void eachCaseHasAFigureForEveryStoreWithALikeCall() {
-    Table times = Everyday.run(setting(ROWS), ALL, List.of(Question.values())).get(0);
+    Table times = Everyday.run(setting(ROWS), ALL, List.of(Question.values()));
     for (String row : List.of("Miss", "Hit", "Seek and 20 rows")) {
       assertThat(columns(times, row)).containsExactly("Bloomery", "RocksDB", "LMDB", "MVStore");
     }
@@ -41,7 +39,8 @@ class EverydayTest {
             "Miss in a batch of 100",
             "The same, RocksDB's iterator kept",
             "Synced put from 16 threads",
-            "Sorted runs before the first reads (a count)")) {
+            "Hit from two threads",
+            "Sorted runs (a count)")) {
       assertThat(columns(times, row)).containsExactly("Bloomery", "RocksDB");
     }
     assertThat(columns(times, "Hit, mapped")).containsExactly("Bloomery", "LMDB");
@@ -60,16 +59,6 @@ class EverydayTest {
     Everyday.discardStores(setting(ROWS), ours);
     Everyday.run(setting(ROWS), ours, List.of(Question.HIT));
     assertThat(steps).containsExactly("loading Bloomery", "miss", "hit", "loading Bloomery", "hit");
-  }
-
-  @Test
-  void skewedReadsHitACacheMoreOftenThanItsShareOfTheRows() {
-    Rows rows = new Rows(KeyShape.RANDOM, 40_000);
-    Table skew = Everyday.run(setting(rows), ALL, List.of(Question.SKEW)).get(0);
-    for (String engine : List.of("Bloomery", "RocksDB")) {
-      assertThat(skew.get("Hit rate, % (higher is better)", engine).orElseThrow().median())
-          .isBetween(35.0, 90.0);
-    }
   }
 
   @ParameterizedTest
@@ -91,19 +80,6 @@ class EverydayTest {
       store.settle();
       assertThatCode(order.seeks(store::seekWithKeptIterator)::run).doesNotThrowAnyException();
     }
-  }
-
-  @Test
-  void zipfDrawsEveryRowAndTheFirstAboutTwiceAsOftenAsTheSecond() {
-    Zipf zipf = new Zipf(100);
-    SplittableRandom random = new SplittableRandom(1);
-    int[] draws = new int[100];
-    for (int i = 0; i < 100_000; i++) {
-      draws[(int) zipf.next(random)]++;
-    }
-    Arrays.sort(draws);
-    assertThat(draws[0]).isPositive();
-    assertThat((double) draws[99] / draws[98]).isBetween(1.9, 2.1);
   }
 
   private Setting setting(Rows rows) {

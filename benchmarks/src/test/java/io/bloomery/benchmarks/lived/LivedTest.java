@@ -5,10 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.EngineKind;
-import io.bloomery.benchmarks.engine.Filter;
-import io.bloomery.benchmarks.engine.Settings;
-import io.bloomery.benchmarks.engine.Upkeep;
 import io.bloomery.benchmarks.report.Table;
+import io.bloomery.benchmarks.yardstick.Rows;
 import io.bloomery.benchmarks.yardstick.Stores;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,7 +17,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class LivedTest {
   private static final Scale TINY =
-      new Scale(2000, Duration.ZERO, Duration.ZERO, Duration.ofMinutes(1), Duration.ZERO);
+      new Scale(2000, Duration.ZERO, Duration.ZERO, Duration.ofMinutes(1));
   private static final int ROWS = 1000;
 
   @TempDir Path folder;
@@ -28,7 +26,8 @@ class LivedTest {
   @EnumSource
   void aUseGivesBothEnginesTheSameFiguresAndLeavesNoStore(Use use) {
     Table table =
-        new Bench(List.of(EngineKind.values()), TINY, new Stores(folder), step -> {}).run(use);
+        new Bench(List.of(EngineKind.values()), TINY, new Stores(folder), step -> {})
+            .run(List.of(use));
     assertThat(figures(table, EngineKind.BLOOMERY))
         .isNotEmpty()
         .doesNotHaveDuplicates()
@@ -39,7 +38,7 @@ class LivedTest {
 
   @ParameterizedTest
   @EnumSource
-  void flushesCompactionsAndCachedBlocksAreCounted(EngineKind kind) {
+  void theTablesOfFlushesAndOfCompactionsAreCounted(EngineKind kind) {
     try (ScratchStore store = new Opener(kind, new Stores(folder)).open()) {
       Engine engine = store.engine();
       Caller caller = new Caller(engine, Data.RANDOM);
@@ -49,37 +48,8 @@ class LivedTest {
       }
       engine.compact();
       long bytes = Data.RANDOM.bytes(ROWS);
-      Upkeep upkeep = engine.upkeep();
-      assertThat(upkeep.flushBytes()).isBetween(2 * bytes, 3 * bytes);
-      // The store may have merged the two copies by itself, before it was asked to.
-      assertThat(upkeep.compactionBytes()).isBetween(bytes, 5 * bytes / 2);
-      assertThat(engine.tables()).isOne();
-      assertThat(engine.filterBytes()).isPositive();
-      caller.expectPresent(0);
-      assertThat(engine.blocksNeededBy(() -> caller.expectPresent(0)))
-          .isEqualTo(new Engine.Blocks(0, 1));
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void aRangeDeletionIsOneSmallWriteAndLeavesTheTablesAlone(EngineKind kind) {
-    try (ScratchStore store =
-        new Opener(kind, new Stores(folder)).open(Settings.forFixedTree(Filter.BLOOM, 10, 0))) {
-      Engine engine = store.engine();
-      Caller caller = new Caller(engine, Data.ASCENDING);
-      caller.load(ROWS);
-      engine.flush();
-      long logged = engine.logBytes();
-      assertThat(logged).isGreaterThan(Data.ASCENDING.bytes(ROWS));
-
-      caller.deleteRange(0, ROWS - 1);
-
-      assertThat(engine.logBytes() - logged).isBetween(32L, 100L);
-      assertThat(engine.tableBytes()).isEqualTo(engine.upkeep().flushBytes());
-      caller.expectOnly(ROWS - 1, ROWS);
-      caller.expectNone(0, ROWS - 1);
-      assertThatIllegalStateException().isThrownBy(() -> caller.expectNone(0, ROWS));
+      // Two flushes and a merge. The store may have merged once by itself, before it was asked to.
+      assertThat(engine.tableBytesWritten()).isBetween(3 * bytes, 11 * bytes / 2);
     }
   }
 
@@ -93,7 +63,7 @@ class LivedTest {
       assertThatIllegalStateException().isThrownBy(() -> caller.expectPresent(3));
       assertThatIllegalStateException().isThrownBy(() -> caller.expectOnly(0, 2));
       assertThatIllegalStateException().isThrownBy(() -> caller.expectOnly(0, 4));
-      caller.put(1, 2);
+      store.engine().put(Data.RANDOM.key(1, new byte[Rows.KEY_BYTES]), new byte[Rows.VALUE_BYTES]);
       assertThatIllegalStateException().isThrownBy(() -> caller.expectPresent(1));
       assertThatIllegalStateException().isThrownBy(() -> caller.expectOnly(0, 3));
     }

@@ -18,7 +18,7 @@ class EmptyRangesTest {
   void rocksDbsPrefixFilterServesADayAndNotAWeek() {
     Table blocks =
         new EmptyRanges(10_000, new Rounds(1, 1), Path.of("../testdata/words.txt"), step -> {})
-            .run(List.of(RangeWorkload.values()), false, new Stores(folder))
+            .run(List.of(RangeWorkload.values()), new Stores(folder))
             .get(0);
 
     assertThat(blocks.cells()).hasSize(4 * RangeWorkload.values().length);

@@ -13,7 +13,7 @@ class MapCostsTest {
   @Test
   void everyCaseGivesRightAnswersThroughAMapAndRaw(@TempDir Path folder) {
     Table table = new MapCosts(2000, new Rounds(1, 1), new Stores(folder), step -> {}).run();
-    assertThat(table.cells()).hasSize(4 * 3 * 2);
+    assertThat(table.cells()).hasSize((4 + 2) * 2);
     assertThat(table.get("Miss, Order keys", MapCosts.RAW).orElseThrow().median()).isPositive();
     assertThat(folder).isEmptyDirectory();
   }

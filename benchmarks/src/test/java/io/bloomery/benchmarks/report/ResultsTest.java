@@ -46,8 +46,8 @@ class ResultsTest {
         .containsOnlyOnce("Big")
         .containsOnlyOnce("Java 17.0.1")
         .contains(
-            "\nSmall, 2 cores. Bloomery aaa. The section took 1 s.",
-            "\nBloomery bbb. The section took 1 s.");
+            "\nSmall, 2 cores. Bloomery aaa. Section `a` took 1 s.",
+            "\nBloomery bbb. Section `b` took 1 s.");
   }
 
   @Test
@@ -95,7 +95,7 @@ class ResultsTest {
   private static SectionResult section(double rocks, Table.Chart chart) {
     Table table = new Table("id", "Title", "Note.", "Case", chart).withRatio("RocksDB", "Bloomery");
     table.put("a < b", "Bloomery", Measure.of(9000, 1500, 2000));
-    table.put("a < b", "RocksDB", rocks);
+    table.put("a < b", "RocksDB", Measure.of(rocks, rocks));
     table.put("zero", "Bloomery", 0);
     return new SectionResult("Section", "Machine.", false, 1, List.of(table));
   }

@@ -1,6 +1,7 @@
 package io.bloomery.benchmarks.sections;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.EngineKind;
@@ -26,7 +27,9 @@ class VariantTest {
   void ribbonWastesFewerReadsThanBloomInAboutTheSameMemory(EngineKind kind) {
     try (Engine bloom = open(kind, Filter.BLOOM, true);
         Engine ribbon = open(kind, Filter.RIBBON, true)) {
-      assertThat(Counting.bitsPerKey(ribbon, ROWS)).isBetween(9.5, 10.5);
+      Counting.checkFilterMemory(ribbon, ROWS, 10);
+      assertThatThrownBy(() -> Counting.checkFilterMemory(ribbon, ROWS, 9))
+          .hasMessageContaining("bits a key");
       assertThat(blocksAMiss(ribbon)).isLessThan(blocksAMiss(bloom) / 2);
     }
   }

@@ -24,9 +24,9 @@ class WritingTest {
     List<Table> tables =
         new Writing(List.of(EngineKind.values()), 2000, 1, new Stores(folder), step -> {})
             .run(List.of(Use.values()));
-    assertThat(tables).extracting(table -> table.cells().size()).containsExactly(18, 18, 4, 24);
+    assertThat(tables).extracting(table -> table.cells().size()).containsExactly(16, 16, 12);
     for (EngineKind engine : EngineKind.values()) {
-      assertThat(tables.get(1).get("Load: 2,000 rows", engine.title()).orElseThrow().median())
+      assertThat(tables.get(1).get("Load", engine.title()).orElseThrow().median())
           .isGreaterThan(2 * 2000 * 116 / 1e6);
     }
     assertThat(folder).isEmptyDirectory();
