@@ -91,7 +91,7 @@ final class Budget {
     both.forEach(
         variant ->
             secondsToBuild(variant, new Rows(rows.shape(), Math.min(built.count(), 300_000))));
-    String building = "Writing " + Plan.count(built.count()) + " rows, s";
+    String building = "Writing " + Plan.count(built.count()) + " rows as five sorted runs, s";
     double ribbon = secondsToBuild(Variant.RIBBON, built);
     Measure bloom =
         Measure.of(secondsToBuild(Variant.BLOOM, built), secondsToBuild(Variant.BLOOM, built));

@@ -18,7 +18,9 @@ final class Workloads {
     String note =
         "Higher is better. "
             + Plan.count(records)
-            + " records, one thread, and one trial of each workload.";
+            + " records, one thread, and one trial of each workload."
+            + " A is half reads and half updates, B 95% reads, and C only reads."
+            + " D reads the newest records, E scans short ranges, and F is half reads and half read-modify-writes.";
     Table table =
         new Table("ycsb", "Operations a second", note, "Workload", Table.Chart.NONE)
             .withRatio(Variant.BLOOMERY, Variant.ROCKSDB);
