@@ -3,6 +3,7 @@ package io.bloomery.cli;
 import static io.bloomery.cli.Outcome.run;
 import static io.bloomery.cli.Outcome.runWithInput;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -51,6 +52,23 @@ class CompareTest {
     runWithInput("a\nc\n", "load", store, "-").succeeded();
     assertThat(compare("a\n").succeeded().out()).contains("1 found, 0 missing", "not measured");
     assertThat(compare("a\n", "--json").json("/measuredFalsePositiveRate")).isNull();
+  }
+
+  /** The newer run's filter is good, and meets the misses. The older one's meets only hits. */
+  @Test
+  void predictsTheRateOfTheFiltersThatCouldBeWrong() {
+    runWithInput(numbers(20_000, 2), "load", store, "-", "--bits-per-key", 2).succeeded();
+    String odd = numbers(20_000, 2).replace("\n", "x\n");
+    runWithInput(odd, "load", store, "-", "--bits-per-key", 8, "--no-compaction").succeeded();
+
+    Outcome compare = compare(numbers(20_000, 2), "--json").succeeded();
+
+    assertThat(compare.number("/predictedFalsePositiveRate"))
+        .isCloseTo(compare.number("/measuredFalsePositiveRate"), withinPercentage(25));
+    assertThat(compare("2\n", "--json").number("/predictedFalsePositiveRate"))
+        .isCloseTo(compare.number("/predictedFalsePositiveRate"), withinPercentage(0.001));
+    assertThat(compare("2\n4\n5\n").out())
+        .contains("2 lookups met the key's value", "No filter can save");
   }
 
   @Test

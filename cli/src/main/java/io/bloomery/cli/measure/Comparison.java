@@ -1,21 +1,28 @@
 package io.bloomery.cli.measure;
 
+import io.bloomery.cli.text.FilterMemory;
 import io.bloomery.internal.filter.PrefixRule;
 import io.bloomery.stats.FilterKind;
 import io.bloomery.stats.Stats;
 import io.bloomery.stats.TableStats;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
-/** What an {@link Experiment} measured. A ratio with nothing to divide by is NaN. */
+/**
+ * What an {@link Experiment} measured. A ratio with nothing to divide by is NaN.
+ *
+ * @param missesByTable for each table's file name, the gets that came for a key that it lacks
+ */
 public record Comparison(
     Pass without,
     Pass with,
     long cacheBytes,
     Question question,
     PrefixRule prefixRule,
-    RangeFilters rangeFilters) {
+    RangeFilters rangeFilters,
+    Map<String, Long> missesByTable) {
   /** The cost of looking every key up once. */
   public record Pass(Stats stats, long lookups, long found, OptionalLong readCalls, long nanos) {}
 
@@ -49,13 +56,26 @@ public record Comparison(
     return (double) with.stats().falsePositives() / checksForMissingKeys();
   }
 
-  /** Weighs each filter by how often it was asked or, if too seldom to sample, by its keys. */
+  /** Returns the gets that ended at a table's entry for their key, be it live or dead. */
+  long entriesFound() {
+    return without.stats().unfilteredProbes()
+        - missesByTable.values().stream().mapToLong(misses -> misses).sum();
+  }
+
+  /**
+   * Weighs each filter as the measured rate does, by its checks for keys that its table lacks. If
+   * there were none at all, it weighs each by its keys.
+   */
   public double predictedRate() {
-    double rate =
-        meanOverFilters(TableStats::predictedFalsePositiveRate, TableStats::observedChecks);
-    return Double.isNaN(rate)
-        ? meanOverFilters(TableStats::predictedFalsePositiveRate, TableStats::keys)
-        : rate;
+    double rate = predictedRate(table -> missesByTable.getOrDefault(table.fileName(), 0L));
+    return Double.isNaN(rate) ? predictedRate(TableStats::keys) : rate;
+  }
+
+  /** A filter that was granted no memory is never asked. */
+  private double predictedRate(ToLongFunction<TableStats> weight) {
+    return meanOverFilters(
+        TableStats::predictedFalsePositiveRate,
+        table -> FilterMemory.forGets(table) == 0 ? 0 : weight.applyAsLong(table));
   }
 
   /** Returns the figure of the Bloom and Ribbon filters. */

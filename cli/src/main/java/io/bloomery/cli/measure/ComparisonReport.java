@@ -61,6 +61,12 @@ public final class ComparisonReport {
         && without.blockReads() > 0) {
       result.say("No filter's prefix rule fits these prefixes.");
     }
+    if (comparison.question() == Question.KEY && comparison.entriesFound() > 0) {
+      result.say(
+          "%s met the key's value, deletion or expired row in a table.",
+          Figures.count(comparison.entriesFound(), "lookup"));
+      result.say("No filter can save the read that finds an entry.");
+    }
     result.say("%s", verdict(result.percent("shareSaved", comparison.shareSaved())));
   }
 
@@ -187,7 +193,7 @@ public final class ComparisonReport {
   private String measured(String rate) {
     long checks = comparison.checksForMissingKeys();
     if (checks == 0) {
-      return "not measured: no missing key met a filter";
+      return "not measured: no filter met a key it lacks";
     }
     return "%s measured (%s in %s)"
         .formatted(rate, Figures.count(with.falsePositives()), Figures.count(checks, "check"));

@@ -16,8 +16,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,8 +77,17 @@ public final class Experiment {
           cacheBytes,
           question,
           ToolDoor.settingsOf(reader).prefixes(),
-          state.summary());
+          state.summary(),
+          missesByTable(unfiltered));
     }
+  }
+
+  /** A table only samples its filter's rejections, but with no filter it counts every miss. */
+  private static Map<String, Long> missesByTable(Store unfiltered) {
+    return ToolDoor.viewOf(unfiltered).tree().tables().stream()
+        .collect(
+            Collectors.toMap(
+                table -> table.path().getFileName().toString(), table -> table.traffic().misses()));
   }
 
   /**
