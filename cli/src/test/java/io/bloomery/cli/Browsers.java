@@ -30,6 +30,10 @@ final class Browsers {
 
   /** Returns Chromium with the screen of a phone. */
   static ChromeDriver phone() {
+    return chromium(360, 740);
+  }
+
+  static ChromeDriver chromium(int width, int height) {
     boolean isInstalled = onPath("chromium").isPresent() && onPath("chromedriver").isPresent();
     if (!isInstalled) {
       System.out.println(
@@ -49,7 +53,7 @@ final class Browsers {
       options.addArguments("--no-sandbox");
     }
     options.setExperimentalOption(
-        "mobileEmulation", Map.of("deviceMetrics", Map.of("width", 360, "height", 740)));
+        "mobileEmulation", Map.of("deviceMetrics", Map.of("width", width, "height", height)));
     LoggingPreferences logs = new LoggingPreferences();
     logs.enable(LogType.BROWSER, Level.ALL);
     logs.enable(LogType.PERFORMANCE, Level.ALL);

@@ -156,7 +156,7 @@ class PrefixRuleTest {
     assertThat(missing.number("/blockReads")).isZero();
     assertThat(run("explain", store, "--prefix", "t/1500/1").succeeded().out())
         .containsSubsequence(
-            "let through", "Asked about 't/1500/'", "the prefix may be here", "'t/1500/1a'");
+            "let through", "Asked about 't/1500/'", "the filter says 'maybe'", "'t/1500/1a'");
     assertThat(run("explain", store, "t/1500/1a").succeeded().out()).contains("up to '/', depth 2");
     run("explain", store).failedWith("KEY or --prefix");
     run("explain", store, "k", "--prefix", "k").failedWith("KEY or --prefix");

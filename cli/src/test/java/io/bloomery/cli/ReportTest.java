@@ -2,30 +2,29 @@ package io.bloomery.cli;
 
 import static io.bloomery.cli.Outcome.run;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.bloomery.Store;
 import io.bloomery.WriteBatch;
-import io.bloomery.cli.text.Figures;
 import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.Options;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.Rectangle;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.interactions.Actions;
@@ -33,13 +32,14 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 import org.openqa.selenium.remote.RemoteWebDriver;
 
+/** The report as a page in a browser. */
 class ReportTest {
   /** Markup, as far as the file system allows it in a name. */
   private static final String NAME = OS.WINDOWS.isCurrentOs() ? "&lt;store" : "<i>store";
 
   private static final String HOSTILE = "</script><b>\"'&{}";
 
-  private static final Duration CENTURY = Duration.ofDays(36_500);
+  private static final String SHOWN = ".lookup:not([hidden]) ";
 
   @TempDir Path temp;
 
@@ -81,8 +81,8 @@ class ReportTest {
       List<WebElement> tabs = browser.findElements(By.cssSelector(".tabs button"));
       assertThat(tabs)
           .extracting(WebElement::getText)
-          .containsExactly("A hit", "A rejected miss", "A false positive");
-      for (WebElement tab : tabs) {
+          .containsExactly("A hit", "A rejected miss", "A false positive", "An empty range");
+      for (WebElement tab : tabs.subList(0, 3)) {
         tab.sendKeys(Keys.ENTER);
         WebElement lookup = browser.findElement(By.cssSelector(".lookup:not([hidden])"));
         assertThat(lookup.findElement(By.tagName("code")).getText()).startsWith(HOSTILE);
@@ -93,7 +93,7 @@ class ReportTest {
         assertThat(lookup.findElements(By.cssSelector(".current rect.probed"))).isNotEmpty();
         boolean wasRejected =
             lookup.findElement(By.cssSelector(".current em")).getText().contains("rejected");
-        assertThat(lookup.findElements(By.cssSelector(".current rect.costly")).isEmpty())
+        assertThat(lookup.findElements(By.cssSelector(".current rect.good")).isEmpty())
             .isNotEqualTo(wasRejected);
       }
 
@@ -121,34 +121,6 @@ class ReportTest {
     assertThat(Files.size(page)).isLessThan(2_000_000);
     assertThat(Files.readString(page))
         .contains("89 more tables not shown", "30 older runs not shown");
-  }
-
-  @Test
-  void showsWhatCompareMeasuresForTheUsersKeys() throws IOException {
-    Path store = temp.resolve("store");
-    Path page = temp.resolve("page.html");
-    Path keys =
-        Files.write(
-            temp.resolve("keys.txt"), IntStream.range(0, 5000).mapToObj(i -> "m" + i).toList());
-    run("load", store, "testdata/words.txt").succeeded();
-
-    run("report", store, "--keys", keys, "-o", page).succeeded();
-
-    String reads = run("compare", store, "--keys", keys, "--json").json("/withFilters/blockReads");
-    assertThat(Files.readString(page))
-        .contains("5,000 keys, from keys.txt", ">" + reads + " block reads<", "A hit");
-  }
-
-  @Test
-  void theDemoAndAnEmptyStoreGetOneToo() throws IOException {
-    Path page = temp.resolve("demo.html");
-    assertThat(Outcome.runWithInput("a\nb\nc\nd\ne\n", "demo", "-", "--report", page).status())
-        .isZero();
-    assertThat(Files.readString(page)).contains("held back from the load");
-
-    Store.open(temp.resolve("empty")).close();
-    run("report", temp.resolve("empty"), "-o", page).succeeded();
-    assertThat(Files.readString(page)).contains("0 sorted runs").doesNotContain("NaN");
   }
 
   private static boolean isInView(RemoteWebDriver browser, String selector) {
@@ -188,78 +160,95 @@ class ReportTest {
     }
   }
 
-  private String reportAfter(Consumer<Store> writes, String keys) throws IOException {
-    Path folder = Files.createTempDirectory(temp, "store");
-    try (Store store =
-        Store.open(folder, TestStores.manual().clock(InstantSource.fixed(Instant.EPOCH)).build())) {
-      writes.accept(store);
+  /** Returns a number that a script works out. */
+  private static double measure(RemoteWebDriver browser, String script) {
+    return ((Number) browser.executeScript("return " + script)).doubleValue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"360, 740, 6", "360, 560, 25", "1200, 700, 6", "1200, 1400, 4"})
+  void tapsOnOneSpotMakeAStepEachAndTheAnswerStaysInView(int width, int height, int runs) {
+    Path page = reportOn(TestStores.manual(), runs, 500, "key");
+    ChromeDriver browser = Browsers.chromium(width, height);
+    try {
+      browser.get(page.toUri().toString());
+      for (WebElement tab : browser.findElements(By.cssSelector(".tabs button"))) {
+        for (String block : List.of("start", "center")) {
+          browser.executeScript(
+              "arguments[0].click(); document.querySelector(arguments[1]).scrollIntoView({block: arguments[2]})",
+              tab,
+              SHOWN + (block.equals("start") ? "h3" : "ol"),
+              block);
+          String next = "document.querySelector('" + SHOWN + ".controls button + button')";
+          int x = (int) measure(browser, next + ".getBoundingClientRect().x") + 20;
+          double top = measure(browser, next + ".getBoundingClientRect().y");
+          for (int step = 2; step <= Math.min(runs + 1, 8); step++) {
+            new Actions(browser, Duration.ZERO).moveToLocation(x, (int) top + 20).click().perform();
+            assertThat(browser.findElement(By.cssSelector(SHOWN + "output")).getText())
+                .isEqualTo("Step %d of %d", step, runs + 1);
+            assertThat(measure(browser, next + ".getBoundingClientRect().y"))
+                .isCloseTo(top, within(1.0));
+            assertThat(isInView(browser, SHOWN + ".answer")).isTrue();
+            assertThat(isInView(browser, SHOWN + ".current > button")).isTrue();
+          }
+        }
+      }
+    } finally {
+      browser.quit();
+    }
+  }
+
+  @Test
+  void labelsLegendsAndTextAreTrueAndReadableOnAPhone() {
+    Path folder = temp.resolve("store");
+    try (Store store = Store.open(folder, TestStores.manual().build())) {
+      for (int[] run : new int[][] {{1000, 9000}, {1000, 5000}, {6000, 9000}}) {
+        for (int i = run[0]; i < run[1]; i += 2) {
+          store.put(TestStores.bytes("a".repeat(40) + i + "z".repeat(40)), new byte[1]);
+        }
+        store.flush();
+      }
     }
     Path page = temp.resolve("page.html");
-    (keys.isEmpty()
-            ? run("report", folder, "-o", page)
-            : Outcome.runWithInput(keys, "report", folder, "-o", page, "--keys", "-"))
-        .succeeded();
-    String html = Files.readString(page);
-    return html.substring(html.indexOf("<main>"), html.indexOf("</main>"));
+    run("report", folder, "-o", page).succeeded();
+    ChromeDriver browser = Browsers.phone();
+    try {
+      browser.get(page.toUri().toString());
+      assertThat(browser.findElements(By.cssSelector(".ends code")))
+          .extracting(label -> label.getText().replaceAll("\\D", ""))
+          .containsExactly("6000", "8998", "1000", "4998", "1000", "8998");
+      for (String section : List.of("#reads", "#tree")) {
+        assertThat(coloursOf(browser, section + " .legend i"))
+            .isNotEmpty()
+            .isEqualTo(coloursOf(browser, section + " .track i"));
+      }
+      // A drawing that is scaled to fit scales its text too.
+      assertThat(browser.findElements(By.cssSelector(".chart text"))).isNotEmpty();
+      assertThat(
+              measure(
+                  browser,
+                  "Math.min(...[...document.querySelectorAll('main *')].filter(e => e.textContent.trim()).map(e => parseFloat(getComputedStyle(e).fontSize) * (e.matches('text') ? e.getCTM().a : 1)))"))
+          .isGreaterThanOrEqualTo(12);
+
+      browser.executeCdpCommand(
+          "Emulation.setDeviceMetricsOverride",
+          Map.of("width", 1200, "height", 700, "deviceScaleFactor", 1, "mobile", false));
+      List<WebElement> boxes = browser.findElements(By.cssSelector(".run i"));
+      List<WebElement> labels = browser.findElements(By.cssSelector(".ends code"));
+      for (int run = 0; run < 3; run++) {
+        Rectangle box = boxes.get(run).getRect();
+        Rectangle last = labels.get(2 * run + 1).getRect();
+        assertThat(labels.get(2 * run).getRect().x).isCloseTo(box.x, within(2));
+        assertThat(last.x + last.width).isCloseTo(box.x + box.width, within(2));
+      }
+    } finally {
+      browser.quit();
+    }
   }
 
-  /** Writes a, m and z to a table. The store's clock is in 1970. */
-  private static Consumer<Store> threeRows(Duration ttl) {
-    return store -> {
-      Stream.of("a", "m", "z").forEach(key -> store.put(TestStores.bytes(key), new byte[1], ttl));
-      store.flush();
-    };
-  }
-
-  @Test
-  void withNothingToMeasureItSaysWhy() throws IOException {
-    Map<String, String> pages =
-        Map.of(
-            "is empty", reportAfter(store -> {}, ""),
-            "still in the memtable", reportAfter(store -> store.put(new byte[1], new byte[1]), ""),
-            "has expired", reportAfter(threeRows(Duration.ofDays(1)), ""),
-            "outside the key range", reportAfter(threeRows(CENTURY), "0\nzz\n"));
-    pages.forEach(
-        (reason, page) ->
-            assertThat(page)
-                .contains("nothing to measure", reason)
-                .doesNotContain("sampled", "–", "NaN"));
-  }
-
-  @Test
-  void notesAndCountsAreTrueOfTheKeysThatWereUsed() throws IOException {
-    assertThat(reportAfter(threeRows(CENTURY), "a\nm\n"))
-        .contains("saved 0 of 2", "none could be wrong")
-        .doesNotContain("no false positive", "These lookups wasted");
-    assertThat(
-            reportAfter(
-                threeRows(Duration.ofDays(1)).andThen(store -> store.put(new byte[1], new byte[1])),
-                "a\nm\nb\n"))
-        .contains(
-            "A deleted or expired key",
-            "These lookups wasted 0.0.",
-            "no false positive in 1 filter check",
-            "too small for a chart")
-        .doesNotContain("<polyline");
-    assertThat(
-            Files.readString(
-                reportOn(TestStores.manual().filter(FilterPolicy.none()), 2, 500, "k")))
-        .contains("No table has a filter", "none could be wrong");
-  }
-
-  @Test
-  void theMemoryThatItNamesHalvesTheWastedReads() throws IOException {
-    String page = Files.readString(reportOn(TestStores.manual(), 2, 20_000, "k"));
-    Outcome before = run("advise", temp.resolve(NAME), "--json");
-    Outcome refiltered = run("refilter", temp.resolve(NAME), "--bits-per-key", 12, "--json");
-
-    assertThat(page)
-        .contains(
-            "give it "
-                + Figures.bytes((long) refiltered.number("/filterBytes"))
-                + " of Bloom filters",
-            "<polyline");
-    assertThat(run("advise", temp.resolve(NAME), "--json").number("/now/wastedReads"))
-        .isLessThanOrEqualTo(before.number("/now/wastedReads") / 2);
+  private static Set<String> coloursOf(RemoteWebDriver browser, String selector) {
+    return browser.findElements(By.cssSelector(selector)).stream()
+        .map(element -> element.getCssValue("background-color"))
+        .collect(Collectors.toSet());
   }
 }

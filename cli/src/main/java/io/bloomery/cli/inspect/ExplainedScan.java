@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * @param rangeDeletions how many range deletions reach into the range
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared or printed whole.
-record ExplainedScan(
+public record ExplainedScan(
     byte[] prefix,
     List<Step> steps,
     byte @Nullable [] firstKey,
@@ -45,7 +45,7 @@ record ExplainedScan(
     long filteredReads,
     long rangeDeletions) {
   /** What a table's prefix filter says. */
-  enum Outcome {
+  public enum Outcome {
     REJECTED_BY_FILTER("rejected by the filter"),
     PASSED_FILTER("let through by the filter"),
     NOT_FILTERED("no filter for this scan"),
@@ -63,11 +63,24 @@ record ExplainedScan(
    *
    * @param askedLength how many bytes of the prefix its filter was asked about
    */
-  record Check(TableStats table, Outcome outcome, int askedLength, @Nullable FilterProbe probe) {}
+  public record Check(
+      TableStats table, Outcome outcome, int askedLength, @Nullable FilterProbe probe) {}
 
-  record Step(Check prefix, RangeCheck range) {}
+  public record Step(Check prefix, RangeCheck range) {
+    /** Returns whether a filter spares the scan this table. */
+    public boolean isRejected() {
+      return prefix.outcome == Outcome.REJECTED_BY_FILTER || range.rejects();
+    }
 
-  static ExplainedScan of(Inspection store, KeyRange range) {
+    /** A scan asks the range filter second, so that one has the last word. */
+    public String verdict() {
+      return prefix.outcome == Outcome.REJECTED_BY_FILTER || range.filter() == null
+          ? prefix.outcome.verdict
+          : range.verdict() + " by the range filter";
+    }
+  }
+
+  public static ExplainedScan of(Inspection store, KeyRange range) {
     byte[] start = range.lowerBound();
     byte[] end = range.upperBound();
     byte[] prefix = Prefix.sharedBy(start, end);
@@ -149,16 +162,10 @@ record ExplainedScan(
   private void describe(Result result, Step step, KeyFlags keys) {
     Check check = step.prefix;
     Visit.addStep(result, check.outcome, check.table, check.probe);
-    boolean isRejected = check.outcome == Outcome.REJECTED_BY_FILTER;
-    // A scan asks the range filter second, so that one has the last word.
-    String verdict =
-        isRejected || step.range.filter() == null
-            ? check.outcome.verdict
-            : step.range.verdict() + " by the range filter";
     result.say("");
     result.say(
-        isRejected || step.range.rejects() ? Tone.GOOD : Tone.QUIET,
-        Visit.place(check.table) + ": " + verdict);
+        step.isRejected() ? Tone.GOOD : Tone.QUIET,
+        Visit.place(check.table) + ": " + step.verdict());
     if (check.outcome != Outcome.NO_DATA) {
       result.say("  Prefix rule: %s.", PrefixRules.describe(PrefixRules.of(check.table)));
     }
@@ -170,7 +177,7 @@ record ExplainedScan(
       } else {
         result.say("  Asked about '%s'.", keys.showKey(asked));
       }
-      result.say("  %s", Visit.describe(check.probe, "prefix"));
+      Visit.describe(check.probe, "prefix").forEach(line -> result.say("  %s", line));
     }
     step.range.describe(result.part("rangeFilter"), check.table.keys());
   }

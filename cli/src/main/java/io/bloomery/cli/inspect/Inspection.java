@@ -118,7 +118,7 @@ public final class Inspection implements AutoCloseable {
         tree.tables().stream().flatMap(table -> table.deletions().tombstones().stream()));
   }
 
-  Table table(TableStats table) {
+  public Table table(TableStats table) {
     return requireNonNull(tables.get(table.fileName()));
   }
 

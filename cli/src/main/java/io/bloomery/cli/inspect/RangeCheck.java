@@ -14,8 +14,8 @@ import io.bloomery.stats.TableStats;
 import org.jspecify.annotations.Nullable;
 
 /** What one table's range filter says about a range, or why it has no filter to ask. */
-record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) {
-  enum Source {
+public record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) {
+  public enum Source {
     EARNED("Empty scans have earned it."),
     RESTING("Scans pass it over for now, since nearly all of late found rows here."),
     BUILT_TO_EXPLAIN("It was built for this explanation."),
@@ -26,7 +26,7 @@ record RangeCheck(Source source, @Nullable RangeFilter filter, boolean rejects) 
     NO_ROOM("it does not fit in the memory that it may take"),
     UNREADABLE("the table cannot be read through");
 
-    final String words;
+    public final String words;
 
     Source(String words) {
       this.words = words;

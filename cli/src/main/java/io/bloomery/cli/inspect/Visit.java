@@ -36,23 +36,27 @@ public record Visit(
     return table == null ? "Memtable" : place(table);
   }
 
-  static String place(TableStats table) {
-    return "Run " + table.run() + ", level " + table.level() + ", " + table.fileName();
+  public static String place(TableStats table) {
+    return "Run " + table.run() + ", " + table.fileName();
   }
 
   public String verdict() {
     return switch (step.outcome()) {
-      case OUT_OF_RANGE -> step.table() == null ? "empty" : "out of range";
-      case REJECTED_BY_FILTER -> "rejected by the filter";
+      case OUT_OF_RANGE -> isMemtable() ? "empty" : "skipped: out of range";
+      case REJECTED_BY_FILTER -> isMemtable() ? "not here" : "rejected by the filter";
       case NO_FILTER ->
           hasNoBlocks()
               ? "only range deletions, and none covers the key"
               : "no filter, and not here";
-      case FALSE_POSITIVE -> "false positive";
+      case FALSE_POSITIVE -> isMemtable() ? "not here" : "not here: a false positive";
       case FOUND -> "found";
       case DELETED -> deletedRange == null ? "deleted" : "deleted, as part of a range";
       case EXPIRED -> "expired";
     };
+  }
+
+  private boolean isMemtable() {
+    return step.table() == null;
   }
 
   private boolean hasNoBlocks() {
@@ -72,11 +76,14 @@ public record Visit(
     };
   }
 
-  /** Returns sentences on the filter, if it was asked, on each block, and on a range deletion. */
+  /** Returns sentences on the filter, if it was asked, on each block, and on what came of it. */
   public List<String> details(Function<byte[], String> quoteBound) {
     List<String> details = new ArrayList<>();
+    if (isMemtable()) {
+      details.add("The memtable holds the newest writes, in memory, so asking it costs no read.");
+    }
     if (probe != null) {
-      details.add(describe(probe, "key"));
+      details.addAll(describe(probe, "key"));
       PrefixRule rule = PrefixRules.of(requireNonNull(step.table()));
       if (!rule.equals(PrefixRule.NONE)) {
         details.add(
@@ -91,13 +98,35 @@ public record Visit(
                   Figures.count(block.size(), "byte"),
                   Figures.count(block.offset())));
     }
-    if (deletedRange != null) {
-      details.add(
-          "Every key from %s up to, but without, %s was deleted at once. That hides all older entries, so the get ends here."
-              .formatted(
-                  quoteBound.apply(deletedRange.start()), quoteBound.apply(deletedRange.end())));
-    }
+    details.add(
+        deletedRange == null
+            ? conclusion()
+            : "Every key from %s up to, but without, %s was deleted at once. That hides all older entries, so the get ends here."
+                .formatted(
+                    quoteBound.apply(deletedRange.start()), quoteBound.apply(deletedRange.end())));
     return details;
+  }
+
+  private String conclusion() {
+    if (isMemtable() && !isAnswer()) {
+      return "It has no entry for the key, so the get goes on to older writes.";
+    }
+    return switch (step.outcome()) {
+      case OUT_OF_RANGE ->
+          "The store knows each table's first and last key, and no table of this run has the key between them. So no filter is asked, and nothing is read.";
+      case REJECTED_BY_FILTER -> "So the table is not read.";
+      case NO_FILTER ->
+          hasNoBlocks()
+              ? "The table has no rows, so nothing is read."
+              : "The key was not there. A filter could have said so without a read.";
+      case FALSE_POSITIVE ->
+          "The key was not there. It matched bits that other keys had set, by chance. That is a false positive: it wastes a read, but never gives a wrong answer.";
+      case FOUND -> "The key's newest value is here, so the get ends.";
+      case DELETED ->
+          "The key's newest entry is here, and is a deletion: a marker that hides all older values. So the get ends.";
+      case EXPIRED ->
+          "The key's newest value is here, but its time to live has run out. It still hides all older values, so the get ends.";
+    };
   }
 
   /** Adds the fields that a step of a get shares with a step of a scan. */
@@ -122,38 +151,47 @@ public record Visit(
   }
 
   /** Says what a filter made of a "key" or a "prefix". */
-  static String describe(FilterProbe probe, String asked) {
+  public static List<String> describe(FilterProbe probe, String asked) {
     return probe.kind() == FilterKind.BLOOM
         ? describeBloom(probe, asked)
         : describeRibbon(probe, asked);
   }
 
-  private static String describeBloom(FilterProbe probe, String asked) {
+  private static List<String> describeBloom(FilterProbe probe, String asked) {
     StringJoiner bits = new StringJoiner(" ");
-    for (int bit = 0; bit < probe.words().size() * Long.SIZE; bit++) {
+    int lineBits = probe.words().size() * Long.SIZE;
+    for (int bit = 0; bit < lineBits; bit++) {
       FilterProbe.Word word = probe.words().get(bit / Long.SIZE);
       if (((word.probed() >>> bit) & 1) == 1) {
         bits.add(bit + "=" + ((word.bits() >>> bit) & 1));
       }
     }
-    String meaning =
-        probe.passes()
-            ? "All are set, so the " + asked + " may be here."
-            : "A clear bit proves that the " + asked + " is not here.";
-    return "Bloom line " + Figures.count(probe.place()) + ", bits " + bits + ". " + meaning;
+    return List.of(
+        "The Bloom filter is cut into lines of %d bits. The %s's hash picks line %s, and these bits in it: %s."
+            .formatted(lineBits, asked, Figures.count(probe.place()), bits),
+        "Storing the %s would have set them all to 1. %s"
+            .formatted(
+                asked,
+                probe.passes()
+                    ? "All are set, so the filter says 'maybe'."
+                    : "A 0 proves that it is not here."));
   }
 
-  private static String describeRibbon(FilterProbe probe, String asked) {
-    long matches = probe.words().stream().filter(FilterProbe.Word::passes).count();
-    return "This Ribbon filter has %s in memory. Each is a test that a stored %s always passes, and any other only half the time: %d bits, from slot %s on, must XOR to one bit of its hash. It passed %d. %s"
-        .formatted(
-            Figures.count(probe.words().size(), "column"),
-            asked,
-            Long.bitCount(probe.words().get(0).probed()),
-            Figures.count(probe.place()),
-            matches,
-            probe.passes()
-                ? "So the " + asked + " may be here."
-                : "One failed test proves that the " + asked + " is not here.");
+  private static List<String> describeRibbon(FilterProbe probe, String asked) {
+    long passed = probe.words().stream().filter(FilterProbe.Word::passes).count();
+    return List.of(
+        "The Ribbon filter has %s of bits in memory, and each is a test. The %s's hash picks %d bits of each, and says whether an odd or an even number of them must be 1."
+            .formatted(
+                Figures.count(probe.words().size(), "column"),
+                asked,
+                Long.bitCount(probe.words().get(0).probed())),
+        "A stored %s passes every test, and any other about half. This one passed %d of %d%s"
+            .formatted(
+                asked,
+                passed,
+                probe.words().size(),
+                probe.passes()
+                    ? ", so the filter says 'maybe'."
+                    : ", which proves that it is not here."));
   }
 }

@@ -111,7 +111,7 @@ public final class DemoCommand implements Callable<Integer> {
         new Report(folder.path(), reads.mode(), "the demo's store", new KeyFlags())
             .write(
                 reportFile,
-                rows.heldBack().stream().map(Row::key).toList(),
+                rows.heldBack().stream().map(Row::key).iterator(),
                 "held back from the load",
                 null);
         terminal.note("wrote " + reportFile);

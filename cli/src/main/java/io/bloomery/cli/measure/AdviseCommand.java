@@ -59,7 +59,7 @@ public final class AdviseCommand implements Callable<Integer> {
     try (Inspection store = new Inspection(folder.path(), folder.readMode())) {
       rule = given.orElseGet(store::prefixRule);
       entries = new FilterEntries(store.tree(), rule);
-      advice = Advice.of(store.tree(), entries::of);
+      advice = Advice.of(store.tree(), entries);
       tableBytes = Tree.fileBytes(store.tree().tables());
       withLz4 = bytesWithLz4(store.tree());
     }
@@ -67,7 +67,7 @@ public final class AdviseCommand implements Callable<Integer> {
         terminal,
         result -> {
           List<String> lines = describe(result, advice, rule, entries);
-          if (given.isPresent()) {
+          if (given.isPresent() && !advice.isTooSmall()) {
             lines.add("Give it the same prefix flags: the store has not been changed.");
           }
           lines.addAll(describeLz4(result, tableBytes, withLz4));
@@ -108,7 +108,13 @@ public final class AdviseCommand implements Callable<Integer> {
           Cost ribbon = describe(row.part("ribbon"), choice.ribbon());
           columns.row(bits, bloom.memory, bloom.reads, ribbon.memory, ribbon.reads);
         });
-    lines.addAll(columns.lines());
+    result.put("tooSmall", advice.isTooSmall());
+    lines.addAll(
+        advice.isTooSmall()
+            ? List.of(
+                "The store is too small for advice on filters. Its tables have so few keys that",
+                "rounding decides the size of a filter.")
+            : columns.lines());
     lines.add("");
     String prefixRule = PrefixRules.describe(result, rule);
     String keys = result.count("keys", entries.keys(), "key");
@@ -120,7 +126,18 @@ public final class AdviseCommand implements Callable<Integer> {
               .formatted(keys, prefixes, entries.prefixes() == 1 ? "prefix" : "prefixes"));
     }
     lines.add("Expected for missing keys that are spread like the stored ones, with no cache.");
-    lines.add("To choose a row, run 'bloomery refilter DIR' with --bits-per-key or --ribbon.");
+    if (!advice.isTooSmall()) {
+      lines.add("To choose a row, run 'bloomery refilter DIR' with --bits-per-key or --ribbon.");
+    }
+    result.each(
+        "halvings",
+        advice.halvings(),
+        (each, way) ->
+            lines.add(
+                "To halve the waste, with %s: %s"
+                    .formatted(
+                        each.size("filterBytes", way.bytes()),
+                        each.text("command", way.command()))));
     return lines;
   }
 

@@ -35,6 +35,17 @@ final class Html {
     add("</tbody></table></div>");
   }
 
+  /** Fills a part of a track, which runs from 0 to 1. */
+  void box(Tone tone, double start, double end, String title) {
+    add(
+        "<i class=\"{}\" style=\"left:{}%;width:{}%\" title=\"{}\"></i>",
+        tone, 100 * start, 100 * (end - start), title);
+  }
+
+  void legend(Tone tone, String meaning) {
+    add("<span><i class=\"{}\"></i>{}</span>", tone, meaning);
+  }
+
   /** A double is a coordinate, and is rounded. */
   private static String escape(Object value) {
     String text =

@@ -1,10 +1,8 @@
 package io.bloomery.cli.report;
 
-import io.bloomery.cli.inspect.Visit;
 import io.bloomery.cli.text.Figures;
 import io.bloomery.internal.filter.FilterProbe;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Real lookups to step through. The page's script draws the probed bits and adds the buttons. */
@@ -13,72 +11,50 @@ final class LookupsSection {
 
   private LookupsSection() {}
 
-  static void write(Html page, Map<Survey.Kind, Survey.Example> examples, Survey survey) {
+  static void write(Html page, List<Walk> walks, Survey survey) {
     page.add("<section id=\"lookups\"><h2>Step through a lookup</h2>");
     page.add(
-        "<p>A get asks the memtable, which has the newest rows in memory, and then each sorted run of files, from the newest on. It stops at the first entry for its key, or at a range deletion that covers it. The arrow keys step too.</p>");
+        "<p>New writes gather in memory, in the memtable. Older ones are on disk in tables, which are sorted files that are read a block at a time. A run is tables whose keys do not overlap. A get asks the memtable and then each run, newest first, and stops at the first entry for its key. The arrow keys step too.</p>");
     page.add("<div class=\"tabs\">");
-    examples
-        .keySet()
-        .forEach(
-            kind ->
-                page.add(
-                    "<button type=\"button\" data-shows=\"{}\">{}</button>", kind, kind.title));
+    walks.forEach(walk -> page.add("<button type=\"button\">{}</button>", walk.title()));
     page.add("</div>");
-    examples.forEach((kind, example) -> lookup(page, kind, example, survey));
-    if (survey.checks() == 0) {
+    walks.forEach(walk -> lookup(page, walk));
+    if (survey.misses() == 0) {
       page.add(
-          "<p class=\"note\">No filter was asked about a key that its table lacks, so none could be wrong.</p>");
+          "<p class=\"note\">In the measured lookups, no filter was asked about a key that its table lacks, so none could be wrong.</p>");
     } else if (!survey.metFalsePositives()) {
       page.add(
-          "<p class=\"note\">There was no false positive in {}.</p>",
-          Figures.count(survey.checks(), "filter check"));
+          "<p class=\"note\">There was no false positive in {} for a key that the table lacks.</p>",
+          Figures.count(survey.misses(), "filter check"));
     }
     page.add("</section>");
   }
 
-  private static void lookup(Html page, Survey.Kind kind, Survey.Example example, Survey survey) {
-    page.add(
-        "<article class=\"lookup\" id=\"{}\"><h3>get <code>{}</code></h3><ol>",
-        kind,
-        example.key());
-    List<Visit> visits = example.visits();
-    for (int i = 0; i < visits.size(); i++) {
-      if (i < MAX_STEPS - 1 || i == visits.size() - 1) {
-        step(page, visits.get(i), survey);
+  private static void lookup(Html page, Walk walk) {
+    page.add("<article class=\"lookup\">{}", walk.opening());
+    List<Walk.Step> steps = walk.steps();
+    if (steps.size() > MAX_STEPS) {
+      page.add(
+          "<p>{} before the last are left out.</p>",
+          Figures.count(steps.size() - MAX_STEPS, "step"));
+    }
+    page.add("<ol>");
+    for (int i = 0; i < steps.size(); i++) {
+      if (i < MAX_STEPS - 1 || i == steps.size() - 1) {
+        step(page, steps.get(i));
       }
     }
-    page.add("</ol>");
-    if (visits.size() > MAX_STEPS) {
-      page.add(
-          "<p class=\"note\">{} before the last are left out.</p>",
-          Figures.count(visits.size() - MAX_STEPS, "step"));
-    }
-    String reads = Visit.blockReads(visits);
-    String value = example.value();
-    if (value == null) {
-      page.add("<p class=\"answer\">The key is absent. That took {}.</p>", reads);
-    } else if (value.isEmpty()) {
-      page.add(
-          "<p class=\"answer\">The key is present, with an empty value. That took {}.</p>", reads);
-    } else {
-      page.add("<p class=\"answer\">The value is <code>{}</code>. That took {}.</p>", value, reads);
-    }
-    page.add("</article>");
+    page.add("</ol><footer><p class=\"answer\">{}</p></footer></article>", walk.answer());
   }
 
-  private static void step(Html page, Visit visit, Survey survey) {
-    String tone =
-        visit.isWasted()
-            ? "costly"
-            : visit.isAnswer() ? "found" : visit.probe() != null ? "good" : "quiet";
+  private static void step(Html page, Walk.Step step) {
     page.add(
         "<li><button type=\"button\"><span>{}</span><em class=\"{}\">{}</em></button><div class=\"detail\">",
-        visit.place(),
-        tone,
-        visit.verdict());
-    survey.detailsOf(visit).forEach(detail -> page.add("<p>{}</p>", detail));
-    FilterProbe probe = visit.probe();
+        step.place(),
+        step.tone(),
+        step.verdict());
+    step.details().forEach(detail -> page.add("<p>{}</p>", detail));
+    FilterProbe probe = step.probe();
     if (probe != null) {
       String words =
           probe.words().stream()

@@ -3,16 +3,15 @@ package io.bloomery.cli.report;
 import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.measure.Advice;
 import io.bloomery.cli.text.Figures;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Filter memory against wasted reads: the measured point, between two predicted curves. */
+/**
+ * Filter memory against wasted reads: the measured point, between two predicted curves. Places are
+ * in percent, so that the chart fits any width and its text keeps its size.
+ */
 final class MemoryChart {
-  private static final double LEFT = 62;
-  private static final double RIGHT = 430;
-  private static final double TOP = 14;
-  private static final double BOTTOM = 230;
-
   private final double maxBytes;
   private final int topPower;
   private final int bottomPower;
@@ -26,7 +25,6 @@ final class MemoryChart {
   }
 
   static void write(Html page, Advice advice, double measured) {
-
     List<FilterForecast> bloom = advice.choices().stream().map(Advice.Choice::bloom).toList();
     List<FilterForecast> ribbon = advice.choices().stream().map(Advice.Choice::ribbon).toList();
     List<FilterForecast> here =
@@ -34,21 +32,23 @@ final class MemoryChart {
     MemoryChart chart =
         new MemoryChart(Stream.of(bloom, ribbon, here).flatMap(List::stream).toList());
 
+    page.add("<p class=\"note\">Wasted reads for each missing key</p>");
     page.add(
-        "<svg class=\"chart\" viewBox=\"0 0 450 272\" role=\"img\" aria-label=\"Wasted reads a miss fall as filter memory grows\">");
+        "<svg class=\"chart\" role=\"img\" aria-label=\"Wasted reads a miss fall as filter memory grows\">");
     chart.axes(page);
-    chart.curve(page, bloom, "costly");
-    chart.curve(page, ribbon, "good");
+    page.add("<svg viewBox=\"0 0 100 100\" preserveAspectRatio=\"none\">");
+    chart.curve(page, bloom, "bloom");
+    chart.curve(page, ribbon, "ribbon");
+    page.add("</svg>");
     here.forEach(
         point ->
             page.add(
-                "<circle class=\"here\" cx=\"{}\" cy=\"{}\" r=\"6\"/>",
-                chart.x(point.bytes()),
-                chart.y(point.wastedReads())));
+                "<circle class=\"{}\" cx=\"{}%\" cy=\"{}%\" r=\"6\"/>",
+                Tone.COSTLY, chart.x(point.bytes()), chart.y(point.wastedReads())));
     page.add(
-        "</svg><p class=\"legend\"><span><i class=\"costly\"></i>Bloom</span> <span><i class=\"good\"></i>Ribbon, one budget</span>");
+        "</svg><p class=\"legend\"><span><i class=\"curve bloom\"></i>Bloom</span> <span><i class=\"curve ribbon\"></i>Ribbon</span>");
     if (!here.isEmpty()) {
-      page.add("<span><i class=\"found\"></i>Measured</span>");
+      page.legend(Tone.COSTLY, "Measured in this store");
     }
     page.add("</p>");
   }
@@ -57,43 +57,32 @@ final class MemoryChart {
     for (int power = bottomPower; power <= topPower; power++) {
       double y = y(Math.pow(10, power));
       page.add(
-          "<line x1=\"{}\" x2=\"{}\" y1=\"{}\" y2=\"{}\"/><text x=\"{}\" y=\"{}\" text-anchor=\"end\">{}</text>",
-          LEFT,
-          RIGHT,
+          "<line x2=\"100%\" y1=\"{}%\" y2=\"{}%\"/><text y=\"{}%\" dx=\"-6\" dy=\"4\" text-anchor=\"end\">{}</text>",
           y,
           y,
-          LEFT - 6,
-          y + 4,
-          power < -5
-              ? "1e" + power
-              : java.math.BigDecimal.ONE.scaleByPowerOfTen(power).toPlainString());
+          y,
+          power < -4 ? "1e" + power : BigDecimal.ONE.scaleByPowerOfTen(power).toPlainString());
     }
-    for (int tick = 0; tick < 4; tick++) {
-      long bytes = (long) (maxBytes * tick / 3.3);
+    for (int tick = 0; tick < 3; tick++) {
+      long bytes = (long) (maxBytes * tick / 2.4);
       page.add(
-          "<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
-          x(bytes),
-          BOTTOM + 17,
-          Figures.bytes(bytes));
+          "<text x=\"{}%\" y=\"100%\" dy=\"20\" text-anchor=\"middle\">{}</text>",
+          x(bytes), Figures.bytes(bytes));
     }
-    page.add(
-        "<text x=\"{}\" y=\"268\" text-anchor=\"middle\">Filter memory</text>", (LEFT + RIGHT) / 2);
-    page.add(
-        "<text x=\"{}\" y=\"{}\" text-anchor=\"end\">Wasted reads a miss</text>", RIGHT, TOP + 15);
+    page.add("<text x=\"50%\" y=\"100%\" dy=\"40\" text-anchor=\"middle\">Filter memory</text>");
   }
 
-  private void curve(Html page, List<FilterForecast> points, String tone) {
+  private void curve(Html page, List<FilterForecast> points, String kind) {
     Html corners = new Html();
     points.forEach(point -> corners.add("{},{}", x(point.bytes()), y(point.wastedReads())));
-    page.add("<polyline class=\"{}\" points=\"{}\"/>", tone, corners);
+    page.add("<polyline class=\"{}\" points=\"{}\"/>", kind, corners);
   }
 
   private double x(long bytes) {
-    return LEFT + (RIGHT - LEFT) * bytes / maxBytes;
+    return 100.0 * bytes / maxBytes;
   }
 
   private double y(double reads) {
-    return Math.min(
-        BOTTOM, TOP + (BOTTOM - TOP) * (topPower - Math.log10(reads)) / (topPower - bottomPower));
+    return 100 * Math.min(1, (topPower - Math.log10(reads)) / (topPower - bottomPower));
   }
 }

@@ -7,6 +7,7 @@ import io.bloomery.Store;
 import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.input.Row;
 import io.bloomery.cli.inspect.Inspection;
+import io.bloomery.cli.measure.Advice;
 import io.bloomery.cli.measure.Comparison;
 import io.bloomery.cli.measure.Experiment;
 import io.bloomery.cli.measure.Question;
@@ -25,18 +26,13 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Runs lookups on a store, and writes what they showed as one page. */
 public final class Report {
-  public static final int MAX_KEYS = 100_000;
-  public static final int MAX_KEY_BYTES = 16 << 20;
-
   private static final int SAMPLED_KEYS = 2000;
   private static final int MADE_UP_KEYS = 50_000;
-
-  /** Bounds the time on a store with a great many runs. */
-  private static final int MAX_STEPS = 1_000_000;
 
   private final Path folder;
   private final ReadMode readMode;
@@ -72,26 +68,27 @@ public final class Report {
   /**
    * Looks up {@code given}, which are {@code origin}; or if there are none, keys of its own. The
    * file is no more open than the store and the {@code input} that the keys are from.
+   *
+   * @return what the page says of given keys that were left out, if any were
    */
-  public void write(Path file, List<byte[]> given, String origin, @Nullable String input) {
+  public Optional<String> write(
+      Path file, Iterator<byte[]> given, String origin, @Nullable String input) {
     if (file.toAbsolutePath().normalize().startsWith(folder.toAbsolutePath().normalize())) {
       throw new ToolException(file + " is inside the store; name a file outside it");
     }
     String page;
+    KeyList keys;
     try (Inspection store = new Inspection(folder, readMode)) {
-      int affordable = Math.max(100, MAX_STEPS / Math.max(1, store.tree().runCount()));
-      List<byte[]> present = store.sampleKeys(keyFlags, SAMPLED_KEYS, MAX_KEY_BYTES / 32);
-      List<byte[]> keys = given.isEmpty() ? missingKeysNear(present) : given;
-      keys = keys.subList(0, Math.min(keys.size(), affordable));
-      page =
-          render(
-              store,
-              keys,
-              present,
-              given.isEmpty()
-                  ? "made by adding a suffix to keys sampled from the "
-                      + (keyFlags.hasKeyspace() ? "keyspace" : "store")
-                  : origin);
+      int runs = store.tree().runCount();
+      List<byte[]> present = store.sampleKeys(keyFlags, SAMPLED_KEYS, KeyList.MAX_BYTES / 32);
+      String madeUp =
+          "made by adding a suffix to keys sampled from the "
+              + (keyFlags.hasKeyspace() ? "keyspace" : "store");
+      keys =
+          given.hasNext()
+              ? KeyList.firstOf(given, origin, runs)
+              : KeyList.firstOf(missingKeysNear(present).iterator(), madeUp, runs).withoutCut();
+      page = render(store, keys, present);
     }
     try {
       Permissions.of(input == null ? List.of(folder) : List.of(folder, Path.of(input)), file)
@@ -100,12 +97,13 @@ public final class Report {
     } catch (IOException e) {
       throw ToolException.cannot("write " + file, e);
     }
+    return keys.cut();
   }
 
   private List<byte[]> missingKeysNear(List<byte[]> present) {
     List<byte[]> keys = new ArrayList<>();
     long bytes = 0;
-    for (int i = 0; i < MADE_UP_KEYS && !present.isEmpty() && bytes < MAX_KEY_BYTES; i++) {
+    for (int i = 0; i < MADE_UP_KEYS && !present.isEmpty() && bytes < KeyList.MAX_BYTES; i++) {
       byte[] stem = present.get(i % present.size());
       byte[] suffix = ("~" + i).getBytes(UTF_8);
       int kept = Math.min(stem.length, Store.MAX_KEY_BYTES - suffix.length);
@@ -116,7 +114,8 @@ public final class Report {
     return keys;
   }
 
-  private String whyNoReads(Inspection store, boolean hasLiveKeys, int lookups, String origin) {
+  private String whyNoReads(Inspection store, boolean hasLiveKeys, KeyList keys) {
+    int lookups = keys.keys().size();
     if (keyFlags.hasKeyspace() && !hasLiveKeys && lookups == 0) {
       return "The keyspace has no rows. 'bloomery keyspaces' lists those that have.";
     }
@@ -129,40 +128,42 @@ public final class Report {
       return "Every row has expired or been deleted, so there are no keys to make lookups from. Give some with --keys.";
     }
     return "None of the %s, %s, needed a read, even without filters. Each lies outside the key range of every table, or was answered by the memtable or a range deletion. Give keys that sort among the stored ones with --keys."
-        .formatted(Figures.count(lookups, "key"), origin);
+        .formatted(Figures.count(lookups, "key"), keys.origin());
   }
 
-  private String render(Inspection store, List<byte[]> keys, List<byte[]> present, String origin) {
-    Iterator<byte[]> next = keys.iterator();
+  private String render(Inspection store, KeyList keys, List<byte[]> present) {
+    Iterator<byte[]> next = keys.keys().iterator();
     Comparison comparison =
         new Experiment(store.store(), 0, Question.KEY)
             .run(() -> next.hasNext() ? new Row(next.next(), new byte[0]) : null);
     Survey survey = new Survey(store, keyFlags);
-    keys.forEach(survey::lookUp);
-    Map<Survey.Kind, Survey.Example> examples = new EnumMap<>(survey.examples());
+    keys.keys().forEach(survey::lookUp);
+    Map<Survey.Kind, Walk> examples = new EnumMap<>(survey.examples());
     if (!examples.containsKey(Survey.Kind.HIT)) {
       Survey hits = new Survey(store, keyFlags);
       present.stream().limit(100).forEach(hits::lookUp);
       hits.examples().forEach(examples::putIfAbsent);
     }
-
     addDeletedRange(store, examples);
+    List<Walk> walks = new ArrayList<>(examples.values());
+    Gap.mostTelling(store, keyFlags, present)
+        .ifPresent(gap -> walks.add(new ScanWalk(store, keyFlags, gap).walk()));
 
     Html body = new Html();
     ReadsSection.writeIntroduction(body);
     if (comparison.without().stats().blockReads() > 0) {
-      ReadsSection.write(body, comparison, origin);
+      ReadsSection.write(body, comparison, survey, keys);
     } else {
-      ReadsSection.writeNothing(body, whyNoReads(store, !present.isEmpty(), keys.size(), origin));
+      ReadsSection.writeNothing(body, whyNoReads(store, !present.isEmpty(), keys), keys);
     }
-    if (!examples.isEmpty()) {
-      LookupsSection.write(body, examples, survey);
+    if (!walks.isEmpty()) {
+      LookupsSection.write(body, walks, survey);
     }
     if (store.tree().runCount() > 0) {
       TreeSection.write(body, store, survey);
     }
     if (!present.isEmpty()) {
-      MemorySection.write(body, store.tree(), survey.wastedReadsPerMiss());
+      MemorySection.write(body, Advice.of(store), survey);
     }
     return new Html()
         .add(
@@ -178,7 +179,7 @@ public final class Report {
   /**
    * Keys made from live ones seldom fall into a deleted range, so the ranges' own starts are tried.
    */
-  private void addDeletedRange(Inspection store, Map<Survey.Kind, Survey.Example> examples) {
+  private void addDeletedRange(Inspection store, Map<Survey.Kind, Walk> examples) {
     Survey starts = new Survey(store, keyFlags);
     store
         .rangeDeletions()
@@ -187,7 +188,7 @@ public final class Report {
         .filter(key -> key.length <= Store.MAX_KEY_BYTES)
         .limit(100)
         .forEach(starts::lookUp);
-    Survey.Example deleted = starts.examples().get(Survey.Kind.RANGE_DELETED);
+    Walk deleted = starts.examples().get(Survey.Kind.RANGE_DELETED);
     if (deleted != null) {
       examples.putIfAbsent(Survey.Kind.RANGE_DELETED, deleted);
     }

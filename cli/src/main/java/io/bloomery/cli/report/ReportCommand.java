@@ -4,15 +4,16 @@ import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.KeyFlags;
 import io.bloomery.cli.flags.StoreOpener;
 import io.bloomery.cli.input.InputFlags;
-import io.bloomery.cli.input.Row;
 import io.bloomery.cli.input.RowSource;
 import io.bloomery.cli.text.ExitStatus;
 import io.bloomery.cli.text.Terminal;
 import io.bloomery.cli.text.ToolException;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,13 +55,17 @@ public final class ReportCommand implements Callable<Integer> {
     Path name = folder.path().toAbsolutePath().normalize().getFileName();
     Report report = new Report(folder.path(), folder.readMode(), String.valueOf(name), keys);
     if (file == null) {
-      report.write(output, List.of(), "", null);
+      report.write(output, Collections.emptyIterator(), "", null);
     } else {
       try (RowSource rows = input.open(file, terminal, keys::decodeKey)) {
         input.checkSpelling(rows, keys.hasSpelledKeys());
-        List<byte[]> given = firstKeys(rows);
-        String origin = rows.next() == null ? "from " : "from the start of ";
-        report.write(output, given, origin + Path.of(rows.name()).getFileName(), file);
+        Iterator<byte[]> given = keysOf(rows);
+        if (!given.hasNext()) {
+          throw new ToolException(rows.name() + " has no keys");
+        }
+        report
+            .write(output, given, "from " + Path.of(rows.name()).getFileName(), file)
+            .ifPresent(cut -> terminal.note("warning: " + cut));
       }
     }
     json.print(
@@ -68,20 +73,10 @@ public final class ReportCommand implements Callable<Integer> {
     return ExitStatus.DONE;
   }
 
-  private List<byte[]> firstKeys(RowSource rows) {
-    List<byte[]> first = new ArrayList<>();
-    long bytes = 0;
-    for (Row row;
-        first.size() < Report.MAX_KEYS
-            && bytes < Report.MAX_KEY_BYTES
-            && (row = rows.next()) != null; ) {
-      byte[] key = keys.stored(row.key());
-      first.add(key);
-      bytes += key.length;
-    }
-    if (first.isEmpty()) {
-      throw new ToolException(rows.name() + " has no keys");
-    }
-    return first;
+  private Iterator<byte[]> keysOf(RowSource rows) {
+    return Stream.generate(() -> Optional.ofNullable(rows.next()))
+        .takeWhile(Optional::isPresent)
+        .map(row -> keys.stored(row.orElseThrow().key()))
+        .iterator();
   }
 }

@@ -10,8 +10,13 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CharsetEncoder;
 import java.nio.charset.CoderResult;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collection;
 import java.util.HexFormat;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Makes any bytes safe to show: text stays as it is, and the rest is spelled out in hex. */
 public final class Escaping {
@@ -114,12 +119,38 @@ public final class Escaping {
         : new String(shown, 0, half) + "…" + new String(shown, shown.length - half, half);
   }
 
-  public static String briefKey(byte[] key, int characters) {
-    return shortened(key(key), characters);
+  /**
+   * As {@link #shortened}, for a key that is shown beside {@code others}. It keeps a little of each
+   * place where it first differs from its neighbours among them, so that unlike keys look unlike.
+   */
+  public static String shortenedAmong(String key, Collection<String> others, int characters) {
+    int[] shown = key.codePoints().toArray();
+    if (shown.length <= characters) {
+      return key;
+    }
+    int piece = characters / 4;
+    BitSet kept = new BitSet();
+    kept.set(0, piece);
+    kept.set(shown.length - piece, shown.length);
+    NavigableSet<String> sorted = new TreeSet<>(others);
+    Stream.concat(
+            sorted.headSet(key, false).descendingSet().stream().limit(1),
+            sorted.tailSet(key, false).stream().limit(1))
+        .mapToInt(neighbour -> Arrays.mismatch(shown, neighbour.codePoints().toArray()))
+        .forEach(differs -> kept.set(Math.max(0, differs - piece / 2), differs + piece));
+    StringBuilder label = new StringBuilder();
+    for (int at = 0; at < shown.length; at++) {
+      if (kept.get(at)) {
+        label.appendCodePoint(shown[at]);
+      } else if (at == 0 || kept.get(at - 1)) {
+        label.append('…');
+      }
+    }
+    return label.toString();
   }
 
-  public static String briefKey(byte[] key) {
-    return briefKey(key, BRIEF_CHARACTERS);
+  public static String briefKey(byte[] key, int characters) {
+    return shortened(key(key), characters);
   }
 
   /** Returns the bytes as text, or empty if they are not UTF-8. */
