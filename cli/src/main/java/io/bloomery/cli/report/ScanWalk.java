@@ -106,7 +106,7 @@ final class ScanWalk {
     Tone tone;
     if (step.isRejected()) {
       tone = Tone.GOOD;
-      details.add("So the table is not read.");
+      details.add("One no is enough, so the table is not read.");
     } else if (hasEntriesInRange(table)) {
       tone = Tone.FOUND;
       details.add(
