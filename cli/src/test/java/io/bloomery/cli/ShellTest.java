@@ -78,6 +78,14 @@ class ShellTest {
   }
 
   @Test
+  void theTreeTellsApartKeysThatDifferOnlyInTheMiddle() {
+    String script =
+        "put eu-west/customers/17/orders/pending 1\nput eu-west/customers/42/orders/pending 1\ntree";
+
+    assertThat(shell(script).succeeded().out()).containsPattern("…s/17.*, .*…s/42");
+  }
+
+  @Test
   void aTinyMemtableFlushesAndMergesByItselfTheSameWayEachTime() {
     String script = "fill 150\nfill 150\nstats --json\n";
     String told = shell(script, store, "--memtable", "2K").succeeded().out();

@@ -15,29 +15,35 @@ import java.util.Locale;
 import java.util.NavigableSet;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Draws the memtables and the runs in the order in which a get asks them, each along the keys. */
 public final class TreePicture {
   private static final int STRIP_WIDTH = 16;
-  private static final int KEY_WIDTH = 14;
+  private static final int KEY_WIDTH = 16;
   private static final int MAX_TABLES_PER_RUN = 8;
 
   private final TreeLayout layout;
+
+  /** The first and last keys that are drawn, spelled out. */
+  private final NavigableSet<String> ends = new TreeSet<>();
+
   private final Columns columns =
       new Columns("lllrrl").row("", "Keys", "From, to", "Entries", "Deletions", "Filter");
 
-  private TreePicture(TreeLayout layout) {
-    this.layout = layout;
+  private TreePicture(Inspection store) {
+    List<byte[]> inMemory =
+        store.memtables().stream().flatMap(memtable -> bounds(memtable).stream()).toList();
+    layout = new TreeLayout(store, inMemory);
+    Stream<byte[]> inTables =
+        layout.runs().stream()
+            .flatMap(run -> run.stream().limit(MAX_TABLES_PER_RUN))
+            .flatMap(table -> Stream.of(table.smallestKey(), table.largestKey()));
+    Stream.concat(inMemory.stream(), inTables).map(Escaping::key).forEach(ends::add);
   }
 
   public static List<String> of(Inspection store) {
-    TreePicture picture =
-        new TreePicture(
-            new TreeLayout(
-                store,
-                store.memtables().stream()
-                    .flatMap(memtable -> bounds(memtable).stream())
-                    .toList()));
+    TreePicture picture = new TreePicture(store);
     store.memtables().forEach(picture::draw);
     picture.layout.runs().forEach(run -> picture.draw(store, run));
     return picture.columns.lines();
@@ -112,6 +118,10 @@ public final class TreePicture {
     return Figures.count(ofKeys) + (ofRanges == 0 ? "" : " + " + Figures.count(ofRanges, "range"));
   }
 
+  private String label(byte[] key) {
+    return Escaping.shortenedAmong(Escaping.key(key), ends, KEY_WIDTH);
+  }
+
   private void row(
       String place, byte[] first, byte[] last, long entries, String deletions, String filter) {
     char[] strip = TreeLayout.blankStrip(STRIP_WIDTH);
@@ -119,7 +129,7 @@ public final class TreePicture {
     columns.row(
         place,
         new String(strip),
-        Escaping.briefKey(first, KEY_WIDTH) + ", " + Escaping.briefKey(last, KEY_WIDTH),
+        label(first) + ", " + label(last),
         Figures.count(entries),
         deletions,
         filter);

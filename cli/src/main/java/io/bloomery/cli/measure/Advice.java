@@ -1,6 +1,5 @@
 package io.bloomery.cli.measure;
 
-import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.internal.filter.FilterBlock;
 import io.bloomery.internal.version.Tree;

@@ -3,7 +3,6 @@ package io.bloomery.cli.measure;
 import io.bloomery.cli.flags.JsonFlag;
 import io.bloomery.cli.flags.PrefixFlags;
 import io.bloomery.cli.flags.StoreOpener;
-import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.inspect.Inspection;
 import io.bloomery.cli.inspect.SampledBlock;
 import io.bloomery.cli.text.Columns;

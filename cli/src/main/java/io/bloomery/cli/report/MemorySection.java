@@ -1,7 +1,7 @@
 package io.bloomery.cli.report;
 
-import io.bloomery.cli.inspect.FilterForecast;
 import io.bloomery.cli.measure.Advice;
+import io.bloomery.cli.measure.FilterForecast;
 import io.bloomery.cli.text.Figures;
 import java.util.List;
 

@@ -149,10 +149,6 @@ public final class Escaping {
     return label.toString();
   }
 
-  public static String briefKey(byte[] key, int characters) {
-    return shortened(key(key), characters);
-  }
-
   /** Returns the bytes as text, or empty if they are not UTF-8. */
   public static Optional<String> asText(byte[] bytes) {
     try {

@@ -1,4 +1,4 @@
-package io.bloomery.cli.inspect;
+package io.bloomery.cli.measure;
 
 import io.bloomery.internal.budget.EvenMisses;
 import io.bloomery.internal.budget.FilterBudget;
@@ -27,7 +27,7 @@ public record FilterForecast(long bytes, double wastedReads) {
   private static final double RIBBON_SLOTS_PER_KEY = 1.004;
 
   /** For the filters that are loaded now. */
-  public static FilterForecast asLoaded(Tree tree) {
+  static FilterForecast asLoaded(Tree tree) {
     List<Table> tables = tree.tables();
     double[] rates = missRates(tree);
     long bytes = 0;
@@ -40,14 +40,8 @@ public record FilterForecast(long bytes, double wastedReads) {
     return new FilterForecast(bytes, waste);
   }
 
-  /** As below, with the keys and prefixes that each table's filter has now. */
-  public static FilterForecast withBloom(Tree tree, double bitsPerKey) {
-    return withBloom(tree, bitsPerKey, FilterForecast::storedHashes);
-  }
-
   /** {@code hashesOf} counts the keys and prefixes that a table's new filter would hold. */
-  public static FilterForecast withBloom(
-      Tree tree, double bitsPerKey, ToIntFunction<Table> hashesOf) {
+  static FilterForecast withBloom(Tree tree, double bitsPerKey, ToIntFunction<Table> hashesOf) {
     List<Table> tables = tree.tables();
     double[] rates = missRates(tree);
     FilterForecast total = new FilterForecast(0, 0);
@@ -57,11 +51,7 @@ public record FilterForecast(long bytes, double wastedReads) {
     return total;
   }
 
-  public static FilterForecast withRibbon(Tree tree, double averageBitsPerKey) {
-    return withRibbon(tree, averageBitsPerKey, FilterForecast::storedHashes);
-  }
-
-  public static FilterForecast withRibbon(
+  static FilterForecast withRibbon(
       Tree tree, double averageBitsPerKey, ToIntFunction<Table> hashesOf) {
     List<Table> tables = tree.tables();
     double[] rates = missRates(tree);
@@ -87,10 +77,6 @@ public record FilterForecast(long bytes, double wastedReads) {
             .sum();
     return new FilterForecast(
         small.bytes + bytes, small.wastedReads + FilterBudget.waste(claims, granted));
-  }
-
-  private static int storedHashes(Table table) {
-    return table.filterBlock().hashCount();
   }
 
   /** A table of range deletions alone has no block that a miss could read. */
