@@ -7,6 +7,7 @@ import io.bloomery.benchmarks.yardstick.CheckedScan;
 import io.bloomery.benchmarks.yardstick.Client;
 import io.bloomery.benchmarks.yardstick.Rows;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -41,10 +42,7 @@ final class SyncedPuts {
     for (int i = 0; i < kinds.size(); i++) {
       Peer store = stores.get(kinds.get(i));
       AtomicInteger count = counts.get(i);
-      jobs.add(
-          Stream.generate(() -> writer(new Client(store, setting.rows(), 0), count))
-              .limit(THREADS)
-              .toList());
+      jobs.add(Collections.nCopies(THREADS, writer(store, setting.rows(), count)));
     }
     List<Measure> nanos = setting.rounds().timeOn(jobs);
     for (int i = 0; i < kinds.size(); i++) {
@@ -54,10 +52,13 @@ final class SyncedPuts {
     return nanos;
   }
 
-  private static Runnable writer(Client client, AtomicInteger count) {
+  /** Each round starts new threads, and only a client that is made on one prepares it. */
+  @SuppressWarnings("ThreadLocalUsage") // Each store needs its own.
+  private static Runnable writer(Peer store, Rows rows, AtomicInteger count) {
+    ThreadLocal<Client> clients = ThreadLocal.withInitial(() -> new Client(store, rows, 0));
     return () -> {
       long row = count.getAndIncrement();
-      client.put(row, row + 1);
+      clients.get().put(row, row + 1);
     };
   }
 }
