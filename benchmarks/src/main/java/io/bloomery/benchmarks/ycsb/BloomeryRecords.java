@@ -2,7 +2,6 @@ package io.bloomery.benchmarks.ycsb;
 
 import io.bloomery.Cursor;
 import io.bloomery.Store;
-import io.bloomery.options.FilterPolicy;
 import io.bloomery.options.KeyRange;
 import io.bloomery.options.Options;
 import java.nio.ByteBuffer;
@@ -17,15 +16,7 @@ final class BloomeryRecords implements RecordStore {
   private final Store store;
 
   BloomeryRecords(Path directory) {
-    store =
-        Store.open(
-            directory,
-            Options.builder()
-                .filter(FilterPolicy.bloom(SETTINGS.bitsPerKey()))
-                .blockCacheBytes(SETTINGS.cacheBytes())
-                .memtableBytes(SETTINGS.memtableBytes())
-                .tableBytes(TABLE_BYTES)
-                .build());
+    store = Store.open(directory, Options.builder().blockCacheBytes(CACHE_BYTES).build());
   }
 
   @Override

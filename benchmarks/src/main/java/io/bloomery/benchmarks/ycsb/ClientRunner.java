@@ -2,6 +2,7 @@ package io.bloomery.benchmarks.ycsb;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.bloomery.benchmarks.engine.Defaults;
 import io.bloomery.benchmarks.engine.Engine;
 import io.bloomery.benchmarks.engine.EngineKind;
 import java.io.IOException;
@@ -84,7 +85,7 @@ record ClientRunner(EngineKind engine, Path directory, long records) {
 
   /** Leaves an empty memtable and no compaction due, so no run pays for the one before. */
   private void settle() throws InterruptedException {
-    try (Engine open = engine.open(store(), RecordStore.SETTINGS)) {
+    try (Engine open = engine.open(store(), Defaults.PLAIN)) {
       open.flush();
       while (open.backgroundWorkPending()) {
         Thread.sleep(POLL_MILLIS);

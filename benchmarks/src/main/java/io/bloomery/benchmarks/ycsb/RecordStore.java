@@ -1,7 +1,5 @@
 package io.bloomery.benchmarks.ycsb;
 
-import io.bloomery.benchmarks.engine.Filter;
-import io.bloomery.benchmarks.engine.Settings;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * thread. A returned buffer is backed by an array, and is valid until the next read.
  */
 interface RecordStore extends AutoCloseable {
-  Settings SETTINGS = Settings.forPuts(Filter.BLOOM, 10, 256 << 20);
-  long TABLE_BYTES = 16 << 20;
+  /** All else is the engine's default, compression too, except that RocksDB gets a Bloom filter. */
+  long CACHE_BYTES = 256 << 20;
 
   @Nullable ByteBuffer get(byte[] key);
 

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.AbstractNativeReference;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.BloomFilter;
-import org.rocksdb.CompressionType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.PerfLevel;
@@ -28,8 +27,8 @@ final class RocksRecords implements RecordStore {
     RocksDB.loadLibrary();
   }
 
-  private final BloomFilter filter = new BloomFilter(SETTINGS.bitsPerKey());
-  private final LRUCache cache = new LRUCache(SETTINGS.cacheBytes());
+  private final BloomFilter filter = new BloomFilter(10);
+  private final LRUCache cache = new LRUCache(CACHE_BYTES);
   private final Options options = new Options();
   private final ReadOptions reading = new ReadOptions();
   private final WriteOptions writing = new WriteOptions();
@@ -39,9 +38,6 @@ final class RocksRecords implements RecordStore {
   RocksRecords(Path directory) {
     options
         .setCreateIfMissing(true)
-        .setCompressionType(CompressionType.NO_COMPRESSION)
-        .setTargetFileSizeBase(TABLE_BYTES)
-        .setWriteBufferSize(SETTINGS.memtableBytes())
         .setTableFormatConfig(
             new BlockBasedTableConfig().setFilterPolicy(filter).setBlockCache(cache));
     try {
