@@ -5,10 +5,10 @@ import java.util.Deque;
 import org.rocksdb.AbstractNativeReference;
 
 /** Owns RocksDB objects, and frees the newest first, since it may refer to the older ones. */
-final class NativeObjects implements AutoCloseable {
+public final class NativeObjects implements AutoCloseable {
   private final Deque<AbstractNativeReference> owned = new ArrayDeque<>();
 
-  <T extends AbstractNativeReference> T add(T object) {
+  public <T extends AbstractNativeReference> T add(T object) {
     owned.push(object);
     return object;
   }

@@ -13,14 +13,14 @@ import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 
 /** Makes RocksDB's options. They, and all that they refer to, belong to the given owner. */
-final class RocksOptions {
+public final class RocksOptions {
   private RocksOptions() {}
 
   static Options defaults(NativeObjects owner) {
     return withBloomFilter("", owner);
   }
 
-  static Options of(PeerSettings settings, NativeObjects owner) {
+  public static Options of(PeerSettings settings, NativeObjects owner) {
     Options options = withBloomFilter(";block_cache=" + settings.cacheBytes(), owner);
     return settings.compresses()
         ? options

@@ -1,15 +1,14 @@
 package io.bloomery.benchmarks.ycsb;
 
+import io.bloomery.benchmarks.engine.NativeObjects;
+import io.bloomery.benchmarks.engine.PeerSettings;
+import io.bloomery.benchmarks.engine.RocksOptions;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.rocksdb.AbstractNativeReference;
-import org.rocksdb.BlockBasedTableConfig;
-import org.rocksdb.BloomFilter;
-import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.PerfLevel;
 import org.rocksdb.ReadOptions;
@@ -27,21 +26,16 @@ final class RocksRecords implements RecordStore {
     RocksDB.loadLibrary();
   }
 
-  private final BloomFilter filter = new BloomFilter(10);
-  private final LRUCache cache = new LRUCache(CACHE_BYTES);
-  private final Options options = new Options();
-  private final ReadOptions reading = new ReadOptions();
-  private final WriteOptions writing = new WriteOptions();
+  private final NativeObjects owned = new NativeObjects();
+  private final ReadOptions reading = owned.add(new ReadOptions());
+  private final WriteOptions writing = owned.add(new WriteOptions());
   private final List<byte[]> buffers = new ArrayList<>();
   private final RocksDB db;
 
   RocksRecords(Path directory) {
-    options
-        .setCreateIfMissing(true)
-        .setTableFormatConfig(
-            new BlockBasedTableConfig().setFilterPolicy(filter).setBlockCache(cache));
+    Options options = RocksOptions.of(new PeerSettings(0, CACHE_BYTES).compressed(), owned);
     try {
-      db = RocksDB.open(options, directory.toString());
+      db = owned.add(RocksDB.open(options.setCreateIfMissing(true), directory.toString()));
     } catch (RocksDBException e) {
       throw new IllegalStateException("RocksDB could not open " + directory, e);
     }
@@ -100,6 +94,6 @@ final class RocksRecords implements RecordStore {
 
   @Override
   public void close() {
-    List.of(db, writing, reading, options, cache, filter).forEach(AbstractNativeReference::close);
+    owned.close();
   }
 }
